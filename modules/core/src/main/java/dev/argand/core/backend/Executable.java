@@ -1,0 +1,46 @@
+package dev.argand.core.backend;
+
+import dev.argand.core.Tensor;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A compiled graph with the values of its variables. It takes batches of any size, and the same
+ * batch, variables, machine and thread count give the same bits.
+ *
+ * <p>If the graph has no updates, any number of threads may run it at once, though not while a
+ * variable is being set. It holds only heap memory, so there is nothing to close.
+ */
+public interface Executable {
+  /** The names of the variables that the graph reads or updates. */
+  Set<String> variables();
+
+  /** Sets a variable, converting the precision. */
+  void set(String variable, Tensor value);
+
+  /** Sets a real scalar variable without allocating. */
+  void set(String variable, double value);
+
+  /** A copy of a variable. */
+  Tensor get(String variable);
+
+  /**
+   * New room for the outputs of a batch: [samples, *shape] for a batched output, else its shape.
+   */
+  List<Tensor.Builder> newOutputs(int samples);
+
+  /**
+   * Runs one batch and applies the updates. Once warm, it allocates nothing.
+   *
+   * @param outputs from {@link #newOutputs}, for at least this many samples; may be used again
+   */
+  void run(Batch batch, List<Tensor.Builder> outputs);
+
+  /** Runs all samples of the inputs, each [samples, *shape], as one batch. */
+  default List<Tensor> run(Tensor... inputs) {
+    Batch batch = Batch.of(List.of(inputs));
+    List<Tensor.Builder> outputs = newOutputs(batch.size());
+    run(batch, outputs);
+    return outputs.stream().map(Tensor.Builder::build).toList();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.argand.core.graph;
+
+import dev.argand.core.Tensor;
+import dev.argand.core.formula.Formula;
+import java.util.List;
+
+/** What a {@link Node} computes from its inputs. The set is closed under differentiation. */
+public sealed interface Primitive {
+  /**
+   * Data that the caller gives for each sample.
+   *
+   * @param name its name
+   */
+  record Input(String name) implements Primitive {}
+
+  /**
+   * A value that an executable keeps between runs: a weight, a moment, a learning rate.
+   *
+   * @param name its name; equal names are the same variable
+   */
+  record Variable(String name) implements Primitive {}
+
+  /**
+   * A fixed array.
+   *
+   * @param value the array
+   */
+  record Constant(Tensor value) implements Primitive {}
+
+  /** The number of samples in the batch. */
+  record BatchSize() implements Primitive {}
+
+  /**
+   * Uniform numbers in [0, 1), fixed by the run's seed, the sample's place in the batch and the
+   * entry.
+   *
+   * @param stream tells independent sources apart
+   */
+  record Noise(long stream) implements Primitive {}
+
+  /**
+   * A formula applied entry by entry, with broadcasting.
+   *
+   * @param formula the formula, as {@link Formula#typed} gives it
+   * @param names the variable that each input stands for
+   */
+  record Elementwise(Formula formula, List<String> names) implements Primitive {}
+
+  /**
+   * The input's entries, picked by an index map.
+   *
+   * @param map the map into the input
+   */
+  record View(IndexMap map) implements Primitive {}
+
+  /**
+   * The adjoint of views: each input is added into an array of zeros.
+   *
+   * @param maps where each input's entries go
+   */
+  record Scatter(List<IndexMap> maps) implements Primitive {}
+
+  /**
+   * The inputs joined.
+   *
+   * @param axis the axis along which they are joined
+   */
+  record Concat(int axis) implements Primitive {}
+
+  /** The input's entries, in row-major order, under the node's shape. */
+  record Reshape() implements Primitive {}
+
+  /** The sum over each axis where the node's size is 1. */
+  record Sum() implements Primitive {}
+
+  /** The maximum over each axis where the node's size is 1. Equal winners share the gradient. */
+  record Max() implements Primitive {}
+
+  /** The sum over the samples of the batch. */
+  record BatchSum() implements Primitive {}
+
+  /**
+   * A sum of products of two inputs, with no conjugate. Each letter labels an axis.
+   *
+   * @param left the first input's labels
+   * @param right the second input's labels
+   * @param result the result's labels; all others are summed over
+   */
+  record Contract(String left, String right, String result) implements Primitive {}
+
+  /**
+   * The cross-correlation of the first input with the second.
+   *
+   * @param geometry the strides, dilations, padding and groups
+   */
+  record Convolve(Convolution geometry) implements Primitive {}
+
+  /** The first input, with no gradient. Nothing that uses it runs before the other inputs exist. */
+  record Detach() implements Primitive {}
+}

@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Tensors, formulas, graphs and the plugin interfaces: all that a plugin needs. */
+@NullMarked
+module dev.argand.core {
+  requires transitive org.jspecify;
+  requires com.google.common;
+  requires org.slf4j;
+
+  exports dev.argand.core;
+  exports dev.argand.core.backend;
+  exports dev.argand.core.formula;
+  exports dev.argand.core.graph;
+}

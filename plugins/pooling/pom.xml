@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.argand</groupId>
+    <artifactId>argand-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>argand-pooling</artifactId>
+  <name>Argand pooling</name>
+  <description>The built-in pooling operators.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.argand</groupId>
+      <artifactId>argand-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
