@@ -11,4 +11,10 @@ module dev.argand.core {
   exports dev.argand.core.backend;
   exports dev.argand.core.formula;
   exports dev.argand.core.graph;
+  exports dev.argand.core.plugin;
+
+  uses dev.argand.core.backend.Backend;
+  uses dev.argand.core.plugin.Activation;
+  uses dev.argand.core.plugin.Layer;
+  uses dev.argand.core.plugin.Pooling;
 }

@@ -1,0 +1,97 @@
+package dev.argand.core.plugin;
+
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.graph.Node;
+import java.util.List;
+
+/**
+ * What a {@link Layer} may ask for while it describes its output. Names are the layer's own: the
+ * parameter {@code weight} of layer {@code 3.1} has the key {@code 3.1.weight}. Asking twice for a
+ * name gives the same node. No shape of a parameter or state may depend on the spatial size, if the
+ * model is to run on other sizes.
+ */
+public interface LayerContext {
+  /** The options that the user gave. */
+  Options options();
+
+  /** One option's value. */
+  default <T> T get(Option<T> option) {
+    return options().get(option);
+  }
+
+  /** A per-axis option's value for each spatial axis of the input. */
+  default <T> List<T> perAxis(Option<PerAxis<T>> option) {
+    return options().perAxis(option, periodic().size());
+  }
+
+  /** For each spatial axis of the input, whether it wraps around. */
+  List<Boolean> periodic();
+
+  /** Whether the graph is for training rather than prediction. Both have the same parameters. */
+  boolean isTraining();
+
+  /** Where to look up poolings and activations. */
+  Registry registry();
+
+  /** A learned array. */
+  Node parameter(String name, Shape shape, Domain domain, Initializer initializer);
+
+  /**
+   * A learned linear map [out, in / groups, *kernel] in the input's domain. It starts as the user
+   * chose: by {@link InitScheme#OPTION} if the layer lists it, else by {@code init} under {@code
+   * train}.
+   *
+   * @param identityTap the row-major position in the kernel that reads the output's own position
+   */
+  Node weight(String name, Shape shape, int groups, int identityTap);
+
+  /** A learned matrix [out, in], as {@link #weight(String, Shape, int, int)} gives it. */
+  default Node weight(String name, Shape shape) {
+    return weight(name, shape, 1, 0);
+  }
+
+  /** An array that is saved with the weights but not learned, such as a running mean. */
+  Node state(String name, Shape shape, Domain domain, Initializer initializer);
+
+  /** Sets a {@link #state} after each training step, to a value that is not batched. */
+  void update(Node state, Node value);
+
+  /** Uniform numbers in [0, 1), independent of all others and new at each training step. */
+  Node noise(Shape shape);
+
+  /**
+   * A recurrence's state before the first position of the only spatial axis: zeros, or what the
+   * previous block of a stream left by {@link #carry}. The layer must keep the length, look at no
+   * later position, and see earlier blocks through this state alone.
+   */
+  Node carried(String name, Shape shape, Domain domain);
+
+  /** Gives a {@link #carried} state as it is after the last position. */
+  void carry(String name, Node value);
+
+  /**
+   * Applies inner layers, whose keys are this layer's followed by their list position. Applying
+   * them again uses the same weights.
+   */
+  Node apply(List<LayerSpec> layers, Node x);
+
+  /** Applies one of several lists of inner layers; {@code branch} goes before the position. */
+  Node apply(String branch, List<LayerSpec> layers, Node x);
+
+  /** Undoes {@link #apply(List, Node)}: each layer's inverse, last first. */
+  Node invert(List<LayerSpec> layers, Node y);
+
+  /**
+   * States how the output follows circular shifts of the input. If an inner list of layers is not
+   * equivariant, the statement counts as {@link Symmetry#NONE}.
+   *
+   * <p>A layer that states nothing has it derived from its data flow, which is understood through
+   * inner layers, convolutions, and all that treats each position alone; anything else is taken to
+   * have no symmetry and unbounded reach.
+   */
+  void declare(Symmetry symmetry);
+
+  /** States, for each spatial axis of the input, which positions an output depends on. */
+  void declare(List<Reach> reach);
+}

@@ -1,0 +1,28 @@
+package dev.argand.core.plugin;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What activations, layers and poolings have in common. A plugin holds no state. */
+public interface Plugin {
+  /** The name in a model file: lower case, with hyphens between words. */
+  String name();
+
+  /** One line on what it is. */
+  default String summary() {
+    return "";
+  }
+
+  /** The options that it takes. The first has the shorthand {@code name: value}. */
+  default List<Option<?>> options() {
+    return List.of();
+  }
+
+  /** Its version, which saved models record: by default that of its module or jar. */
+  default String version() {
+    return Optional.ofNullable(getClass().getModule().getDescriptor())
+        .flatMap(module -> module.rawVersion())
+        .or(() -> Optional.ofNullable(getClass().getPackage().getImplementationVersion()))
+        .orElse("unknown");
+  }
+}

@@ -1,0 +1,23 @@
+package dev.argand.core.plugin;
+
+import dev.argand.core.graph.Node;
+import java.util.Set;
+
+/** Reduces a set of values to one. A service: the layer {@code pool} applies it. */
+public interface Pooling extends Plugin {
+  /** Reduces the given axes, which stay with size 1. */
+  Node reduce(Options options, Node values, int... axes);
+
+  /** What is true of it; symmetries and verdicts rely on this. */
+  Set<Property> properties();
+
+  /** A claim about a pooling. */
+  enum Property {
+    /** The result changes by at most a constant times the change in the values. */
+    LIPSCHITZ,
+    /** The order of the values does not matter. */
+    PERMUTATION_INVARIANT,
+    /** Every number of the input's domain is the result of some values. */
+    ONTO
+  }
+}

@@ -1,0 +1,251 @@
+package dev.argand.core.plugin;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Suggestions;
+import dev.argand.core.backend.Backend;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The plugins that names refer to. Immutable. A plugin that cannot be loaded is left out and listed
+ * among the {@link #problems}; a name that two plugins claim cannot be used; the rest work.
+ */
+public final class Registry {
+  /** Argand's version. A jar's manifest may give the one it was built for as Argand-Version. */
+  public static final String VERSION = "0.1.0";
+
+  private final List<Entry> entries;
+  private final List<String> failures;
+  private final Map<String, List<Entry>> byName = new HashMap<>();
+  private final AtomicBoolean fallbackLogged = new AtomicBoolean();
+
+  /** The four services. */
+  public enum Kind {
+    /** An {@link Activation}. */
+    ACTIVATION(Activation.class, "layer"),
+    /** A {@link Layer}. */
+    LAYER(Layer.class, "layer"),
+    /** A {@link Pooling}. */
+    POOLING(Pooling.class, "pooling"),
+    /** A {@link Backend}. */
+    BACKEND(Backend.class, "backend");
+
+    final Class<?> service;
+    // Activations are layers by their names, so the two share a namespace.
+    private final String namespace;
+
+    Kind(Class<?> service, String namespace) {
+      this.service = service;
+      this.namespace = namespace;
+    }
+
+    @Override
+    public String toString() {
+      return PlainData.canonical(name());
+    }
+  }
+
+  /**
+   * One provider.
+   *
+   * @param kind its service
+   * @param name its name
+   * @param summary its line of description
+   * @param provider the {@link Plugin} or {@link Backend}
+   */
+  public record Entry(Kind kind, String name, String summary, Object provider) {
+    /** The jar, folder or module that it came from. */
+    public String source() {
+      return Discovery.source(provider.getClass());
+    }
+
+    /** Whether it is part of Argand. */
+    public boolean isBuiltIn() {
+      return Registry.isBuiltIn(provider);
+    }
+  }
+
+  private Registry(List<Entry> entries, List<String> failures) {
+    this.entries =
+        entries.stream()
+            .sorted(Comparator.comparing(Entry::kind).thenComparing(Entry::name))
+            .toList();
+    this.failures = List.copyOf(failures);
+    for (Entry entry : this.entries) {
+      byName.computeIfAbsent(key(entry.kind, entry.name), _ -> new ArrayList<>()).add(entry);
+    }
+  }
+
+  /** The plugins on the module path and the class path. */
+  public static Registry load() {
+    return load(List.of());
+  }
+
+  /** Those of {@link #load()}, and those in the jars of a directory. */
+  public static Registry load(Path directory) {
+    return load(List.of(directory));
+  }
+
+  /** Those of {@link #load()}, and those in the jars of each directory. */
+  public static Registry load(List<Path> directories) {
+    Discovery discovery = new Discovery();
+    discovery.searchPaths();
+    directories.forEach(discovery::searchDirectory);
+    Registry registry = new Registry(discovery.entries(), discovery.failures());
+    registry.problems().forEach(problem -> warn(problem));
+    return registry;
+  }
+
+  /** This registry with more plugins or backends, which need no service declaration. */
+  public Registry with(Object... providers) {
+    List<Entry> all = new ArrayList<>(entries);
+    for (Object provider : providers) {
+      Kind kind =
+          List.of(Kind.values()).stream()
+              .filter(each -> each.service.isInstance(provider))
+              .findFirst()
+              .orElseThrow(() -> new IllegalArgumentException(provider + " is not a plugin"));
+      all.add(Discovery.describe(kind, provider));
+    }
+    return new Registry(all, failures);
+  }
+
+  /** Whether a plugin or backend is part of Argand. */
+  public static boolean isBuiltIn(Object provider) {
+    return provider.getClass().getName().startsWith("dev.argand.plugin.");
+  }
+
+  /** Every provider, by kind and name. */
+  public List<Entry> entries() {
+    return entries;
+  }
+
+  /** What could not be loaded and which names clash, each naming its jar. */
+  public List<String> problems() {
+    List<String> problems = new ArrayList<>(failures);
+    byName.values().stream()
+        .filter(claims -> claims.size() > 1)
+        .map(Registry::clash)
+        .sorted()
+        .forEach(problems::add);
+    return List.copyOf(problems);
+  }
+
+  /** The {@link Layer} or {@link Activation} that a spec names, with its options checked. */
+  public Configured<Plugin> layer(LayerSpec spec) {
+    return configure((Plugin) find(Kind.LAYER, spec.name()), spec);
+  }
+
+  /** The pooling that a spec names, with its options checked. */
+  public Configured<Pooling> pooling(LayerSpec spec) {
+    return configure((Pooling) find(Kind.POOLING, spec.name()), spec);
+  }
+
+  /** The function that a spec names, on real or complex input. */
+  public ActivationFunction activation(LayerSpec spec, Domain input) {
+    if (!(find(Kind.ACTIVATION, spec.name()) instanceof Activation activation)) {
+      throw new ArgandException("'" + spec.name() + "' is a layer, not an activation");
+    }
+    Options options = configure(activation, spec).options();
+    return new ActivationContext(this, options, input, new LinkedHashMap<>()).resolve(activation);
+  }
+
+  /** The backend of highest priority that has no obstacle; logs why better ones were passed. */
+  public Backend backend() {
+    List<Backend> ranked =
+        entries.stream()
+            .filter(entry -> entry.kind == Kind.BACKEND)
+            .filter(entry -> byName.getOrDefault(key(entry.kind, entry.name), entries).size() == 1)
+            .map(entry -> (Backend) entry.provider)
+            .sorted(Comparator.comparingInt(Backend::priority).reversed())
+            .toList();
+    List<String> reasons = new ArrayList<>();
+    for (Backend backend : ranked) {
+      Optional<String> obstacle = obstacle(backend);
+      if (obstacle.isEmpty()) {
+        if (!reasons.isEmpty() && !fallbackLogged.getAndSet(true)) {
+          warn("using the " + backend.name() + " backend; " + String.join("; ", reasons));
+        }
+        return backend;
+      }
+      reasons.add(obstacle.get());
+    }
+    reasons.addAll(problems());
+    reasons.add("add argand-backend-vector or argand-backend-scalar to the dependencies");
+    throw new ArgandException("no backend can run: " + String.join("; ", reasons));
+  }
+
+  /** The backend with this name; refused if it has an obstacle. */
+  public Backend backend(String name) {
+    Backend backend = (Backend) find(Kind.BACKEND, PlainData.canonical(name));
+    Optional<String> obstacle = obstacle(backend);
+    if (obstacle.isPresent()) {
+      throw new ArgandException(obstacle.get());
+    }
+    return backend;
+  }
+
+  private static Optional<String> obstacle(Backend backend) {
+    String prefix = "the " + backend.name() + " backend cannot run here: ";
+    try {
+      return backend.obstacle().map(reason -> prefix + reason);
+    } catch (RuntimeException | LinkageError fault) {
+      return Optional.of(prefix + Discovery.source(backend.getClass()) + " threw " + fault);
+    }
+  }
+
+  /** The fault to report when a plugin's own code throws, naming its jar. */
+  public static ArgandException failure(Plugin plugin, Throwable thrown) {
+    return new ArgandException(
+        Discovery.failure(Discovery.source(plugin.getClass()), plugin.name(), thrown), thrown);
+  }
+
+  private static <P extends Plugin> Configured<P> configure(P plugin, LayerSpec spec) {
+    return new Configured<>(plugin, Options.of(plugin.options(), spec.options(), spec.origin()));
+  }
+
+  private Object find(Kind kind, String name) {
+    List<Entry> claims = byName.get(key(kind, name));
+    if (claims == null) {
+      List<String> known =
+          entries.stream()
+              .filter(e -> e.kind == kind || (kind == Kind.LAYER && e.kind == Kind.ACTIVATION))
+              .map(Entry::name)
+              .toList();
+      ArgandException unknown = Suggestions.unknown(kind.toString(), name, known);
+      throw failures.isEmpty()
+          ? unknown
+          : new ArgandException(unknown.getMessage() + " (" + String.join("; ", failures) + ")");
+    }
+    if (claims.size() > 1) {
+      throw new ArgandException(clash(claims));
+    }
+    return claims.getFirst().provider;
+  }
+
+  private static String key(Kind kind, String name) {
+    return kind.namespace + " " + name;
+  }
+
+  private static String clash(List<Entry> claims) {
+    return "the name '"
+        + claims.getFirst().name
+        + "' is claimed by "
+        + String.join(" and by ", claims.stream().map(Entry::source).toList())
+        + "; remove one of them to use it";
+  }
+
+  // Looked up late: starting the logging system costs time that most runs need not spend.
+  private static void warn(String message) {
+    LoggerFactory.getLogger(Registry.class).warn("{}", message);
+  }
+}
