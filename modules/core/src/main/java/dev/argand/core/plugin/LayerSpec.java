@@ -32,7 +32,8 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
 
   /** A layer as {@code name: value}: a map of options, or the value of its first option. */
   public static LayerSpec of(String name, Object value) {
-    return from(Map.of(name, value), Origin.NONE);
+    Map<String, Object> item = Map.of(name, value);
+    return from(item, Origin.within(item));
   }
 
   /** An activation by its name or by its formula. */
@@ -67,7 +68,7 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
   public LayerSpec with(String option, Object value) {
     Map<String, Object> changed = new LinkedHashMap<>(options);
     changed.put(option, value);
-    return new LayerSpec(name, changed, origin);
+    return new LayerSpec(name, changed, origin.with(option, Origin.within(value)));
   }
 
   /** This layer with the inner {@code layers} of a container. */

@@ -1,6 +1,8 @@
 package dev.argand.core.plugin;
 
 import dev.argand.core.ArgandException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +15,12 @@ public final class Origin {
   public static final Origin NONE = new Origin("", Map.of());
 
   private final String place;
-  private final Map<Object, Origin> parts;
+  private final Map<String, Origin> parts = new HashMap<>();
 
   /** A place such as {@code m.yaml:3}, with the origin of each key or list position in it. */
-  public Origin(String place, Map<Object, Origin> parts) {
+  public Origin(String place, Map<?, Origin> parts) {
     this.place = place;
-    this.parts = Map.copyOf(parts);
+    parts.forEach((key, part) -> this.parts.put(PlainData.canonical(key.toString()), part));
   }
 
   /** The file and line, or nothing. */
@@ -28,8 +30,32 @@ public final class Origin {
 
   /** The origin of the part at a key or list position; this place if it is not known. */
   public Origin part(Object key) {
-    Origin part = parts.get(key);
+    Origin part = parts.get(PlainData.canonical(key.toString()));
     return part != null ? part : parts.isEmpty() ? this : new Origin(place, Map.of());
+  }
+
+  Origin with(String key, Origin part) {
+    Origin changed = new Origin(place, parts);
+    changed.parts.put(PlainData.canonical(key), part);
+    return changed;
+  }
+
+  /** The origins of the specs within a value, laid out as its plain data is. */
+  static Origin within(Object value) {
+    Map<Object, Origin> parts = new HashMap<>();
+    switch (value) {
+      case LayerSpec spec -> {
+        Origin own = spec.origin();
+        boolean isShort =
+            spec.options().size() == 1 && spec.options().containsKey(LayerSpec.SHORTHAND);
+        return new Origin(
+            own.place, Map.of(spec.name(), isShort ? own.part(LayerSpec.SHORTHAND) : own));
+      }
+      case List<?> list -> list.forEach(item -> parts.put(parts.size(), within(item)));
+      case Map<?, ?> map -> map.forEach((key, item) -> parts.put(key, within(item)));
+      default -> {}
+    }
+    return parts.isEmpty() ? NONE : new Origin("", parts);
   }
 
   /** The fault with this place before its message, unless it already has a place. */

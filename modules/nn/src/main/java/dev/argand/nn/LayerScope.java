@@ -1,0 +1,237 @@
+package dev.argand.nn;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Configured;
+import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Options;
+import dev.argand.core.plugin.Plugin;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Symmetry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One application of one layer: the context that its plugin sees. */
+final class LayerScope implements LayerContext {
+  private final Tracer tracer;
+  private final String key;
+  private final LayerSpec spec;
+  private final Configured<Plugin> layer;
+  private final Node input;
+  private final Locality field;
+  private final int rank;
+  private final DataFlow flow;
+  private final Map<String, Weight> weights = new LinkedHashMap<>();
+  private final Map<String, List<TracedLayer>> inner = new LinkedHashMap<>();
+  private boolean innerIsEquivariant = true;
+  private @Nullable Symmetry declaredSymmetry;
+  private @Nullable List<Reach> declaredReach;
+  private Carries.@Nullable Recurrence recurrence;
+
+  LayerScope(
+      Tracer tracer,
+      String key,
+      LayerSpec spec,
+      Configured<Plugin> layer,
+      Node input,
+      Locality field) {
+    this.tracer = tracer;
+    this.key = key;
+    this.spec = spec;
+    this.layer = layer;
+    this.input = input;
+    this.field = field;
+    this.rank = input.shape().rank() - 1;
+    this.flow = new DataFlow(input);
+  }
+
+  TracedLayer activate(ActivationFunction function) {
+    Map<String, Node> values = new HashMap<>(Map.of("z", input));
+    for (ActivationFunction.Parameter each : function.parameters()) {
+      Shape shape = Shape.of(each.perChannel() ? input.shape().get(0) : 1);
+      Node value =
+          parameter(each.name(), shape, each.domain(), Initializer.constant(each.initial()));
+      values.put(each.name(), value.withRank(rank + 1));
+    }
+    Node output = Node.map(function.formula(), values).broadcastTo(input.shape());
+    return traced(
+        input.domain() == Domain.COMPLEX ? output.toComplex() : output,
+        Locality.point(rank),
+        Optional.of(function));
+  }
+
+  TracedLayer run(boolean inverse) {
+    if (!(layer.plugin() instanceof Layer plugin)) {
+      throw new ArgandException("an activation has no inverse; a flow has");
+    }
+    Node output;
+    if (tracer.carries != null && tracer.carries.isRecurrent(key)) {
+      recurrence = tracer.carries.begin(key);
+      output = recurrence.run(input, field.reach().getFirst(), x -> plugin.apply(this, x));
+    } else {
+      output = inverse ? plugin.invert(this, input) : plugin.apply(this, input);
+    }
+    checkArgument(
+        output.shape().rank() > 0 && output.shape().size() > 0, "the output has no channel axis");
+    return traced(output, locality(output), Optional.empty());
+  }
+
+  private Locality locality(Node output) {
+    Symmetry symmetry =
+        declaredSymmetry == null || innerIsEquivariant ? declaredSymmetry : Symmetry.NONE;
+    List<Reach> reach = declaredReach;
+    if (tracer.recurrent.contains(key) || recurrence != null) {
+      symmetry = Symmetry.NONE;
+      if (reach == null || reach.getFirst().after() == 0) {
+        // A stream carries the past, so its window need not.
+        reach = List.of(recurrence == null ? Reach.CAUSAL : Reach.POINT);
+      }
+    }
+    if (symmetry == null || reach == null) {
+      Locality derived = flow.atOutput(output);
+      symmetry = symmetry == null ? derived.symmetry() : symmetry;
+      reach = reach == null ? derived.reach() : reach;
+    }
+    return new Locality(symmetry, reach).between(input.shape(), output.shape());
+  }
+
+  private TracedLayer traced(Node output, Locality own, Optional<ActivationFunction> function) {
+    return new TracedLayer(
+        key,
+        spec,
+        layer.plugin(),
+        layer.options(),
+        function,
+        input,
+        output,
+        List.copyOf(weights.values()),
+        List.copyOf(inner.values()),
+        own.symmetry(),
+        own.reach(),
+        field.then(own).reach());
+  }
+
+  @Override
+  public Options options() {
+    return layer.options();
+  }
+
+  @Override
+  public List<Boolean> periodic() {
+    List<Boolean> periodic = tracer.model.input().periodic();
+    return periodic.size() == rank ? periodic : Collections.nCopies(rank, false);
+  }
+
+  @Override
+  public boolean isTraining() {
+    return tracer.mode == Mode.TRAINING;
+  }
+
+  @Override
+  public Registry registry() {
+    return tracer.registry;
+  }
+
+  @Override
+  public Node parameter(String name, Shape shape, Domain domain, Initializer initializer) {
+    return own(tracer.weight(key + "." + name, shape, domain, true, initializer));
+  }
+
+  @Override
+  public Node weight(String name, Shape shape, int groups, int identityTap) {
+    InitScheme scheme =
+        options().isGiven(InitScheme.OPTION) ? get(InitScheme.OPTION) : tracer.defaultScheme();
+    return parameter(name, shape, input.domain(), scheme.forKernel(groups, identityTap));
+  }
+
+  @Override
+  public Node state(String name, Shape shape, Domain domain, Initializer initializer) {
+    return own(tracer.weight(key + "." + name, shape, domain, false, initializer));
+  }
+
+  private Node own(Weight weight) {
+    weights.put(weight.key(), weight);
+    return weight.node();
+  }
+
+  @Override
+  public void update(Node state, Node value) {
+    if (isTraining()) {
+      tracer.updates.put(state, new Graph.Update(state, value));
+    }
+  }
+
+  @Override
+  public Node noise(Shape shape) {
+    return tracer.noise(shape);
+  }
+
+  @Override
+  public Node carried(String name, Shape shape, Domain domain) {
+    checkArgument(rank == 1, "a recurrence needs exactly one spatial axis");
+    tracer.recurrent.add(key);
+    return recurrence == null
+        ? Carries.zeros(shape, domain)
+        : recurrence.carried(name, shape, domain);
+  }
+
+  @Override
+  public void carry(String name, Node value) {
+    if (recurrence != null) {
+      recurrence.carry(name, value);
+    }
+  }
+
+  @Override
+  public Node apply(List<LayerSpec> layers, Node x) {
+    return chain(key + ".", layers, x, false);
+  }
+
+  @Override
+  public Node apply(String branch, List<LayerSpec> layers, Node x) {
+    return chain(key + "." + branch + ".", layers, x, false);
+  }
+
+  @Override
+  public Node invert(List<LayerSpec> layers, Node y) {
+    return chain(key + ".", layers, y, true);
+  }
+
+  private Node chain(String path, List<LayerSpec> layers, Node x, boolean inverse) {
+    Locality from = flow.atOutput(x);
+    Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer.plugin());
+    inner.putIfAbsent(path, chain.layers());
+    flow.know(chain.output(), from.then(chain.locality()));
+    innerIsEquivariant &=
+        x.shape().rank() == 1 || chain.locality().symmetry() == Symmetry.EQUIVARIANT;
+    return chain.output();
+  }
+
+  @Override
+  public void declare(Symmetry symmetry) {
+    declaredSymmetry = symmetry;
+  }
+
+  @Override
+  public void declare(List<Reach> reach) {
+    checkArgument(reach.size() == rank, "%s reaches for %s spatial axes", reach.size(), rank);
+    declaredReach = new ArrayList<>(reach);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.argand.nn;
+
+import dev.argand.core.ArgandException;
+
+/** The sizes past which a model is refused at once, rather than left to exhaust the machine. */
+public final class Limits {
+  /** How deep containers may nest. */
+  public static final int NESTING = 50;
+
+  /** How many layers one pass may apply, counting containers, repeats and each step of a flow. */
+  public static final int LAYER_APPLICATIONS = 250_000;
+
+  private Limits() {}
+
+  /** Refuses a job whose data alone would not fit in the heap. */
+  public static void checkMemory(double bytes, String what) {
+    long available = Runtime.getRuntime().maxMemory();
+    if (bytes > available) {
+      throw new ArgandException(
+          what
+              + " would take "
+              + Math.round(bytes / 1e6)
+              + " MB, but Java may use "
+              + Math.round(available / 1e6)
+              + " MB (set by -Xmx)");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.argand.nn;
+
+import dev.argand.core.Shape;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** How a value depends on the positions of an earlier one, with a reach for each of its axes. */
+record Locality(Symmetry symmetry, List<Reach> reach) {
+  static Locality point(int rank) {
+    return new Locality(Symmetry.EQUIVARIANT, Collections.nCopies(rank, Reach.POINT));
+  }
+
+  static Locality global(Symmetry symmetry, int rank) {
+    return new Locality(symmetry, Collections.nCopies(rank, Reach.ALL));
+  }
+
+  Locality then(Locality next) {
+    return combine(symmetry.then(next.symmetry), next, Reach::then);
+  }
+
+  Locality join(Locality other) {
+    return combine(symmetry.join(other.symmetry), other, Reach::join);
+  }
+
+  private Locality combine(Symmetry combined, Locality other, BinaryOperator<Reach> rule) {
+    if (other.reach.size() != reach.size()) {
+      return global(combined, reach.size());
+    }
+    Reach[] axes = new Reach[reach.size()];
+    for (int axis = 0; axis < axes.length; axis++) {
+      axes[axis] = rule.apply(reach.get(axis), other.reach.get(axis));
+    }
+    return new Locality(combined, List.of(axes));
+  }
+
+  /**
+   * This claim, held to the shapes of a layer. An output also depends on the positions that must
+   * exist for it to be there at all, as when the ends are cropped.
+   */
+  Locality between(Shape input, Shape output) {
+    if (output.rank() != input.rank()) {
+      return global(symmetry == Symmetry.INVARIANT ? symmetry : Symmetry.NONE, reach.size());
+    }
+    List<Reach> held = new ArrayList<>();
+    for (Reach axis : reach) {
+      int along = held.size() + 1;
+      long lost = input.get(along) - (long) output.get(along) * axis.period() / axis.outputs();
+      held.add(
+          new Reach(
+              Math.max(0, axis.before()),
+              (int) Math.max(Math.max(0, lost), axis.after()),
+              axis.period(),
+              axis.outputs(),
+              axis.wraps()));
+    }
+    return new Locality(symmetry, List.copyOf(held));
+  }
+}

@@ -1,0 +1,290 @@
+package dev.argand.nn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Symmetry;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** A checked model with its weights, and what it must remember about its data. Immutable. */
+public final class Network {
+  private static final int KEYS_SHOWN = 6;
+
+  /** All but the weights. */
+  private record Labels(
+      Scales input, Scales output, List<String> classes, Map<String, String> notes) {
+    static final Labels NONE = new Labels(Scales.NONE, Scales.NONE, List.of(), Map.of());
+  }
+
+  private final Model model;
+  private final Registry registry;
+  private final Trace trace;
+  private final Map<String, Tensor> weights;
+  private final Labels labels;
+
+  private Network(
+      Model model, Registry registry, Trace trace, Map<String, Tensor> weights, Labels labels) {
+    this.model = model;
+    this.registry = registry;
+    this.trace = trace;
+    this.weights = weights;
+    this.labels = labels;
+  }
+
+  /** As {@link #of(Model, Registry)}, with the plugins on the module path and class path. */
+  public static Network of(Model model) {
+    return of(model, Registry.load());
+  }
+
+  /**
+   * Checks a model and draws its weights, in single precision, from its training {@code seed} (0).
+   *
+   * @throws ArgandException naming the layer, and its file and line if it has them
+   */
+  public static Network of(Model model, Registry registry) {
+    Object given = model.train().getOrDefault("seed", 0L);
+    long seed = Option.whole("seed").read(given, model.origin().part("train").part("seed"));
+    return of(model, registry, seed, Precision.SINGLE);
+  }
+
+  /** Checks a model and draws its weights; each depends on the seed and its own key alone. */
+  public static Network of(Model model, Registry registry, long seed, Precision precision) {
+    Trace trace = Trace.of(model, registry);
+    double numbers = 0;
+    double largest = 0;
+    for (Weight weight : trace.weights().values()) {
+      numbers += (double) weight.realCount();
+      largest = Math.max(largest, (double) weight.realCount());
+    }
+    // Running keeps a second copy, and each array is drawn in double precision.
+    Limits.checkMemory(2 * numbers * precision.bytes() + largest * Double.BYTES, "the weights");
+    Map<String, Tensor> drawn = new LinkedHashMap<>();
+    for (Weight weight : trace.weights().values()) {
+      long own =
+          Hashing.murmur3_128()
+              .newHasher()
+              .putLong(seed)
+              .putString(weight.key(), UTF_8)
+              .hash()
+              .asLong();
+      Node node = weight.node();
+      Tensor value =
+          weight.initializer().create(node.shape(), node.domain(), new SplittableRandom(own));
+      drawn.put(weight.key(), value.to(precision));
+    }
+    return new Network(model, registry, trace, checked(trace, drawn), Labels.NONE);
+  }
+
+  /** A model with the given weights and state; a missing or unused key is an error. */
+  public static Network of(Model model, Registry registry, Map<String, Tensor> weights) {
+    return of(model, registry, Trace.of(model, registry), weights);
+  }
+
+  /** As {@link #of(Model, Registry, Map)}, where the model's {@link Trace#of} is at hand. */
+  public static Network of(
+      Model model, Registry registry, Trace trace, Map<String, Tensor> weights) {
+    return new Network(model, registry, trace, checked(trace, weights), Labels.NONE);
+  }
+
+  private static Map<String, Tensor> checked(Trace trace, Map<String, Tensor> given) {
+    Set<String> missing = Sets.difference(trace.weights().keySet(), given.keySet());
+    Set<String> unused = Sets.difference(given.keySet(), trace.weights().keySet());
+    if (!missing.isEmpty() || !unused.isEmpty()) {
+      throw new ArgandException(
+          "the weights do not fit the model" + some("missing", missing) + some("unused", unused));
+    }
+    ImmutableMap.Builder<String, Tensor> ordered = ImmutableMap.builder();
+    for (Weight weight : trace.weights().values()) {
+      Node node = weight.node();
+      Tensor value = Objects.requireNonNull(given.get(weight.key()));
+      if (!value.shape().equals(node.shape())
+          || value.domain().join(node.domain()) != node.domain()) {
+        throw new ArgandException(
+            "the weight %s is %s %s, but the model needs %s %s"
+                .formatted(
+                    weight.key(), value.domain(), value.shape(), node.domain(), node.shape()));
+      }
+      ordered.put(weight.key(), node.domain() == Domain.COMPLEX ? value.toComplex() : value);
+    }
+    return ordered.buildOrThrow();
+  }
+
+  private static String some(String what, Collection<String> keys) {
+    String shown = String.join(", ", keys.stream().limit(KEYS_SHOWN).toList());
+    String more = keys.size() > KEYS_SHOWN ? " and " + (keys.size() - KEYS_SHOWN) + " more" : "";
+    return keys.isEmpty() ? "" : "; " + what + ": " + shown + more;
+  }
+
+  /** The model. */
+  public Model model() {
+    return model;
+  }
+
+  /** The plugins that give the model's names their meaning. */
+  public Registry registry() {
+    return registry;
+  }
+
+  /** The weights and state by key, in the model's order. */
+  public Map<String, Tensor> weights() {
+    return weights;
+  }
+
+  /** What each channel of the input is divided by. */
+  public Scales inputScales() {
+    return labels.input;
+  }
+
+  /** What each channel of the output is multiplied by. */
+  public Scales outputScales() {
+    return labels.output;
+  }
+
+  /** The label of each output channel, as the training data had it; empty for regression. */
+  public List<String> classes() {
+    return labels.classes;
+  }
+
+  /** Text that is saved with the network: its provenance, the names of a table's columns. */
+  public Map<String, String> notes() {
+    return labels.notes;
+  }
+
+  /** This network with all its weights and state replaced. */
+  public Network withWeights(Map<String, Tensor> all) {
+    return new Network(model, registry, trace, checked(trace, all), labels);
+  }
+
+  /** This network with some of its weights replaced. */
+  public Network withSomeWeights(Map<String, Tensor> some) {
+    Map<String, Tensor> merged = new LinkedHashMap<>(weights);
+    merged.putAll(some);
+    return withWeights(merged);
+  }
+
+  /** This network with training settings added to its model or changed; the weights stay. */
+  public Network withTrain(Map<String, ?> settings) {
+    return new Network(model.withTrain(settings), registry, trace, weights, labels);
+  }
+
+  /** This network with other scales. */
+  public Network withScales(Scales input, Scales output) {
+    checkChannels(input, trace.input(), "input");
+    checkChannels(output, trace.output(), "output");
+    return with(new Labels(input, output, labels.classes, labels.notes));
+  }
+
+  private static void checkChannels(Scales scales, Node value, String what) {
+    int count = scales.byChannel().size();
+    if (count != 0 && count != value.shape().get(0)) {
+      throw new ArgandException(count + " scales do not fit an " + what + " " + value.shape());
+    }
+  }
+
+  /** This network with other class labels. */
+  public Network withClasses(List<String> classes) {
+    return with(new Labels(labels.input, labels.output, List.copyOf(classes), labels.notes));
+  }
+
+  /** This network with notes added or changed. */
+  public Network withNotes(Map<String, String> notes) {
+    Map<String, String> merged =
+        ImmutableMap.<String, String>builder()
+            .putAll(labels.notes)
+            .putAll(notes)
+            .buildKeepingLast();
+    return with(new Labels(labels.input, labels.output, labels.classes, merged));
+  }
+
+  private Network with(Labels other) {
+    return new Network(model, registry, trace, weights, other);
+  }
+
+  /** The graph for prediction on the declared input: shapes, counts, reach and symmetry. */
+  public Trace trace() {
+    return trace;
+  }
+
+  /** As {@link #trace(Node, Mode, String)}, with each variable named by its key. */
+  public Trace trace(Node input, Mode mode) {
+    return trace(input, mode, "");
+  }
+
+  /**
+   * The graph on any node, without the scales. Each variable is named {@code prefix} and its key.
+   *
+   * @throws ArgandException if the layers or the weights do not fit an input of this shape
+   */
+  public Trace trace(Node input, Mode mode, String prefix) {
+    return fitted(Trace.of(model, registry, input, mode, prefix));
+  }
+
+  Trace fitted(Trace other) {
+    for (Weight weight : other.weights().values()) {
+      Tensor value = weights.get(weight.key());
+      if (value == null || !value.shape().equals(weight.node().shape())) {
+        throw new ArgandException(
+            "the model takes only inputs of shape %s, not %s, since the weight %s depends on it"
+                .formatted(model.input().shape(), other.input().shape(), weight.key()));
+      }
+    }
+    return other;
+  }
+
+  /** Gives an executable those of the weights that it reads, each named {@code prefix} + key. */
+  public void load(Executable executable, String prefix) {
+    Set<String> variables = executable.variables();
+    weights.forEach((key, value) -> {
+      if (variables.contains(prefix + key)) {
+        executable.set(prefix + key, value);
+      }
+    });
+  }
+
+  /** The learned real numbers: a complex weight counts 2. */
+  public long parameterCount() {
+    return trace.parameterCount();
+  }
+
+  /** How the output follows circular shifts of the input, derived from the layers. */
+  public Symmetry symmetry() {
+    return trace.symmetry();
+  }
+
+  /** By spatial axis, what an output reads of the input. */
+  public List<Reach> reach() {
+    return trace.reach();
+  }
+
+  /** A predictor with the default settings. Keep it: it holds the compiled plans. */
+  public Predictor predictor() {
+    return predictor(RunSettings.defaults());
+  }
+
+  /** A predictor with these settings. */
+  public Predictor predictor(RunSettings settings) {
+    return new Predictor(this, settings);
+  }
+
+  @Override
+  public String toString() {
+    return model.toString();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.argand.nn;
+
+import dev.argand.core.Shape;
+import dev.argand.core.backend.Backend;
+import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Reach;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A network compiled for one shape of sample, in the user's units.
+ *
+ * @param feeds the inputs after the first, in a stream's window
+ * @param results the names of the outputs after the first
+ */
+record Plan(
+    Key key,
+    Executable executable,
+    Node output,
+    List<Reach> reach,
+    List<Carries.Feed> feeds,
+    List<String> results) {
+  /** What a plan is for; {@code seen} is negative unless it is a recurrent stream's window. */
+  record Key(Shape shape, Mode mode, int seen, boolean last) {
+    static Key whole(Shape shape, Mode mode) {
+      return new Key(shape, mode, -1, false);
+    }
+  }
+
+  static Plan compile(Network network, Backend backend, RunSettings settings, Key key) {
+    boolean inverse = key.mode == Mode.INVERSE;
+    Node declared = inverse ? network.trace().output() : network.trace().input();
+    Scales first = inverse ? network.outputScales() : network.inputScales();
+    Scales last = inverse ? network.inputScales() : network.outputScales();
+    Node input =
+        !inverse && key.shape.equals(declared.shape())
+            ? declared
+            : Node.input("input", key.shape, declared.domain());
+    Carries carries =
+        key.seen < 0 ? null : new Carries(network.trace(), key.seen, key.shape.get(1), key.last);
+    Node scaled = first.divide(input);
+    Trace trace =
+        carries == null && !inverse && scaled.equals(declared)
+            ? network.trace()
+            : network.fitted(
+                new Tracer(network.model(), network.registry(), key.mode, "", carries)
+                    .trace(scaled));
+    Node output = last.multiply(trace.output());
+    List<Node> inputs = new ArrayList<>(List.of(input));
+    List<Node> outputs = new ArrayList<>(List.of(output));
+    List<Carries.Feed> feeds = carries == null ? List.of() : carries.feeds();
+    List<String> results = carries == null ? List.of() : List.copyOf(carries.results().keySet());
+    feeds.forEach(feed -> inputs.add(feed.node()));
+    if (carries != null) {
+      outputs.addAll(carries.results().values());
+    }
+    Executable executable =
+        backend.compile(new Graph(inputs, outputs), settings.precision(), settings.threads());
+    network.load(executable, "");
+    return new Plan(key, executable, output, trace.reach(), feeds, results);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.argand.nn;
+
+import com.google.common.base.Throwables;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.util.concurrent.ExecutionError;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Backend;
+import dev.argand.core.backend.Batch;
+import dev.argand.core.graph.Node;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a network on inputs of any spatial size, in the user's units. Any number of threads may
+ * share one; small jobs run on the caller's. It holds only heap memory, so it needs no closing.
+ */
+public final class Predictor {
+  private static final int PLANS = 16;
+
+  private final Network network;
+  private final RunSettings settings;
+  private final LoadingCache<Plan.Key, Plan> plans;
+  private final Recordings recordings;
+  // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
+  private volatile @Nullable Plan latest;
+
+  Predictor(Network network, RunSettings settings) {
+    Backend backend = settings.backend(network.registry());
+    this.network = network;
+    this.settings = settings;
+    this.recordings = new Recordings(network);
+    this.plans =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(PLANS)
+            .build(CacheLoader.from(key -> Plan.compile(network, backend, settings, key)));
+  }
+
+  /** The network that it runs. */
+  public Network network() {
+    return network;
+  }
+
+  /** How it runs. */
+  public RunSettings settings() {
+    return settings;
+  }
+
+  /**
+   * The outputs [n, *output shape] for samples [n, channels, *space]. One sample may be given
+   * without the batch axis, and so is its output; a vector is one recording of one channel. A long
+   * recording is cut up with the same result, so its working memory is bounded.
+   */
+  public Tensor predict(Tensor input) {
+    return run(input, network.trace().input(), Mode.PREDICTION);
+  }
+
+  /**
+   * The inputs that give these outputs, to the solver's accuracy, for a network of flows.
+   *
+   * @throws ArgandException naming a layer that has no inverse
+   */
+  public Tensor invert(Tensor output) {
+    return run(output, network.trace().output(), Mode.INVERSE);
+  }
+
+  /**
+   * Starts a signal that arrives block by block.
+   *
+   * @throws ArgandException unless the model has one spatial axis and looks only so far ahead
+   */
+  public SignalStream stream() {
+    return new SignalStream(this);
+  }
+
+  private Tensor run(Tensor given, Node declared, Mode mode) {
+    Tensor batch = asBatch(given, declared);
+    Tensor result =
+        mode == Mode.PREDICTION && recordings.isLong(batch.shape())
+            ? recordings.predict(this, batch)
+            : whole(batch, mode);
+    return given.shape().rank() == batch.shape().rank()
+        ? result
+        : result.reshape(result.shape().from(1));
+  }
+
+  Tensor whole(Tensor batch, Mode mode) {
+    Plan plan = plan(Plan.Key.whole(batch.shape().from(1), mode));
+    int samples = batch.shape().get(0);
+    checkRoom(plan.output().shape().prepend(samples), plan.output().domain());
+    List<Tensor.Builder> outputs = plan.executable().newOutputs(Math.max(1, samples));
+    if (samples > 0) {
+      plan.executable().run(Batch.of(List.of(batch)), outputs);
+    }
+    Tensor result = outputs.getFirst().build();
+    if (!plan.output().isBatched()) {
+      Tensor one = result.reshape(result.shape().prepend(1));
+      result = Tensor.concat(0, Collections.nCopies(Math.max(1, samples), one));
+    }
+    return samples == 0 ? result.slice(0, 0, 0) : result;
+  }
+
+  void checkRoom(Shape output, Domain domain) {
+    double bytes = (double) output.size() * domain.parts() * settings.precision().bytes();
+    if (bytes > 1e6) {
+      Limits.checkMemory(bytes, "the predictions " + output);
+    }
+  }
+
+  /** The data as [n, channels, *space], checked against what the model takes. */
+  static Tensor asBatch(Tensor given, Node declared) {
+    if (given.domain() == Domain.COMPLEX && declared.domain() == Domain.REAL) {
+      throw new ArgandException(
+          "the data are complex, but the model takes real values; give its input 'type: complex'"
+              + " and start it with the layer to-real, modulus or real");
+    }
+    Shape shape = given.shape();
+    Shape wanted = declared.shape();
+    if (shape.rank() == wanted.rank()) {
+      shape = shape.prepend(1);
+    } else if (shape.rank() == 1 && wanted.rank() == 2) {
+      shape = shape.prepend(1, 1);
+    }
+    if (shape.rank() != wanted.rank() + 1 || shape.get(1) != wanted.get(0)) {
+      throw new ArgandException(
+          "the model takes samples such as %s, but the data have shape %s"
+              .formatted(wanted, given.shape()));
+    }
+    return shape.rank() == given.shape().rank() ? given : given.reshape(shape);
+  }
+
+  Plan plan(Plan.Key key) {
+    Plan plan = latest;
+    if (plan == null || !plan.key().equals(key)) {
+      if (key.shape().size() == 0) {
+        throw new ArgandException("a sample of shape " + key.shape() + " is empty");
+      }
+      try {
+        plan = plans.getUnchecked(key);
+      } catch (UncheckedExecutionException | ExecutionError wrapped) {
+        Throwables.throwIfUnchecked(Objects.requireNonNull(wrapped.getCause()));
+        throw wrapped;
+      }
+      latest = plan;
+    }
+    return plan;
+  }
+}

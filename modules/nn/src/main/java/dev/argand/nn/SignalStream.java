@@ -1,0 +1,189 @@
+package dev.argand.nn;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Reach;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A signal that arrives block by block. The blocks that come out, joined, are the prediction for
+ * the whole signal. Each block length is compiled once, so keep to a few. For one thread at a time;
+ * a predictor serves any number of streams.
+ */
+public final class SignalStream {
+  private final Predictor predictor;
+  private final Trace whole;
+  private final Reach reach;
+  private final int longestStep;
+  private final Map<String, Tensor> carried = new HashMap<>();
+
+  /** The inputs from {@code start} on. */
+  private @Nullable Tensor held;
+
+  private long start;
+  private long previousStart;
+  private long previousEnd;
+  private long emitted;
+  private boolean hasBatchAxis;
+  private boolean finished;
+
+  SignalStream(Predictor predictor) {
+    this.predictor = predictor;
+    this.whole = predictor.network().trace();
+    if (whole.reach().size() != 1) {
+      throw new ArgandException(
+          "only a model with one spatial axis streams; this one has " + whole.reach().size());
+    }
+    Trace windowed = windowed(predictor.network());
+    reach = windowed.reach().getFirst();
+    if (!streams(reach)) {
+      TracedLayer culprit =
+          windowed.steps().stream()
+              .filter(step -> !step.reach().stream().allMatch(SignalStream::streams))
+              .findFirst()
+              .orElse(windowed.steps().getLast());
+      throw new ArgandException(
+          "the model cannot stream: "
+              + culprit
+              + (reach.isBounded()
+                  ? " wraps around, so the first outputs need the last inputs"
+                  : " reads the whole signal"));
+    }
+    // A recurrence's graph grows with its length, so it takes long blocks in steps.
+    int frame = whole.input().shape().get(1);
+    longestStep =
+        whole.recurrent().isEmpty()
+            ? Integer.MAX_VALUE
+            : Math.ceilDiv(frame, reach.period()) * reach.period();
+  }
+
+  static boolean suits(Network network) {
+    return streams(windowed(network).reach().getFirst());
+  }
+
+  private static boolean streams(Reach reach) {
+    return reach.isBounded() && !reach.wraps();
+  }
+
+  /** The trace in which carried state stands for the past. */
+  private static Trace windowed(Network network) {
+    Trace trace = network.trace();
+    Carries carries = new Carries(trace, 0, trace.input().shape().get(1), true);
+    return trace.recurrent().isEmpty()
+        ? trace
+        : new Tracer(network.model(), network.registry(), Mode.PREDICTION, "", carries)
+            .trace(trace.input());
+  }
+
+  /** The most inputs that must follow a position before its output is given; 0 if causal. */
+  public int latency() {
+    return reach.after() + reach.period() - 1;
+  }
+
+  /**
+   * Takes the next block, [channels, length] or a vector of one channel, and gives the outputs that
+   * it settles, [output channels, count]; the count may be 0. Blocks [n, channels, length] run n
+   * signals side by side.
+   */
+  public Tensor push(Tensor block) {
+    checkState(!finished, "the stream is finished");
+    Tensor batch = Predictor.asBatch(block, whole.input());
+    if (held != null && held.shape().get(0) != batch.shape().get(0)) {
+      throw new ArgandException(
+          "the stream has " + held.shape().get(0) + " signals, but the block is " + block.shape());
+    }
+    hasBatchAxis = block.shape().rank() == 3;
+    List<Tensor> outputs = new ArrayList<>();
+    int length = batch.shape().get(2);
+    int at = 0;
+    do {
+      int count = Math.min(longestStep, length - at);
+      Tensor piece = count == length ? batch : batch.slice(2, at, at + count);
+      held = held == null ? piece : Tensor.concat(2, List.of(held, piece));
+      outputs.add(advance(held, false));
+      at += count;
+    } while (at < length);
+    return shaped(outputs.size() == 1 ? outputs.getFirst() : Tensor.concat(2, outputs));
+  }
+
+  /** Ends the signal, and gives the outputs that waited for more. */
+  public Tensor finish() {
+    checkState(!finished, "the stream is finished");
+    finished = true;
+    return shaped(held == null || start + held.shape().get(2) == 0 ? none() : advance(held, true));
+  }
+
+  private Tensor advance(Tensor inputs, boolean last) {
+    int available = inputs.shape().get(2);
+    int length = last ? available : available - available % reach.period();
+    long settled = Carries.settled(reach, start + length);
+    if (!last && settled <= emitted) {
+      return none();
+    }
+    Tensor outputs = run(length == available ? inputs : inputs.slice(2, 0, length), last);
+    long first = outputsIn(start, reach);
+    int from = (int) (emitted - first);
+    int to = (int) Math.min(outputs.shape().get(2), last ? Long.MAX_VALUE : settled - first);
+    emitted = first + to;
+    previousStart = start;
+    previousEnd = start + length;
+    // The next window keeps all that the last output read, so it is never too short to run.
+    long needed = previousEnd - reach.after() - reach.before() - reach.period();
+    start = Math.max(start, Math.floorDiv(needed, reach.period()) * reach.period());
+    held = inputs.slice(2, (int) (start - previousStart), available);
+    return outputs.slice(2, from, to);
+  }
+
+  private Tensor run(Tensor window, boolean last) {
+    if (whole.recurrent().isEmpty()) {
+      return predictor.predict(window);
+    }
+    int seen = (int) (previousEnd - start);
+    Plan plan = predictor.plan(new Plan.Key(window.shape().from(1), Mode.PREDICTION, seen, last));
+    List<Tensor> inputs = new ArrayList<>(List.of(window));
+    for (Carries.Feed feed : plan.feeds()) {
+      Node node = feed.node();
+      Tensor value = carried.get(feed.name());
+      if (feed.isHistory()) {
+        int from = (int) outputsIn(start - previousStart, feed.rate());
+        value = Objects.requireNonNull(value).slice(2, from, from + node.shape().get(1));
+      } else if (value == null) {
+        value = zeros(node.shape().prepend(window.shape().get(0)), node);
+      }
+      inputs.add(value);
+    }
+    List<Tensor> outputs = plan.executable().run(inputs.toArray(Tensor[]::new));
+    for (int index = 0; index < plan.results().size(); index++) {
+      carried.put(plan.results().get(index), outputs.get(index + 1));
+    }
+    return outputs.getFirst();
+  }
+
+  private static long outputsIn(long inputs, Reach rate) {
+    return inputs / rate.period() * rate.outputs();
+  }
+
+  private Tensor none() {
+    int signals = held == null ? 1 : held.shape().get(0);
+    return zeros(Shape.of(signals, whole.output().shape().get(0), 0), whole.output());
+  }
+
+  private Tensor zeros(Shape shape, Node like) {
+    Precision precision = predictor.settings().precision();
+    return Tensor.builder(shape, like.domain(), precision).build();
+  }
+
+  private Tensor shaped(Tensor outputs) {
+    return hasBatchAxis ? outputs : outputs.reshape(outputs.shape().from(1));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.argand.nn;
+
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Symmetry;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A model's graph on one input, with all that was learned by building it. It holds no values, and
+ * leaves out a network's {@link Scales}.
+ *
+ * @param input the input
+ * @param output the output
+ * @param weights the weights and state by key, in order of first use
+ * @param updates the next values of state, in training
+ * @param layers the model's own layers, each with its inner ones
+ * @param steps every application of a layer, in order of completion
+ * @param symmetry how the output follows circular shifts of the input
+ * @param reach by spatial axis of the input, what an output reads
+ * @param recurrent the keys of the layers that carry a state along the axis
+ */
+public record Trace(
+    Node input,
+    Node output,
+    Map<String, Weight> weights,
+    List<Graph.Update> updates,
+    List<TracedLayer> layers,
+    List<TracedLayer> steps,
+    Symmetry symmetry,
+    List<Reach> reach,
+    List<String> recurrent) {
+  /**
+   * Checks a model: its graph for prediction on the input that it declares.
+   *
+   * @throws dev.argand.core.ArgandException naming the layer, and its file and line if it has them
+   */
+  public static Trace of(Model model, Registry registry) {
+    Node input = Node.input("input", model.input().shape(), model.input().domain());
+    return of(model, registry, input, Mode.PREDICTION, "");
+  }
+
+  /** The graph on any node. Each variable is named {@code prefix} and then its weight's key. */
+  public static Trace of(Model model, Registry registry, Node input, Mode mode, String prefix) {
+    return new Tracer(model, registry, mode, prefix, null).trace(input);
+  }
+
+  /** The weights that follow the gradient. */
+  public List<Weight> parameters() {
+    return weights.values().stream().filter(Weight::learned).toList();
+  }
+
+  /** The learned real numbers: a complex weight counts 2. */
+  public long parameterCount() {
+    return parameters().stream().mapToLong(Weight::realCount).sum();
+  }
+
+  @Override
+  public String toString() {
+    return input + " to " + output;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.argand.nn;
+
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Options;
+import dev.argand.core.plugin.Plugin;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One application of a layer in a {@link Trace}.
+ *
+ * @param key the path of list positions to it, such as {@code 3.1}
+ * @param spec the layer as written
+ * @param plugin its plugin
+ * @param options its checked options
+ * @param activation its function, if it is an activation
+ * @param input what it took
+ * @param output what it gave
+ * @param weights its own weights and state, without those of inner layers
+ * @param inner its lists of inner layers, each as first applied: one for most containers, one for
+ *     each branch of a {@code parallel}
+ * @param symmetry how its output follows shifts of its own input
+ * @param reach by spatial axis, what an output reads of its own input
+ * @param field by spatial axis, what an output reads of the model's input
+ */
+public record TracedLayer(
+    String key,
+    LayerSpec spec,
+    Plugin plugin,
+    Options options,
+    Optional<ActivationFunction> activation,
+    Node input,
+    Node output,
+    List<Weight> weights,
+    List<List<TracedLayer>> inner,
+    Symmetry symmetry,
+    List<Reach> reach,
+    List<Reach> field) {
+  /** The layer's name. */
+  public String name() {
+    return spec.name();
+  }
+
+  /** The learned real numbers in it and its inner layers. */
+  public long parameterCount() {
+    return weights.stream().filter(Weight::learned).mapToLong(Weight::realCount).sum()
+        + inner.stream().flatMap(List::stream).mapToLong(TracedLayer::parameterCount).sum();
+  }
+
+  /**
+   * The layers with each {@link Layer.Composite}, such as {@code repeat}, replaced by its parts.
+   */
+  public static List<TracedLayer> expanded(List<TracedLayer> layers) {
+    return layers.stream()
+        .flatMap(layer ->
+            layer.plugin instanceof Layer.Composite
+                ? layer.inner.stream().flatMap(parts -> expanded(parts).stream())
+                : List.of(layer).stream())
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "layer " + key + " (" + name() + ")";
+  }
+}
