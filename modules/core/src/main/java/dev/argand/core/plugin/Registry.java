@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -25,6 +26,7 @@ public final class Registry {
 
   private final List<Entry> entries;
   private final List<String> failures;
+  private final Consumer<Use> observer;
   private final Map<String, List<Entry>> byName = new HashMap<>();
   private final AtomicBoolean fallbackLogged = new AtomicBoolean();
 
@@ -74,7 +76,16 @@ public final class Registry {
     }
   }
 
-  private Registry(List<Entry> entries, List<String> failures) {
+  /**
+   * One look-up of a plugin.
+   *
+   * @param entry the plugin
+   * @param function the function that it gave, if it was looked up as an activation
+   */
+  public record Use(Entry entry, Optional<ActivationFunction> function) {}
+
+  private Registry(List<Entry> entries, List<String> failures, Consumer<Use> observer) {
+    this.observer = observer;
     this.entries =
         entries.stream()
             .sorted(Comparator.comparing(Entry::kind).thenComparing(Entry::name))
@@ -100,7 +111,7 @@ public final class Registry {
     Discovery discovery = new Discovery();
     discovery.searchPaths();
     directories.forEach(discovery::searchDirectory);
-    Registry registry = new Registry(discovery.entries(), discovery.failures());
+    Registry registry = new Registry(discovery.entries(), discovery.failures(), _ -> {});
     registry.problems().forEach(problem -> warn(problem));
     return registry;
   }
@@ -116,7 +127,12 @@ public final class Registry {
               .orElseThrow(() -> new IllegalArgumentException(provider + " is not a plugin"));
       all.add(Discovery.describe(kind, provider));
     }
-    return new Registry(all, failures);
+    return new Registry(all, failures, observer);
+  }
+
+  /** The same plugins, reporting each look-up: this shows what a model depends on. */
+  public Registry observedBy(Consumer<Use> other) {
+    return new Registry(entries, failures, other);
   }
 
   /** Whether a plugin or backend is part of Argand. */
@@ -142,21 +158,30 @@ public final class Registry {
 
   /** The {@link Layer} or {@link Activation} that a spec names, with its options checked. */
   public Configured<Plugin> layer(LayerSpec spec) {
-    return configure((Plugin) find(Kind.LAYER, spec.name()), spec);
+    return configure((Plugin) use(Kind.LAYER, spec), spec);
   }
 
   /** The pooling that a spec names, with its options checked. */
   public Configured<Pooling> pooling(LayerSpec spec) {
-    return configure((Pooling) find(Kind.POOLING, spec.name()), spec);
+    return configure((Pooling) use(Kind.POOLING, spec), spec);
   }
 
   /** The function that a spec names, on real or complex input. */
   public ActivationFunction activation(LayerSpec spec, Domain input) {
-    if (!(find(Kind.ACTIVATION, spec.name()) instanceof Activation activation)) {
+    Entry entry = find(Kind.ACTIVATION, spec.name());
+    if (!(entry.provider instanceof Activation activation)) {
       throw new ArgandException("'" + spec.name() + "' is a layer, not an activation");
     }
     Options options = configure(activation, spec).options();
-    return new ActivationContext(this, options, input, new LinkedHashMap<>()).resolve(activation);
+    ActivationFunction function;
+    try {
+      function =
+          new ActivationContext(this, options, input, new LinkedHashMap<>()).resolve(activation);
+    } catch (RuntimeException | LinkageError thrown) {
+      throw thrown instanceof ArgandException fault ? fault : failure(activation, thrown);
+    }
+    observer.accept(new Use(entry, Optional.of(function)));
+    return function;
   }
 
   /** The backend of highest priority that has no obstacle; logs why better ones were passed. */
@@ -186,7 +211,7 @@ public final class Registry {
 
   /** The backend with this name; refused if it has an obstacle. */
   public Backend backend(String name) {
-    Backend backend = (Backend) find(Kind.BACKEND, PlainData.canonical(name));
+    Backend backend = (Backend) find(Kind.BACKEND, PlainData.canonical(name)).provider;
     Optional<String> obstacle = obstacle(backend);
     if (obstacle.isPresent()) {
       throw new ArgandException(obstacle.get());
@@ -213,7 +238,13 @@ public final class Registry {
     return new Configured<>(plugin, Options.of(plugin.options(), spec.options(), spec.origin()));
   }
 
-  private Object find(Kind kind, String name) {
+  private Object use(Kind kind, LayerSpec spec) {
+    Entry entry = find(kind, spec.name());
+    observer.accept(new Use(entry, Optional.empty()));
+    return entry.provider;
+  }
+
+  private Entry find(Kind kind, String name) {
     List<Entry> claims = byName.get(key(kind, name));
     if (claims == null) {
       List<String> known =
@@ -229,7 +260,7 @@ public final class Registry {
     if (claims.size() > 1) {
       throw new ArgandException(clash(claims));
     }
-    return claims.getFirst().provider;
+    return claims.getFirst();
   }
 
   private static String key(Kind kind, String name) {

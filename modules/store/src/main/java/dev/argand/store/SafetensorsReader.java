@@ -1,0 +1,163 @@
+package dev.argand.store;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Plane;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Origin;
+import dev.argand.core.plugin.PlainData;
+import dev.argand.nn.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the safetensors format, trusting none of the sizes that a file claims. */
+final class SafetensorsReader {
+  /** The format's own limit. */
+  private static final long MAX_HEADER = 100_000_000;
+
+  /** Parsed JSON takes up to this many times the room of its text. */
+  private static final int HEADER_GROWTH = 40;
+
+  private static final Option<ElementType> TYPE = Option.choice("dtype", ElementType.class);
+  private static final Option<List<Integer>> SHAPE =
+      Option.integer("shape", 0, Integer.MAX_VALUE).list();
+  private static final Option<List<Long>> OFFSETS =
+      Option.whole("data_offsets").list().where(range -> range.size() == 2, "two offsets");
+
+  private record Stored(String name, ElementType type, Shape shape, long begin, long end) {}
+
+  private SafetensorsReader() {}
+
+  /** Whether the first nine bytes are a header's length and its opening brace. */
+  static boolean isStart(byte[] first) {
+    return first.length == 9 && first[7] == 0 && first[6] == 0 && first[8] == '{';
+  }
+
+  static Safetensors read(InputStream in) throws IOException {
+    Map<String, String> metadata = new HashMap<>();
+    List<Stored> stored = new ArrayList<>();
+    byte[] header = header(in);
+    try {
+      Object json = Json.parse("{" + new String(header, UTF_8));
+      ((Map<?, ?>) json)
+          .forEach((name, value) -> {
+            if (name.equals(Safetensors.METADATA)) {
+              metadata.putAll(Option.text(Safetensors.METADATA).table().read(value, Origin.NONE));
+            } else {
+              stored.add(describe(name.toString(), value));
+            }
+          });
+      checkLayout(stored);
+    } catch (ArgandException fault) {
+      throw fault.at("the header is damaged or not supported");
+    }
+    Limits.checkMemory(
+        stored.stream().mapToDouble(each -> 2.0 * room(each)).sum(), "reading the arrays");
+    Map<String, Tensor> tensors = new HashMap<>();
+    for (Stored each : stored) {
+      tensors.put(each.name, tensor(in, each));
+    }
+    if (in.read() >= 0) {
+      throw new ArgandException("the file was altered: more bytes follow its last array");
+    }
+    return new Safetensors(tensors, metadata);
+  }
+
+  /** The header after its opening brace. */
+  private static byte[] header(InputStream in) throws IOException {
+    byte[] first = in.readNBytes(9);
+    if (first.length < 9) {
+      throw new ArgandException("the file is truncated: it has only " + first.length + " bytes");
+    }
+    long length = ByteBuffer.wrap(first).order(LITTLE_ENDIAN).getLong();
+    if (!isStart(first) || length < 2 || length > MAX_HEADER) {
+      boolean pickled = (first[0] == 'P' && first[1] == 'K') || first[0] == (byte) 0x80;
+      throw new ArgandException(
+          "this is not a safetensors file"
+              + (pickled ? "; in PyTorch, write one with safetensors.torch.save_file" : ""));
+    }
+    Limits.checkMemory((double) length * HEADER_GROWTH, "reading the header");
+    return exactly(in, (int) length - 1, "its header");
+  }
+
+  private static Stored describe(String name, Object value) {
+    try {
+      if (!(value instanceof Map<?, ?> fields)) {
+        throw PlainData.expected("a description", value);
+      }
+      List<Long> offsets = field(fields, OFFSETS);
+      Shape shape = Shape.of(field(fields, SHAPE));
+      return new Stored(name, field(fields, TYPE), shape, offsets.get(0), offsets.get(1));
+    } catch (ArgandException fault) {
+      throw fault.at(name);
+    }
+  }
+
+  private static <T> T field(Map<?, ?> fields, Option<T> field) {
+    Object value = fields.get(field.name());
+    try {
+      return field.read(value == null ? Map.of() : value, Origin.NONE);
+    } catch (ArgandException fault) {
+      throw fault.at(field.name());
+    }
+  }
+
+  private static void checkLayout(List<Stored> stored) {
+    stored.sort(Comparator.comparingLong(Stored::begin).thenComparingLong(Stored::end));
+    long offset = 0;
+    for (Stored each : stored) {
+      long end = offset + (long) each.shape.size() * each.type.bytes;
+      if (each.begin != offset || each.end != end) {
+        throw new ArgandException(
+            "%s lies at bytes %d to %d, but its shape and type put it at %d to %d"
+                .formatted(each.name, each.begin, each.end, offset, end));
+      }
+      offset = end;
+    }
+  }
+
+  private static double room(Stored stored) {
+    return (double) stored.shape.size()
+        * stored.type.domain().parts()
+        * stored.type.precision().bytes();
+  }
+
+  private static Tensor tensor(InputStream in, Stored stored) throws IOException {
+    // Chunks come first, so that a false size runs into the end of the file and not of the heap.
+    ElementType type = stored.type;
+    List<Plane> chunks = new ArrayList<>();
+    for (int left = stored.shape.size(); left > 0; left -= Safetensors.ENTRIES_PER_CHUNK) {
+      int count = Math.min(left, Safetensors.ENTRIES_PER_CHUNK);
+      byte[] bytes = exactly(in, count * type.bytes, "the array " + stored.name);
+      chunks.add(type.decode(ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN)));
+    }
+    Tensor.Builder tensor = Tensor.builder(stored.shape, type.domain(), type.precision());
+    int parts = type.domain().parts();
+    int done = 0;
+    for (Plane chunk : chunks) {
+      for (int part = 0; part < parts; part++) {
+        tensor.write(part, done, chunk.length() / parts, chunk, part, parts);
+      }
+      done += chunk.length() / parts;
+    }
+    return tensor.build();
+  }
+
+  private static byte[] exactly(InputStream in, int count, String what) throws IOException {
+    byte[] bytes = in.readNBytes(count);
+    if (bytes.length < count) {
+      throw new ArgandException("the file is truncated: it ends inside " + what);
+    }
+    return bytes;
+  }
+}
