@@ -29,6 +29,7 @@
     <module>modules/train</module>
     <module>modules/theory</module>
     <module>modules/io</module>
+    <module>modules/io-hdf</module>
     <module>tools/conformance</module>
     <module>tools/cli</module>
   </modules>

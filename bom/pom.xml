@@ -70,6 +70,11 @@
         <artifactId>argand-io</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
+        <artifactId>argand-io-hdf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -1,0 +1,51 @@
+package dev.argand.io.hdf;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.argand.core.ArgandException;
+import dev.argand.io.Format;
+import dev.argand.io.Item;
+import dev.argand.io.Storage;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** MATLAB's files, of which versions 4, 5 to 7, and 7.3 are three different formats. */
+public final class Mat implements Format {
+  private static final int HEADER_BYTES = 128;
+
+  /** For the service loader. */
+  public Mat() {}
+
+  @Override
+  public List<String> endings() {
+    return List.of("mat");
+  }
+
+  @Override
+  public List<Item> items(Path file) throws IOException {
+    MemorySegment bytes = Storage.map(file);
+    byte[] start =
+        bytes.asSlice(0, Math.min(bytes.byteSize(), HEADER_BYTES)).toArray(ValueLayout.JAVA_BYTE);
+    String header = new String(start, ISO_8859_1);
+    int firstZero = header.indexOf('\0');
+    if (firstZero >= 0 && firstZero < 4) {
+      return Mat4.items(bytes);
+    }
+    if (header.endsWith("\0\2IM") || header.endsWith("\2\0MI") || header.startsWith("HDF", 1)) {
+      return new Hdf5().items(file);
+    }
+    if (header.endsWith("IM") || header.endsWith("MI")) {
+      return Guard.reading("a MAT file", () -> Mat5Arrays.items(file));
+    }
+    throw new ArgandException("not a binary MAT file; from Octave, save it with -v7");
+  }
+
+  @Override
+  public Optional<Writer> writer(Path file) {
+    return Optional.of(Mat5Arrays::write);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.argand.io;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import com.google.common.primitives.UnsignedLong;
+import dev.argand.core.Plane;
+import dev.argand.core.Precision;
+import dev.argand.io.Encoding.Kind;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+
+/** Decodes numbers of up to eight bytes, as (stored − zero) · scale. */
+record BinaryNumbers(MemorySegment data, Encoding encoding, double zero, double scale)
+    implements Numbers {
+  @Override
+  public Precision precision() {
+    int widest = encoding.kind() == Kind.FLOAT ? 4 : 3;
+    return encoding.bytes() <= widest ? Precision.SINGLE : Precision.DOUBLE;
+  }
+
+  @Override
+  public void copy(long from, long step, int count, Plane target) {
+    boolean nativeFloats = encoding.kind() == Kind.FLOAT && !swapped();
+    if (nativeFloats && encoding.bytes() == 4 && target.array() instanceof float[] floats) {
+      copyFloats(from, step, count, floats);
+    } else if (nativeFloats && encoding.bytes() == 8 && target.array() instanceof double[] all) {
+      copyDoubles(from, step, count, all);
+    } else if (encoding.kind() == Kind.FLOAT) {
+      for (int i = 0; i < count; i++) {
+        target.set(i, floating(bits(from + i * step)));
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        target.set(i, (integer(bits(from + i * step)) - zero) * scale);
+      }
+    }
+  }
+
+  private void copyFloats(long from, long step, int count, float[] target) {
+    if (step == Float.BYTES) {
+      MemorySegment.copy(data, JAVA_FLOAT_UNALIGNED, from, target, 0, count);
+    } else if (step == 2 * Float.BYTES) {
+      // With a constant step, the compiler lifts the bounds check out of the loop.
+      for (int i = 0; i < count; i++) {
+        target[i] = data.get(JAVA_FLOAT_UNALIGNED, from + 2L * Float.BYTES * i);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[i] = data.get(JAVA_FLOAT_UNALIGNED, from + i * step);
+      }
+    }
+  }
+
+  private void copyDoubles(long from, long step, int count, double[] target) {
+    if (step == Double.BYTES) {
+      MemorySegment.copy(data, JAVA_DOUBLE_UNALIGNED, from, target, 0, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[i] = data.get(JAVA_DOUBLE_UNALIGNED, from + i * step);
+      }
+    }
+  }
+
+  private boolean swapped() {
+    return !encoding.order().equals(ByteOrder.nativeOrder());
+  }
+
+  /** The number's bits, with its sign extended. */
+  private long bits(long at) {
+    return switch (encoding.bytes()) {
+      case 1 -> data.get(JAVA_BYTE, at);
+      case 2 -> {
+        short bits = data.get(JAVA_SHORT_UNALIGNED, at);
+        yield swapped() ? Short.reverseBytes(bits) : bits;
+      }
+      case 3 -> {
+        int top = encoding.order().equals(ByteOrder.BIG_ENDIAN) ? 0 : 2;
+        yield (data.get(JAVA_BYTE, at + top) << 16)
+            | ((data.get(JAVA_BYTE, at + 1) & 0xff) << 8)
+            | (data.get(JAVA_BYTE, at + 2 - top) & 0xff);
+      }
+      case 4 -> {
+        int bits = data.get(JAVA_INT_UNALIGNED, at);
+        yield swapped() ? Integer.reverseBytes(bits) : bits;
+      }
+      default -> {
+        long bits = data.get(JAVA_LONG_UNALIGNED, at);
+        yield swapped() ? Long.reverseBytes(bits) : bits;
+      }
+    };
+  }
+
+  private double floating(long bits) {
+    return switch (encoding.bytes()) {
+      case 2 -> Float.float16ToFloat((short) bits);
+      case 4 -> Float.intBitsToFloat((int) bits);
+      default -> Double.longBitsToDouble(bits);
+    };
+  }
+
+  private double integer(long bits) {
+    if (encoding.kind() == Kind.INT) {
+      return (double) bits;
+    }
+    return encoding.bytes() == 8
+        ? UnsignedLong.fromLongBits(bits).doubleValue()
+        : (double) (bits & ((1L << (8 * encoding.bytes())) - 1));
+  }
+}

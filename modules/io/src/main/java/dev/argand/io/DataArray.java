@@ -1,0 +1,217 @@
+package dev.argand.io;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Plane;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * A view of an array that may lie on disk and be larger than the heap. Slicing and rearranging cost
+ * nothing; only {@link #read} touches the numbers. Immutable.
+ */
+public final class DataArray {
+  /** The most axes that an array has. */
+  public static final int MAX_RANK = 32;
+
+  /** The real or the imaginary parts, and the address of the first. */
+  record Part(Numbers numbers, long origin) {
+    Part moved(long distance) {
+      return new Part(numbers, origin + distance);
+    }
+  }
+
+  private final Shape shape;
+  private final long[] strides;
+  private final List<Part> parts;
+
+  private DataArray(Shape shape, long[] strides, List<Part> parts) {
+    this.shape = shape;
+    this.strides = strides;
+    this.parts = parts;
+  }
+
+  /** A real array in row-major order, whose entries are {@code step} addresses apart. */
+  public static DataArray of(Shape shape, Numbers numbers, long step) {
+    long[] strides = new long[shape.rank()];
+    for (int axis = shape.rank() - 1; axis >= 0; axis--) {
+      strides[axis] = step;
+      step *= shape.get(axis);
+    }
+    return new DataArray(shape, strides, List.of(new Part(numbers, 0)));
+  }
+
+  /** The array packed in row-major order at the start of {@code data}; I before Q if complex. */
+  public static DataArray packed(
+      Shape shape, Domain domain, Encoding encoding, MemorySegment data) {
+    double needed = entries(shape) * domain.parts() * encoding.bytes();
+    if (needed > (double) data.byteSize()) {
+      throw new ArgandException(
+          "cut short: an array of shape %s takes %.0f bytes, but only %d are there"
+              .formatted(shape, needed, data.byteSize()));
+    }
+    Numbers numbers = encoding.numbers(data.asSlice(0, (long) needed));
+    if (domain == Domain.REAL) {
+      return of(shape, numbers, encoding.bytes());
+    }
+    return of(Shape.of(Ints.concat(shape.toArray(), new int[] {2})), numbers, encoding.bytes())
+        .pairs(shape.rank());
+  }
+
+  /** A view of a tensor. */
+  public static DataArray of(Tensor tensor) {
+    DataArray re = of(tensor.shape(), new TensorPart(tensor.realPart()), 1);
+    return tensor.domain() == Domain.REAL
+        ? re
+        : re.withImaginary(of(tensor.shape(), new TensorPart(tensor.imaginaryPart()), 1));
+  }
+
+  private record TensorPart(Tensor real) implements Numbers {
+    @Override
+    public Precision precision() {
+      return real.precision();
+    }
+
+    @Override
+    public void copy(long from, long step, int count, Plane target) {
+      for (int i = 0; i < count; i++) {
+        target.set(i, real.re((int) (from + i * step)));
+      }
+    }
+  }
+
+  /** The shape with these sizes from a file, if it is within the limits. */
+  public static Shape shapeOf(long... sizes) {
+    if (sizes.length > MAX_RANK) {
+      throw new ArgandException("an array has " + sizes.length + " axes; the limit is " + MAX_RANK);
+    }
+    if (Arrays.stream(sizes).anyMatch(size -> size < 0 || size > Shape.MAX_SIZE)) {
+      throw new ArgandException(
+          "shape " + Arrays.toString(sizes) + " has a size outside 0 to " + Shape.MAX_SIZE);
+    }
+    return Shape.of(Arrays.stream(sizes).mapToInt(size -> (int) size).toArray());
+  }
+
+  private static double entries(Shape shape) {
+    return IntStream.of(shape.toArray()).asDoubleStream().reduce(1, (a, b) -> a * b);
+  }
+
+  /** The sizes of the axes. Their product may exceed what one tensor holds. */
+  public Shape shape() {
+    return shape;
+  }
+
+  /** Real or complex. */
+  public Domain domain() {
+    return parts.size() == 1 ? Domain.REAL : Domain.COMPLEX;
+  }
+
+  /** The precision that holds the numbers best. */
+  public Precision precision() {
+    return parts.getFirst().numbers().precision();
+  }
+
+  /** The bytes that {@link #read} takes. */
+  public long bytes(Precision precision) {
+    return (long) (entries(shape) * parts.size() * precision.bytes());
+  }
+
+  /** The complex array of this real one and another that is laid out alike. */
+  public DataArray withImaginary(DataArray other) {
+    checkArgument(parts.size() == 1 && other.parts.size() == 1, "both must be real");
+    checkArgument(shape.equals(other.shape) && Arrays.equals(strides, other.strides));
+    return new DataArray(shape, strides, List.of(parts.getFirst(), other.parts.getFirst()));
+  }
+
+  /** The entries from {@code from} up to {@code to} along an axis. */
+  public DataArray slice(int axis, int from, int to) {
+    Objects.checkFromToIndex(from, to, shape.get(axis));
+    List<Part> moved = parts.stream().map(part -> part.moved(from * strides[axis])).toList();
+    return new DataArray(shape.with(axis, to - from), strides, moved);
+  }
+
+  /** The entries at one index of an axis, without that axis. */
+  public DataArray at(int axis, int index) {
+    int[] others = IntStream.range(0, shape.rank()).filter(each -> each != axis).toArray();
+    return slice(axis, index, index + 1).permute(others);
+  }
+
+  /** The given axes in the given order. −1 makes a new axis of size 1, and such may be left out. */
+  public DataArray permute(int... axes) {
+    Shape permuted = Shape.of(IntStream.of(axes).map(a -> a < 0 ? 1 : shape.get(a)).toArray());
+    for (int axis = 0; axis < shape.rank(); axis++) {
+      checkArgument(shape.get(axis) == 1 || Ints.contains(axes, axis), "axis %s is lost", axis);
+    }
+    long[] steps = IntStream.of(axes).mapToLong(a -> a < 0 ? 0 : strides[a]).toArray();
+    return new DataArray(permuted, steps, parts);
+  }
+
+  /** The axes in reverse order: what turns column-major storage into row-major. */
+  public DataArray reversed() {
+    return permute(IntStream.range(0, shape.rank()).map(a -> shape.rank() - 1 - a).toArray());
+  }
+
+  /** The complex array whose I and Q lie along an axis of size 2 of this real one. */
+  public DataArray pairs(int axis) {
+    checkArgument(shape.get(axis) == 2, "a pair has two numbers");
+    return at(axis, 0).withImaginary(at(axis, 1));
+  }
+
+  /**
+   * Cuts an axis into whole windows of {@code size}, {@code stride} apart. The axis then counts the
+   * windows, and a new last axis runs through each.
+   */
+  public DataArray windows(int axis, int size, int stride) {
+    checkArgument(size > 0 && stride > 0, "windows have a positive size and stride");
+    int count = shape.get(axis) < size ? 0 : (shape.get(axis) - size) / stride + 1;
+    long[] steps = Longs.concat(strides, new long[] {strides[axis]});
+    steps[axis] *= stride;
+    int[] sizes = Ints.concat(shape.with(axis, count).toArray(), new int[] {size});
+    return new DataArray(Shape.of(sizes), steps, parts);
+  }
+
+  /** Slices along the first axis, in order, each of about {@code bytes} or else one row. */
+  public List<DataArray> blocks(long bytes) {
+    int rows = shape.get(0);
+    long rowBytes = Math.max(1, bytes(precision()) / Math.max(1, rows));
+    long step = Math.max(1, bytes / rowBytes);
+    List<DataArray> blocks = new ArrayList<>();
+    for (long from = 0; from < rows; from += step) {
+      blocks.add(slice(0, (int) from, (int) Math.min(rows, from + step)));
+    }
+    return blocks;
+  }
+
+  /** All entries, in the precision that holds them best. */
+  public Tensor read() {
+    return read(precision());
+  }
+
+  /** All entries; refused at once if they cannot fit the heap. */
+  public Tensor read(Precision precision) {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes(precision) > heap / 2) {
+      throw new ArgandException(
+          "an array of shape %s takes %d MB, too much to hold at once in a heap of %d MB"
+              .formatted(shape, bytes(precision) >> 20, heap >> 20));
+    }
+    return new Gather(shape, strides, parts, Tensor.builder(shape, domain(), precision), precision)
+        .run();
+  }
+
+  @Override
+  public String toString() {
+    return domain() + " " + shape;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.argand.io;
+
+import dev.argand.core.Plane;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.io.DataArray.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Copies a strided view into a tensor, in boxes that fit the cache whatever the order of axes. */
+final class Gather {
+  private static final int BOX = 1 << 14;
+  private static final int PARALLEL_FROM = 1 << 20;
+
+  private record Axis(int size, long sourceStep, int targetStep) {}
+
+  /** A box of the view; {@code source} and {@code target} are the places of its first entry. */
+  private record Box(List<Axis> axes, long source, int target) {
+    int size() {
+      return axes.stream().mapToInt(Axis::size).reduce(1, (a, b) -> a * b);
+    }
+
+    Box part(int axis, int from, int to) {
+      Axis cut = axes.get(axis);
+      List<Axis> smaller = new ArrayList<>(axes);
+      smaller.set(axis, new Axis(to - from, cut.sourceStep, cut.targetStep));
+      return new Box(smaller, source + from * cut.sourceStep, target + from * cut.targetStep);
+    }
+  }
+
+  private final List<Part> parts;
+  private final Tensor.Builder target;
+  private final Precision precision;
+  private final Box whole;
+
+  Gather(
+      Shape shape, long[] strides, List<Part> parts, Tensor.Builder target, Precision precision) {
+    this.parts = parts;
+    this.target = target;
+    this.precision = precision;
+    List<Axis> axes = new ArrayList<>(List.of(new Axis(1, 0, 1)));
+    for (int axis = shape.rank() - 1; axis >= 0; axis--) {
+      Axis inner = axes.getFirst();
+      int size = shape.get(axis);
+      if (inner.size == 1) {
+        axes.set(0, new Axis(size, strides[axis], inner.targetStep));
+      } else if (size == 1 || strides[axis] == inner.size * inner.sourceStep) {
+        axes.set(0, new Axis(size * inner.size, inner.sourceStep, inner.targetStep));
+      } else {
+        axes.addFirst(new Axis(size, strides[axis], inner.size * inner.targetStep));
+      }
+    }
+    this.whole = new Box(axes, 0, 0);
+  }
+
+  Tensor run() {
+    List<Box> pieces = new ArrayList<>();
+    if (whole.size() > 0) {
+      split(whole, PARALLEL_FROM, pieces);
+    }
+    Stream<Box> stream = pieces.size() > 1 ? pieces.parallelStream() : pieces.stream();
+    stream.forEach(this::copyPiece);
+    return target.build();
+  }
+
+  /** Halves the longest axis until boxes have at most {@code limit} entries. */
+  private static void split(Box box, int limit, List<Box> boxes) {
+    if (box.size() <= limit) {
+      boxes.add(box);
+      return;
+    }
+    int longest = 0;
+    for (int axis = 1; axis < box.axes.size(); axis++) {
+      longest = box.axes.get(axis).size > box.axes.get(longest).size ? axis : longest;
+    }
+    int size = box.axes.get(longest).size;
+    split(box.part(longest, 0, size / 2), limit, boxes);
+    split(box.part(longest, size / 2, size), limit, boxes);
+  }
+
+  private void copyPiece(Box piece) {
+    List<Box> boxes = new ArrayList<>();
+    split(piece, BOX, boxes);
+    Plane run = Plane.zeros(precision, Math.min(BOX, piece.axes.getLast().size));
+    for (Box box : boxes) {
+      copy(box.axes, 0, box.source, box.target, run);
+    }
+  }
+
+  private void copy(List<Axis> axes, int depth, long from, int to, Plane run) {
+    Axis axis = axes.get(depth);
+    if (depth < axes.size() - 1) {
+      for (int i = 0; i < axis.size; i++) {
+        copy(axes, depth + 1, from + i * axis.sourceStep, to + i * axis.targetStep, run);
+      }
+      return;
+    }
+    for (int index = 0; index < parts.size(); index++) {
+      Part part = parts.get(index);
+      part.numbers().copy(part.origin() + from, axis.sourceStep, axis.size, run);
+      target.write(index, to, axis.size, run, 0, 1);
+    }
+  }
+}

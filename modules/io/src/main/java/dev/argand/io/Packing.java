@@ -1,0 +1,41 @@
+package dev.argand.io;
+
+import dev.argand.core.Precision;
+import dev.argand.core.Tensor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Writes numbers as {@link Encoding#of} reads them: row-major, little-endian, I before Q. */
+public final class Packing {
+  /** How much of an array is held at once while it is written. */
+  public static final int BLOCK_BYTES = 1 << 20;
+
+  private Packing() {}
+
+  /** Writes an array of any size. */
+  public static void write(DataArray array, Precision precision, OutputStream out)
+      throws IOException {
+    if (array.bytes(precision) <= 2 * BLOCK_BYTES) {
+      write(array.read(precision), out);
+    } else if (array.shape().get(0) == 1) {
+      write(array.at(0, 0), precision, out);
+    } else {
+      for (DataArray block : array.blocks(BLOCK_BYTES / 2)) {
+        write(block, precision, out);
+      }
+    }
+  }
+
+  private static void write(Tensor tensor, OutputStream out) throws IOException {
+    int bytes = tensor.size() * tensor.domain().parts() * tensor.precision().bytes();
+    ByteBuffer packed = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    if (tensor.precision() == Precision.SINGLE) {
+      packed.asFloatBuffer().put(tensor.toFloats());
+    } else {
+      packed.asDoubleBuffer().put(tensor.toDoubles());
+    }
+    out.write(packed.array());
+  }
+}

@@ -1,0 +1,188 @@
+package dev.argand.io.format;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_32BE;
+import static java.nio.charset.StandardCharsets.UTF_32LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.Encoding;
+import dev.argand.io.Encoding.Kind;
+import dev.argand.io.Format;
+import dev.argand.io.Item;
+import dev.argand.io.Packing;
+import dev.argand.io.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** NumPy's .npy, versions 1 to 3. */
+public final class Npy implements Format {
+  /** The most bytes in a header. */
+  static final int MAX_HEADER = 1 << 16;
+
+  private static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
+  private static final Pattern TYPE = Pattern.compile("([<>|=]?)([biufcUS])(\\d{1,6})");
+
+  /** For the service loader. */
+  public Npy() {}
+
+  @Override
+  public List<String> endings() {
+    return List.of("npy");
+  }
+
+  @Override
+  public List<Item> items(Path file) throws IOException {
+    MemorySegment bytes = Storage.map(file);
+    return List.of(Item.of("", Header.parse(bytes).read(bytes)));
+  }
+
+  @Override
+  public Optional<Writer> writer(Path file) {
+    return Optional.of(Npy::write);
+  }
+
+  /** What a file says of its array, and where the array starts. */
+  record Header(String type, boolean columnMajor, Shape shape, int length) {
+    static Header parse(MemorySegment file) {
+      ByteBuffer bytes =
+          file.asSlice(0, Math.min(file.byteSize(), MAX_HEADER))
+              .asByteBuffer()
+              .order(ByteOrder.LITTLE_ENDIAN);
+      if (bytes.limit() < 12 || !bytes.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
+        throw new ArgandException("not a NumPy array: it does not start as .npy files do");
+      }
+      int version = bytes.get(6);
+      if (version < 1 || version > 3) {
+        throw new ArgandException("version " + version + " of .npy is unknown; 1 to 3 are read");
+      }
+      int start = version == 1 ? 10 : 12;
+      long length = version == 1 ? bytes.getChar(8) : Integer.toUnsignedLong(bytes.getInt(8));
+      if (start + length > bytes.limit()) {
+        throw new ArgandException("the header is cut short, or over " + MAX_HEADER + " bytes");
+      }
+      String text = UTF_8.decode(bytes.slice(start, (int) length)).toString();
+      long[] sizes =
+          Splitter.on(',')
+              .trimResults(CharMatcher.anyOf(" L"))
+              .omitEmptyStrings()
+              .splitToStream(field(text, "shape", "\\(([\\d, L]*+)\\)"))
+              .mapToLong(size -> size.matches("\\d{1,18}") ? Long.parseLong(size) : -1)
+              .toArray();
+      return new Header(
+          CharMatcher.anyOf("'\"").trimFrom(field(text, "descr", "(['\"][^'\"]*+|\\[)")),
+          field(text, "fortran_order", "(True|False)").equals("True"),
+          DataArray.shapeOf(sizes),
+          start + (int) length);
+    }
+
+    private static String field(String header, String key, String value) {
+      Matcher field = Pattern.compile("['\"]" + key + "['\"]\\s*+:\\s*+" + value).matcher(header);
+      if (!field.find()) {
+        throw new ArgandException("the header is damaged: it has no valid '" + key + "'");
+      }
+      return field.group(1);
+    }
+
+    boolean isReadable() {
+      return TYPE.matcher(type).matches();
+    }
+
+    String summary() {
+      if (!isReadable()) {
+        return (type.equals("[") ? "records" : type.endsWith("O") ? "Python objects" : type)
+            + " "
+            + shape;
+      }
+      return (type.matches(".?[US].*") ? "names" : type.contains("c") ? "complex" : "real")
+          + " "
+          + shape;
+    }
+
+    Contents read(MemorySegment file) {
+      Matcher parts = TYPE.matcher(type);
+      if (!parts.matches()) {
+        throw new ArgandException(
+            "holds " + summary() + ", not numbers; convert them with astype() before saving");
+      }
+      boolean big = parts.group(1).equals(">");
+      String letter = parts.group(2);
+      int width = Integer.parseInt(parts.group(3));
+      MemorySegment body = file.asSlice(length);
+      if (letter.equals("S") || letter.equals("U")) {
+        return letter.equals("S")
+            ? names(body, width, UTF_8)
+            : names(body, 4 * width, big ? UTF_32BE : UTF_32LE);
+      }
+      Domain domain = letter.equals("c") ? Domain.COMPLEX : Domain.REAL;
+      Kind kind = letter.equals("i") ? Kind.INT : "fc".contains(letter) ? Kind.FLOAT : Kind.UINT;
+      ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+      Encoding encoding = new Encoding(kind, width / domain.parts(), order);
+      Shape stored = columnMajor ? Shape.of(shape.toList().reversed()) : shape;
+      DataArray array = DataArray.packed(stored, domain, encoding, body);
+      return Contents.array(columnMajor ? array.reversed() : array);
+    }
+
+    private Contents names(MemorySegment body, int width, Charset charset) {
+      int count = shape.size();
+      if (Arrays.stream(shape.toArray()).filter(size -> size != 1).count() > 1 || width == 0) {
+        throw new ArgandException("holds " + summary() + "; class names must be one list");
+      }
+      if ((long) count * width > body.byteSize()) {
+        throw new ArgandException("cut short: it has fewer than " + count + " names");
+      }
+      List<String> names = new ArrayList<>();
+      for (long index = 0; index < count; index++) {
+        String padded = new String(body.asSlice(index * width, width).toArray(JAVA_BYTE), charset);
+        names.add(CharMatcher.is('\0').trimTrailingFrom(padded));
+      }
+      return Contents.names(names);
+    }
+  }
+
+  static void write(Contents data, OutputStream out) throws IOException {
+    DataArray array = data.values();
+    if (data.classes().isEmpty()) {
+      int bytes = array.precision().bytes() * array.domain().parts();
+      writeHeader((array.domain() == Domain.REAL ? "<f" : "<c") + bytes, array.shape(), out);
+      Packing.write(array, array.precision(), out);
+      return;
+    }
+    List<byte[]> names = data.classes().stream().map(name -> name.getBytes(UTF_32LE)).toList();
+    int width = names.stream().mapToInt(name -> name.length).reduce(4, Math::max);
+    writeHeader("<U" + width / 4, array.shape(), out);
+    for (DataArray block : array.blocks(Packing.BLOCK_BYTES)) {
+      for (double index : block.read().toDoubles()) {
+        out.write(Arrays.copyOf(names.get((int) index), width));
+      }
+    }
+  }
+
+  private static void writeHeader(String type, Shape shape, OutputStream out) throws IOException {
+    String sizes = shape.toList().stream().map(size -> size + ", ").collect(Collectors.joining());
+    String text = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + sizes + "), }";
+    String padded = text + " ".repeat(Math.floorMod(-(text.length() + 11), 64)) + "\n";
+    out.write(MAGIC);
+    out.write(new byte[] {1, 0, (byte) padded.length(), (byte) (padded.length() >> 8)});
+    out.write(padded.getBytes(ISO_8859_1));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.argand.io.format;
+
+import com.google.common.collect.ImmutableMap;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.Encoding;
+import dev.argand.io.Format;
+import dev.argand.io.Item;
+import dev.argand.io.Packing;
+import dev.argand.io.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** Bare I/Q samples, whose type is told by the file's ending or by {@code FILE:TYPE}. */
+public final class RawSignal implements Format {
+  private static final ImmutableMap<String, String> TYPES =
+      ImmutableMap.<String, String>builder()
+          .put("cf32", "cf32")
+          .put("fc32", "cf32")
+          .put("cfile", "cf32")
+          .put("cf64", "cf64")
+          .put("fc64", "cf64")
+          .put("ci16", "ci16")
+          .put("cs16", "ci16")
+          .put("sc16", "ci16")
+          .put("ci8", "ci8")
+          .put("cs8", "ci8")
+          .put("sc8", "ci8")
+          .put("cu8", "cu8")
+          .put("f32", "rf32")
+          .put("f64", "rf64")
+          .buildOrThrow();
+
+  /** For the service loader. */
+  public RawSignal() {}
+
+  @Override
+  public List<String> endings() {
+    return Stream.concat(TYPES.keySet().stream(), Stream.of("iq", "raw", "bin", "dat")).toList();
+  }
+
+  @Override
+  public List<Item> items(Path file) throws IOException {
+    return List.of(Item.of("", read(file, "")));
+  }
+
+  @Override
+  public Contents read(Path file, String selection) throws IOException {
+    String type = selection.isEmpty() ? TYPES.get(Format.ending(file)) : selection;
+    if (type == null) {
+      throw new ArgandException(
+          "a raw file does not say what its samples are; add their type, as in %s:cf32 or :ci16"
+              .formatted(file.getFileName()));
+    }
+    return Contents.signal(
+        SampleType.parse(type).signal(Storage.map(file), 1), OptionalDouble.empty());
+  }
+
+  @Override
+  public Optional<Writer> writer(Path file) {
+    return Optional.ofNullable(TYPES.get(Format.ending(file)))
+        .map(SampleType::parse)
+        .filter(type -> type.encoding().kind() == Encoding.Kind.FLOAT)
+        .map(RawSignal::writer);
+  }
+
+  private static Writer writer(SampleType type) {
+    return (data, out) -> {
+      DataArray signal = SampleType.recording(data);
+      if (signal.domain() != type.domain() || signal.shape().get(1) != 1) {
+        throw new ArgandException(
+            "such a file holds one %s channel, not %s; write %s"
+                .formatted(
+                    type.domain(),
+                    signal,
+                    type.domain() == Domain.REAL ? ".cf32 or .sigmf-meta" : ".sigmf-meta"));
+      }
+      boolean single = type.encoding().bytes() == Float.BYTES;
+      Packing.write(signal, single ? Precision.SINGLE : Precision.DOUBLE, out);
+    };
+  }
+}

@@ -1,0 +1,64 @@
+package dev.argand.io.format;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.Encoding;
+import dev.argand.io.Encoding.Kind;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The samples of a signal file, whose channels are interleaved and whose integers are scaled. */
+record SampleType(Domain domain, Encoding encoding) {
+  private static final Pattern NAME = Pattern.compile("([rc])([fiu])(8|16|32|64)(_le|_be)?");
+
+  /** The type with a name as in SigMF, such as {@code ci16_le}. */
+  static SampleType parse(String name) {
+    Matcher parts = NAME.matcher(name.toLowerCase(Locale.ROOT).replace('-', '_'));
+    if (!parts.matches()) {
+      throw new ArgandException(
+          "unknown sample type '" + name + "'; types are written as cf32_le, ci16_be, cu8 or rf32");
+    }
+    Kind kind =
+        switch (parts.group(2)) {
+          case "f" -> Kind.FLOAT;
+          case "i" -> Kind.INT;
+          default -> Kind.UINT;
+        };
+    ByteOrder order = "_be".equals(parts.group(4)) ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    return new SampleType(
+        parts.group(1).equals("c") ? Domain.COMPLEX : Domain.REAL,
+        new Encoding(kind, Integer.parseInt(parts.group(3)) / 8, order));
+  }
+
+  int bytes() {
+    return domain.parts() * encoding.bytes();
+  }
+
+  /** All of {@code data}, as [instants, channels]. */
+  DataArray signal(MemorySegment data, int channels) {
+    long instant = (long) channels * bytes();
+    if (data.byteSize() % instant != 0) {
+      throw new ArgandException(
+          "cut short or of another type: %d bytes are no whole number of instants of %d bytes"
+              .formatted(data.byteSize(), instant));
+    }
+    Shape shape = DataArray.shapeOf(data.byteSize() / instant, channels, domain.parts());
+    DataArray parts = DataArray.of(shape, encoding.fractions(data), encoding.bytes());
+    return domain == Domain.REAL ? parts.at(2, 0) : parts.pairs(2);
+  }
+
+  /** The data as [instants, channels], for writing to a signal file. */
+  static DataArray recording(Contents data) {
+    DataArray values = data.values();
+    if (!data.classes().isEmpty() || values.shape().rank() > 2) {
+      throw new ArgandException("a signal file holds one recording, not these; write .npy or .csv");
+    }
+    return values.shape().rank() == 1 ? values.permute(0, -1) : values;
+  }
+}

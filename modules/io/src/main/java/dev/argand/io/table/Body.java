@@ -1,0 +1,159 @@
+package dev.argand.io.table;
+
+import com.google.common.base.Ascii;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.Encoding;
+import dev.argand.io.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** One pass over a table's rows that turns the chosen columns into numbers. */
+final class Body {
+  private static final int MAX_CLASSES = 1 << 20;
+  private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
+
+  private final Outline outline;
+  private final List<Column> columns;
+  private final Domain domain;
+  private final boolean holdsNames;
+  private final Map<String, Integer> classes = new LinkedHashMap<>();
+  private final Cell cell = new Cell();
+  private boolean seenPoint;
+  private String firstComma = "";
+  private boolean commaIsDecimal;
+
+  private Body(Outline outline, List<Column> columns, Domain domain) {
+    this.outline = outline;
+    this.columns = columns;
+    this.domain = domain;
+    this.holdsNames =
+        columns.size() == 1
+            && columns.getFirst().im() < 0
+            && !outline.numeric().get(columns.getFirst().re());
+    this.commaIsDecimal = outline.separator() == ';';
+  }
+
+  static Contents read(Path file, Outline outline, List<Column> columns) throws IOException {
+    boolean hasPair = columns.stream().anyMatch(column -> column.im() >= 0);
+    Optional<Contents> real =
+        hasPair ? Optional.empty() : new Body(outline, columns, Domain.REAL).read(file);
+    return real.isPresent()
+        ? real.get()
+        : new Body(outline, columns, Domain.COMPLEX).read(file).orElseThrow();
+  }
+
+  /** The data, or nothing as soon as a table read as real turns out to be complex. */
+  private Optional<Contents> read(Path file) throws IOException {
+    ByteBuffer numbers = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
+    long count = 0;
+    try (Rows rows = new Rows(file, outline.separator());
+        Storage storage = new Storage()) {
+      while (rows.next()) {
+        if (rows.line() < outline.firstLine() || rows.isComment()) {
+          continue;
+        }
+        if (rows.width() > outline.width()) {
+          throw new ArgandException(
+              "line %d has %d columns, but the table has %d"
+                  .formatted(rows.line(), rows.width(), outline.width()));
+        }
+        for (Column column : columns) {
+          if (numbers.remaining() < 2 * Double.BYTES) {
+            drain(numbers, storage);
+          }
+          if (!put(rows, column, numbers)) {
+            return Optional.empty();
+          }
+        }
+        count++;
+      }
+      if (!firstComma.isEmpty() && !commaIsDecimal) {
+        throw new ArgandException(
+            firstComma + " may have a decimal comma or a thousands separator; write it without");
+      }
+      drain(numbers, storage);
+      DataArray values =
+          DataArray.packed(
+              DataArray.shapeOf(count, columns.size()),
+              domain,
+              Encoding.of(Precision.DOUBLE),
+              storage.contents());
+      List<String> names =
+          outline.header().isEmpty() ? List.of() : columns.stream().map(Column::name).toList();
+      return Optional.of(Contents.table(values, names, List.copyOf(classes.keySet())));
+    }
+  }
+
+  private static void drain(ByteBuffer numbers, Storage storage) throws IOException {
+    storage.write(numbers.array(), numbers.arrayOffset(), numbers.position());
+    numbers.clear();
+  }
+
+  private boolean put(Rows rows, Column column, ByteBuffer numbers) {
+    if (holdsNames) {
+      numbers.putDouble(classOf(rows, column.re()));
+      return true;
+    }
+    parse(rows, column.re(), column.im() >= 0);
+    numbers.putDouble(cell.re);
+    if (column.im() >= 0) {
+      parse(rows, column.im(), true);
+      numbers.putDouble(cell.re);
+    } else if (domain == Domain.COMPLEX) {
+      numbers.putDouble(cell.im);
+    }
+    return domain == Domain.COMPLEX || !cell.isComplex;
+  }
+
+  private int classOf(Rows rows, int place) {
+    if (rows.cell(place).isEmpty()) {
+      throw new ArgandException(where(rows, place) + " is empty");
+    }
+    if (classes.size() == MAX_CLASSES) {
+      throw new ArgandException(where(rows, place) + " is past " + MAX_CLASSES + " class names");
+    }
+    return classes.computeIfAbsent(rows.cell(place), _ -> classes.size());
+  }
+
+  private void parse(Rows rows, int place, boolean isPart) {
+    if (!rows.parse(place, cell) || !Double.isFinite(cell.re) || !Double.isFinite(cell.im)) {
+      String text = rows.cell(place);
+      String problem = Cell.isValue(text) ? " is not a finite number" : " is not a number";
+      String advice =
+          outline.numeric().get(place) ? "" : "; pick the columns to read with FILE:NAME,NAME";
+      throw new ArgandException(
+          where(rows, place) + (text.isEmpty() ? " is empty" : problem + advice));
+    }
+    if (isPart && cell.isComplex) {
+      throw new ArgandException(where(rows, place) + " is complex, but is one part of a pair");
+    }
+    seenPoint |= cell.hasPoint;
+    if (cell.hasComma) {
+      firstComma = firstComma.isEmpty() ? where(rows, place) : firstComma;
+      commaIsDecimal = commaIsDecimal || !THOUSANDS.matcher(rows.cell(place)).matches();
+    }
+    if (seenPoint && !firstComma.isEmpty()) {
+      throw new ArgandException(
+          firstComma
+              + " has a comma, but other numbers have a point; use one decimal mark and no thousands separators");
+    }
+  }
+
+  private String where(Rows rows, int place) {
+    String name = outline.header().isEmpty() ? "" : " (" + outline.header().get(place) + ")";
+    String text = Ascii.truncate(rows.cell(place), 40, "…");
+    return "line %d, column %d%s: %s"
+        .formatted(rows.line(), place + 1, name, text.isEmpty() ? "the cell" : "'" + text + "'");
+  }
+}

@@ -1,0 +1,119 @@
+package dev.argand.io.table;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * One column of data: a column of the file, or a pair that makes a complex one.
+ *
+ * @param name for a pair, what its two names share; empty if the file gives none
+ * @param re the place in a row of its cell, or of its real part
+ * @param im the place of its imaginary part, or −1
+ */
+record Column(String name, int re, int im) {
+  /** What a pair is called when its names, such as I and Q, share nothing. */
+  static final String BARE_PAIR = "iq";
+
+  private static final ImmutableMap<String, String> IMAGINARY_TO_REAL =
+      ImmutableMap.of("q", "i", "im", "re", "imag", "real", "imaginary", "real");
+  private static final Pattern WORD_BREAK =
+      Pattern.compile(
+          "[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{L})(?=\\p{N})|(?<=\\p{N})(?=\\p{L})");
+  private static final Pattern RANGE = Pattern.compile("(\\d{1,7})(?:-(\\d{1,7}))?");
+
+  /** The columns that a selection such as {@code x,y}, {@code I,Q} or {@code 2-5} names, or all. */
+  static List<Column> select(Outline outline, String selection) {
+    List<String> header = outline.header();
+    // pandas and R write the row's number first, under no name.
+    int first = header.size() > 1 && header.getFirst().isEmpty() ? 1 : 0;
+    List<Column> all = paired(header, IntStream.range(first, outline.width()).boxed().toList());
+    if (selection.isEmpty()) {
+      return all;
+    }
+    Map<String, List<Integer>> byName = new HashMap<>();
+    for (Column pair : all) {
+      if (pair.im >= 0) {
+        byName.put(key(pair.name), List.of(pair.re, pair.im));
+      }
+    }
+    for (int place = 0; place < header.size(); place++) {
+      byName.merge(key(header.get(place)), List.of(place), (_, _) -> List.of());
+    }
+    List<Integer> places = new ArrayList<>();
+    for (String name : Splitter.on(',').trimResults().split(selection)) {
+      List<Integer> named = byName.get(key(name));
+      if (named != null && named.isEmpty()) {
+        throw new ArgandException("two columns are called '" + name + "'; pick one by its number");
+      }
+      places.addAll(named != null ? named : numbered(name, outline));
+    }
+    return paired(header, places);
+  }
+
+  private static List<Integer> numbered(String name, Outline outline) {
+    Matcher range = RANGE.matcher(name);
+    if (!range.matches() && !outline.header().isEmpty()) {
+      throw Suggestions.unknown("column", name, outline.header());
+    }
+    int from = range.matches() ? Integer.parseInt(range.group(1)) : 0;
+    int to = from == 0 || range.group(2) == null ? from : Integer.parseInt(range.group(2));
+    if (from < 1 || to < from || to > outline.width()) {
+      throw new ArgandException(
+          "no column '" + name + "'; columns are numbered from 1 to " + outline.width());
+    }
+    return Ints.asList(IntStream.range(from - 1, to).toArray());
+  }
+
+  /** The columns at these places, each pair standing where its first half does. */
+  private static List<Column> paired(List<String> header, List<Integer> places) {
+    Map<List<String>, Integer> byWords = new HashMap<>();
+    if (!header.isEmpty()) {
+      places.forEach(place -> byWords.putIfAbsent(words(header.get(place)), place));
+    }
+    Map<Integer, Column> pairs = new HashMap<>();
+    for (int place : header.isEmpty() ? List.<Integer>of() : places) {
+      List<String> words = words(header.get(place));
+      for (int index = 0; index < words.size(); index++) {
+        List<String> partner = new ArrayList<>(words);
+        partner.set(index, IMAGINARY_TO_REAL.getOrDefault(words.get(index), ""));
+        Integer re = byWords.get(partner);
+        if (re != null && !pairs.containsKey(re) && !pairs.containsKey(place)) {
+          partner.remove(index);
+          Column pair =
+              new Column(partner.isEmpty() ? BARE_PAIR : String.join("_", partner), re, place);
+          pairs.put(re, pair);
+          pairs.put(place, pair);
+        }
+      }
+    }
+    return places.stream()
+        .map(at ->
+            pairs.getOrDefault(at, new Column(header.isEmpty() ? "" : header.get(at), at, -1)))
+        .distinct()
+        .toList();
+  }
+
+  private static List<String> words(String name) {
+    return Splitter.on(WORD_BREAK)
+        .omitEmptyStrings()
+        .splitToStream(name)
+        .map(word -> word.toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  /** What two spellings of one name have in common. */
+  static String key(String name) {
+    return String.join("", words(name));
+  }
+}
