@@ -193,6 +193,30 @@ public final class DataArray {
     return blocks;
   }
 
+  /** Hands over all entries in row-major order, in pieces of at most about {@code bytes}. */
+  public <E extends Exception> void forEachBlock(long bytes, Visitor<E> visitor) throws E {
+    if (bytes(precision()) <= bytes) {
+      visitor.visit(this);
+    } else if (shape.get(0) == 1) {
+      at(0, 0).forEachBlock(bytes, visitor);
+    } else {
+      for (DataArray block : blocks(bytes)) {
+        block.forEachBlock(bytes, visitor);
+      }
+    }
+  }
+
+  /**
+   * Takes the pieces of an array.
+   *
+   * @param <E> what it may throw
+   */
+  @FunctionalInterface
+  public interface Visitor<E extends Exception> {
+    /** Takes one piece. */
+    void visit(DataArray block) throws E;
+  }
+
   /** All entries, in the precision that holds them best. */
   public Tensor read() {
     return read(precision());

@@ -17,15 +17,7 @@ public final class Packing {
   /** Writes an array of any size. */
   public static void write(DataArray array, Precision precision, OutputStream out)
       throws IOException {
-    if (array.bytes(precision) <= 2 * BLOCK_BYTES) {
-      write(array.read(precision), out);
-    } else if (array.shape().get(0) == 1) {
-      write(array.at(0, 0), precision, out);
-    } else {
-      for (DataArray block : array.blocks(BLOCK_BYTES / 2)) {
-        write(block, precision, out);
-      }
-    }
+    array.forEachBlock(BLOCK_BYTES, block -> write(block.read(precision), out));
   }
 
   private static void write(Tensor tensor, OutputStream out) throws IOException {

@@ -1,0 +1,115 @@
+package dev.argand.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.argand.cli.command.InspectCommand;
+import dev.argand.cli.command.PluginsCommand;
+import dev.argand.cli.common.Console;
+import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Registry;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command. Exits with 0, with 2 for a fault in what the user gave, and otherwise 1. */
+@Command(
+    name = "argand",
+    description = "Complex-valued and shift-equivariant neural networks.",
+    version = "argand " + Registry.VERSION,
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    scope = ScopeType.INHERIT)
+public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(InspectCommand.class, PluginsCommand.class);
+
+  private static final Map<String, String> LOGGING =
+      Map.of(
+          "defaultLogLevel",
+          "warn",
+          "log.io.jhdf",
+          "off",
+          "showThreadName",
+          "false",
+          "showLogName",
+          "false",
+          "warnLevelString",
+          "warning:");
+
+  private Main() {}
+
+  /** Runs the command that the arguments name. */
+  public static void main(String[] args) {
+    LOGGING.forEach(
+        (key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
+    System.exit(
+        run(
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
+  }
+
+  /** Runs a command with these streams, and returns its exit code. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line = new CommandLine(new Main());
+    commands(args).forEach(line::addSubcommand);
+    line.setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((fault, _) -> misuse(fault))
+        .setExecutionExceptionHandler((thrown, command, _) -> failure(thrown, command));
+    try {
+      return line.execute(args.length == 0 ? new String[] {"--help"} : args);
+    } catch (OutOfMemoryError _) {
+      err.printf(
+          "error: this needs more than the %d MB of heap; use a smaller --batch or model, or allow"
+              + " more with ARGAND_OPTS=-Xmx…%n",
+          Runtime.getRuntime().maxMemory() >> 20);
+      return ExitCode.USAGE;
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /** The named command alone, since reading each one's options delays the start; else all. */
+  private static List<Class<?>> commands(String[] args) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    return named.isEmpty() ? COMMANDS : named;
+  }
+
+  private static int misuse(ParameterException fault) {
+    CommandLine command = fault.getCommandLine();
+    Console console = new Console(command);
+    console.note("error: " + fault.getMessage());
+    if (fault instanceof UnmatchedArgumentException unmatched
+        && !UnmatchedArgumentException.printSuggestions(fault, command.getErr())
+        && !unmatched.isUnknownOption()
+        && command.getParent() != null) {
+      console.note("Put a pattern of files in quotes, so that the shell leaves it alone.");
+    }
+    console.note("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failure(Exception thrown, CommandLine command) throws Exception {
+    if (!(thrown instanceof ArgandException)) {
+      throw thrown;
+    }
+    new Console(command).note("error: " + thrown.getMessage());
+    return ExitCode.USAGE;
+  }
+}

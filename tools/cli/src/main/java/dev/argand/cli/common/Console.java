@@ -1,0 +1,58 @@
+package dev.argand.cli.common;
+
+import com.google.common.base.CharMatcher;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Results go to standard output and all else to standard error, with users' text kept as text. */
+public final class Console {
+  private static final CharMatcher CONTROL =
+      CharMatcher.javaIsoControl().and(CharMatcher.noneOf("\n\t"));
+
+  private final CommandLine command;
+
+  /** The streams of this command. */
+  public Console(CommandLine command) {
+    this.command = command;
+  }
+
+  /** Prints a line of results. */
+  public void result(String line) {
+    command.getOut().println(CONTROL.replaceFrom(line, '?'));
+  }
+
+  /** Prints maps, lists, numbers and text as one line of JSON. */
+  public void json(Object value) {
+    command.getOut().println(JsonMapper.shared().writeValueAsString(value));
+  }
+
+  /** Prints named results, as JSON or one to a line. */
+  public void results(Map<String, ?> results, boolean asJson) {
+    if (asJson) {
+      json(results);
+      return;
+    }
+    int width = results.keySet().stream().mapToInt(String::length).max().orElse(0);
+    results.forEach(
+        (name, value) -> result(name + " ".repeat(width + 2 - name.length()) + text(value)));
+  }
+
+  /** A value as people read it, with numbers to five digits. */
+  public static String text(Object value) {
+    return value instanceof Double number
+        ? String.format(Locale.ROOT, "%.5g", number)
+        : value.toString();
+  }
+
+  /** Prints a message. */
+  public void note(String line) {
+    command.getErr().println(CONTROL.replaceFrom(line, '?'));
+  }
+
+  /** A display of progress on standard error. */
+  public ProgressBar progress() {
+    return new ProgressBar(command.getErr(), Boolean.getBoolean("argand.terminal"));
+  }
+}

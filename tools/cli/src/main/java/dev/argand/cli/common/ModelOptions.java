@@ -1,0 +1,72 @@
+package dev.argand.cli.common;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Registry;
+import dev.argand.nn.Network;
+import dev.argand.store.ModelFiles;
+import dev.argand.store.SavedModels;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The argument {@code MODEL}, with the options that give it plugins and weights. */
+@SuppressWarnings("NullAway.Init")
+public final class ModelOptions {
+  @Parameters(index = "0", paramLabel = "MODEL", description = "A model file or a saved model.")
+  private Path model;
+
+  @Option(
+      names = "--weights",
+      paramLabel = "FILE",
+      description = "Weights from any safetensors file, such as a PyTorch state_dict.")
+  private @Nullable Path weights;
+
+  @Option(
+      names = "--weights-map",
+      paramLabel = "OLD=NEW",
+      split = ",",
+      description = "Renames keys of --weights, or their first parts: conv1=0,head=3.")
+  private Map<String, String> keys = new LinkedHashMap<>();
+
+  @Mixin private PluginOptions plugins;
+
+  /** For picocli. */
+  public ModelOptions() {}
+
+  /** The files that are read. */
+  public List<Path> files() {
+    return weights == null ? List.of(model) : List.of(model, weights);
+  }
+
+  /** The network; that of a model file has fresh weights unless some were given. */
+  public Network network() {
+    return network(Map.of());
+  }
+
+  /** The network, with these training settings in place of its own. */
+  public Network network(Map<String, ?> settings) {
+    if (weights == null && !keys.isEmpty()) {
+      throw new ArgandException("--weights-map needs --weights");
+    }
+    Registry registry = plugins.registry();
+    Network network =
+        SavedModels.isSavedModel(model)
+            ? SavedModels.load(model, registry).withTrain(settings)
+            : Network.of(ModelFiles.read(model).withTrain(settings), registry);
+    return weights == null ? network : SavedModels.loadWeights(network, weights, keys);
+  }
+
+  /** The network to be used as it is; says so if its weights were never trained or given. */
+  public Network networkToRun(Console console) {
+    Network network = network();
+    if (weights == null && !SavedModels.isSavedModel(model) && network.parameterCount() > 0) {
+      console.note("warning: " + model + " is not trained, so its weights are random");
+    }
+    return network;
+  }
+}

@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The command line: the one module that prints. */
+@NullMarked
+module dev.argand.cli {
+  requires com.google.common;
+  requires dev.argand.io;
+  requires dev.argand.store;
+  requires info.picocli;
+  requires tools.jackson.databind;
+
+  opens dev.argand.cli to
+      info.picocli;
+  opens dev.argand.cli.command to
+      info.picocli;
+  opens dev.argand.cli.common to
+      info.picocli;
+}
