@@ -156,9 +156,12 @@ final class LayerScope implements LayerContext {
 
   @Override
   public Node weight(String name, Shape shape, int groups, int identityTap) {
-    InitScheme scheme =
-        options().isGiven(InitScheme.OPTION) ? get(InitScheme.OPTION) : tracer.defaultScheme();
-    return parameter(name, shape, input.domain(), scheme.forKernel(groups, identityTap));
+    return parameter(name, shape, input.domain(), initScheme().forKernel(groups, identityTap));
+  }
+
+  @Override
+  public InitScheme initScheme() {
+    return options().isGiven(InitScheme.OPTION) ? get(InitScheme.OPTION) : tracer.defaultScheme();
   }
 
   @Override

@@ -46,6 +46,9 @@ public interface LayerContext {
    */
   Node weight(String name, Shape shape, int groups, int identityTap);
 
+  /** How the user chose to start this layer's {@linkplain #weight(String, Shape) weights}. */
+  InitScheme initScheme();
+
   /** A learned matrix [out, in], as {@link #weight(String, Shape, int, int)} gives it. */
   default Node weight(String name, Shape shape) {
     return weight(name, shape, 1, 0);

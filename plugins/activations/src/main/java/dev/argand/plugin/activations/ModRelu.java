@@ -1,0 +1,22 @@
+package dev.argand.plugin.activations;
+
+import dev.argand.core.formula.Formula;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Activation;
+import dev.argand.core.plugin.ActivationContext;
+import dev.argand.core.plugin.Option;
+
+/** A ReLU on the modulus, with a learned threshold for each channel. */
+public final class ModRelu extends AbstractPlugin implements Activation {
+  private static final Option<Double> BIAS = Option.number("bias").orElse(-0.1);
+
+  public ModRelu() {
+    super("modrelu", "max(0, |z| + bias) z/|z|, with a learned bias", BIAS);
+  }
+
+  @Override
+  public Formula formula(ActivationContext context) {
+    context.parameter("bias", context.get(BIAS));
+    return Formula.parse("max(0, abs(z) + bias) * phase(z)");
+  }
+}

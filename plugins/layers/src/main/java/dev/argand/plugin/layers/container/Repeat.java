@@ -1,0 +1,41 @@
+package dev.argand.plugin.layers.container;
+
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Origin;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Copies of a sequence, each with its own weights. */
+public final class Repeat extends AbstractPlugin implements Layer.Composite {
+  private static final Option<Integer> TIMES = Option.integer("times", 1, 100_000);
+
+  public Repeat() {
+    super("repeat", "Copies of the layers, each with its own weights", TIMES, Sequence.LAYERS);
+  }
+
+  @Override
+  public List<LayerSpec> expand(LayerContext context, Node x) {
+    return Collections.nCopies(context.get(TIMES), sequence(context.get(Sequence.LAYERS)));
+  }
+
+  /** A sequence whose layers keep their places in the file, for the messages. */
+  private static LayerSpec sequence(List<LayerSpec> layers) {
+    Map<Object, Origin> items = new HashMap<>();
+    for (LayerSpec layer : layers) {
+      Origin origin = layer.origin();
+      items.put(items.size(), new Origin(origin.place(), Map.of(layer.name(), origin)));
+    }
+    String nowhere = Origin.NONE.place();
+    return new LayerSpec(
+        "sequence",
+        Map.of("layers", layers),
+        new Origin(nowhere, Map.of("layers", new Origin(nowhere, items))));
+  }
+}

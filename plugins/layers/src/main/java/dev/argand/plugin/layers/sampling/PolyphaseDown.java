@@ -1,0 +1,27 @@
+package dev.argand.plugin.layers.sampling;
+
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import java.util.List;
+
+/** Adaptive polyphase downsampling: a shifted input gives a shifted output. */
+public final class PolyphaseDown extends AbstractPlugin implements Layer {
+  public PolyphaseDown() {
+    super("polyphase-down", "Downsamples on a grid that moves with the input", Phase.STRIDE);
+  }
+
+  @Override
+  public Node apply(LayerContext context, Node x) {
+    List<Phase> phases = Phase.choose(context, x);
+    context.declare(phases.isEmpty() ? Symmetry.EQUIVARIANT : Symmetry.UP_TO_SHIFT);
+    context.declare(
+        context.perAxis(Phase.STRIDE).stream()
+            .map(stride -> new Reach(Reach.UNBOUNDED, Reach.UNBOUNDED, stride, 1, false))
+            .toList());
+    return Phase.down(phases, x);
+  }
+}

@@ -1,0 +1,30 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The built-in layers. */
+@NullMarked
+module dev.argand.plugin.layers {
+  requires dev.argand.core;
+
+  provides dev.argand.core.plugin.Layer with
+      dev.argand.plugin.layers.container.Flow,
+      dev.argand.plugin.layers.container.Parallel,
+      dev.argand.plugin.layers.container.Repeat,
+      dev.argand.plugin.layers.container.Residual,
+      dev.argand.plugin.layers.container.Sequence,
+      dev.argand.plugin.layers.conversion.Flatten,
+      dev.argand.plugin.layers.conversion.Part.Modulus,
+      dev.argand.plugin.layers.conversion.Part.Real,
+      dev.argand.plugin.layers.conversion.Part.Imag,
+      dev.argand.plugin.layers.conversion.Part.Arg,
+      dev.argand.plugin.layers.conversion.Softmax,
+      dev.argand.plugin.layers.conversion.ToComplex,
+      dev.argand.plugin.layers.conversion.ToReal,
+      dev.argand.plugin.layers.linear.Conv,
+      dev.argand.plugin.layers.linear.ConvTranspose,
+      dev.argand.plugin.layers.linear.Dense,
+      dev.argand.plugin.layers.linear.Fcnn,
+      dev.argand.plugin.layers.sampling.Polyphase,
+      dev.argand.plugin.layers.sampling.PolyphaseDown,
+      dev.argand.plugin.layers.sampling.Pool,
+      dev.argand.plugin.layers.sampling.Upsample;
+}
