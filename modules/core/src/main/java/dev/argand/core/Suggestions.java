@@ -27,6 +27,8 @@ public final class Suggestions {
         .filter(candidate -> distance(typed, candidate) <= allowed)
         .min(
             Comparator.<String>comparingInt(candidate -> distance(typed, candidate))
+                .thenComparingLong(
+                    candidate -> typed.chars().filter(c -> candidate.indexOf(c) < 0).count())
                 .thenComparing(Comparator.naturalOrder()));
   }
 

@@ -10,6 +10,8 @@ import dev.argand.core.backend.Backend;
 import dev.argand.core.plugin.Registry.Entry;
 import dev.argand.core.plugin.Registry.Kind;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URISyntaxException;
@@ -23,17 +25,20 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Spliterator;
 import java.util.jar.JarFile;
-import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds providers, and keeps a broken one from harming the rest. */
 final class Discovery {
   /** ServiceLoader does not promise to move on after an error. */
   private static final int MAX_FAILURES = 100;
+
+  private static final Pattern VERSIONED = Pattern.compile("-(\\d.*)\\.jar$");
 
   private final List<Entry> entries = new ArrayList<>();
   private final List<String> failures = new ArrayList<>();
@@ -66,7 +71,7 @@ final class Discovery {
         try {
           checkVersion(jar);
           jars.add(jar.toUri().toURL());
-        } catch (IOException | ArgandException fault) {
+        } catch (IOException | UncheckedIOException | ArgandException fault) {
           failures.add(jar + " was not loaded: " + fault.getMessage());
         }
       }
@@ -100,12 +105,10 @@ final class Discovery {
       Entry entry = describe(kind, provider.get());
       if (!entry.isBuiltIn()) {
         checkComplete(kind, entry.provider().getClass());
-        if (source(type).endsWith(".jar") && Files.isRegularFile(Path.of(source(type)))) {
-          checkVersion(Path.of(source(type)));
-        }
+        jar(type).ifPresent(Discovery::checkVersion);
       }
       entries.add(entry);
-    } catch (ServiceConfigurationError | LinkageError | RuntimeException | IOException fault) {
+    } catch (ServiceConfigurationError | LinkageError | RuntimeException fault) {
       failures.add(failure(source(type), type.getName(), fault));
     }
   }
@@ -138,15 +141,47 @@ final class Discovery {
     }
   }
 
-  private static void checkVersion(Path jar) throws IOException {
+  static String version(Class<?> type) {
+    try {
+      return Optional.ofNullable(type.getModule().getDescriptor())
+          .flatMap(ModuleDescriptor::rawVersion)
+          .or(() -> jar(type).flatMap(jar -> attribute(jar, "Implementation-Version")))
+          .or(() -> jar(type).flatMap(Discovery::versionInName))
+          .orElse("unknown");
+    } catch (UncheckedIOException _) {
+      return "unknown";
+    }
+  }
+
+  private static Optional<String> versionInName(Path jar) {
+    return VERSIONED
+        .matcher(jar.getFileName().toString())
+        .results()
+        .findFirst()
+        .map(m -> m.group(1));
+  }
+
+  private static Optional<Path> jar(Class<?> type) {
+    return Optional.of(source(type))
+        .filter(name -> name.endsWith(".jar"))
+        .map(Path::of)
+        .filter(Files::isRegularFile);
+  }
+
+  private static Optional<String> attribute(Path jar, String name) {
     try (JarFile file = new JarFile(jar.toFile())) {
-      Manifest manifest = file.getManifest();
-      String built =
-          manifest == null ? null : manifest.getMainAttributes().getValue("Argand-Version");
-      if (built != null && !series(built).equals(series(Registry.VERSION))) {
-        throw new ArgandException(
-            "it was built for Argand " + built + ", but this is " + Registry.VERSION);
-      }
+      return Optional.ofNullable(file.getManifest())
+          .map(manifest -> manifest.getMainAttributes().getValue(name));
+    } catch (IOException fault) {
+      throw new UncheckedIOException(fault.getMessage(), fault);
+    }
+  }
+
+  private static void checkVersion(Path jar) {
+    String built = attribute(jar, "Argand-Version").orElse(Registry.VERSION);
+    if (!series(built).equals(series(Registry.VERSION))) {
+      throw new ArgandException(
+          "it was built for Argand " + built + ", but this is " + Registry.VERSION);
     }
   }
 

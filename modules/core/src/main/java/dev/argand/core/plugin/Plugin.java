@@ -1,7 +1,6 @@
 package dev.argand.core.plugin;
 
 import java.util.List;
-import java.util.Optional;
 
 /** What activations, layers and poolings have in common. A plugin holds no state. */
 public interface Plugin {
@@ -20,9 +19,6 @@ public interface Plugin {
 
   /** Its version, which saved models record: by default that of its module or jar. */
   default String version() {
-    return Optional.ofNullable(getClass().getModule().getDescriptor())
-        .flatMap(module -> module.rawVersion())
-        .or(() -> Optional.ofNullable(getClass().getPackage().getImplementationVersion()))
-        .orElse("unknown");
+    return Discovery.version(getClass());
   }
 }
