@@ -1,0 +1,90 @@
+package dev.argand.theory;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Model;
+import dev.argand.nn.Network;
+import dev.argand.nn.Trace;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Whether a model's family approximates every continuous target that has its symmetry. The family
+ * of a dense model keeps its depth and grows wider; that of a convolutional model keeps its width
+ * and repeats its blocks. It says nothing of one trained network.
+ *
+ * @param universal the answer
+ * @param symmetry how the output follows circular shifts of the input
+ * @param reasons why, in plain words
+ * @param remedy the smallest of the changes tried after which the answer is yes
+ */
+public record ModelVerdict(
+    Answer universal, Symmetry symmetry, List<String> reasons, Optional<Remedy> remedy) {
+  /**
+   * A change that makes a family universal.
+   *
+   * @param description what to change
+   * @param model the changed model
+   */
+  public record Remedy(String description, Model model) {}
+
+  /** Copies the reasons. */
+  public ModelVerdict {
+    reasons = List.copyOf(reasons);
+  }
+
+  /**
+   * The verdict on a model.
+   *
+   * @throws ArgandException if its layers do not fit together
+   */
+  public static ModelVerdict of(Model model, Registry registry) {
+    return of(model, registry, Trace.of(model, registry));
+  }
+
+  /** As {@link #of(Model, Registry)}, where the model's {@link Trace#of} is at hand. */
+  public static ModelVerdict of(Model model, Registry registry, Trace trace) {
+    return of(new Layout(model, registry, trace));
+  }
+
+  /** The verdict on a network's model; its weights play no part. */
+  public static ModelVerdict of(Network network) {
+    return of(layout(network));
+  }
+
+  /** One line on how the family is provably restricted, if it is. Quicker than a whole verdict. */
+  public static Optional<String> restriction(Network network) {
+    return new Obstructions(layout(network)).all().findFirst();
+  }
+
+  private static Layout layout(Network network) {
+    return new Layout(network.model(), network.registry(), network.trace());
+  }
+
+  private static ModelVerdict of(Layout layout) {
+    List<String> obstructions =
+        new Obstructions(layout)
+            .all()
+            .map(clause -> Character.toUpperCase(clause.charAt(0)) + clause.substring(1) + ".")
+            .toList();
+    Finding finding =
+        obstructions.isEmpty() ? byTheorems(layout) : new Finding(Answer.NO, obstructions);
+    return new ModelVerdict(
+        finding.answer(),
+        layout.trace().symmetry(),
+        finding.reasons(),
+        finding.answer() == Answer.YES ? Optional.empty() : Remedies.smallest(layout));
+  }
+
+  static Finding byTheorems(Layout layout) {
+    Optional<DenseFamily> dense = DenseFamily.of(layout);
+    if (dense.isPresent()) {
+      return dense.get().verdict();
+    }
+    return layout.space().rank() > 0
+        ? ConvolutionalFamily.verdict(layout)
+        : Finding.unknown(
+            "The theorems are about dense layers and activations in turn, and no obstruction was found.");
+  }
+}

@@ -1,0 +1,213 @@
+package dev.argand.theory;
+
+import dev.argand.core.Domain;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import dev.argand.core.plugin.Pooling;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Trace;
+import dev.argand.nn.TracedLayer;
+import dev.argand.theory.exact.Analysis;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Proofs that a family is not universal. Each holds for all weights, widths and depths. */
+final class Obstructions {
+  private static final Formula NEGATIVE_HALF = Formula.parse("i * im(z) - abs(re(z))");
+  private static final Formula IMAGINARY_AXIS = Formula.parse("i * im(z)");
+
+  private final Layout layout;
+  private final Trace trace;
+  private final List<Node> nodes;
+
+  Obstructions(Layout layout) {
+    this.layout = layout;
+    this.trace = layout.trace();
+    this.nodes = Node.closure(List.of(trace.output()));
+  }
+
+  /** Each obstruction as a clause, computed only when it is asked for. */
+  Stream<String> all() {
+    return Stream.<Supplier<Optional<String>>>of(
+            this::discardedInput,
+            () -> rigidity().or(() -> DenseFamily.of(layout).flatMap(DenseFamily::obstruction)),
+            this::unwantedSymmetry,
+            this::unmixedAxis,
+            this::unswappedPair,
+            () -> layout.isClassifier() ? Optional.empty() : new OutputRange(layout).obstruction())
+        .flatMap(test -> test.get().stream());
+  }
+
+  private double grade(Law law) {
+    return Grading.of(law, nodes);
+  }
+
+  private boolean isComplex() {
+    return trace.input().domain() == Domain.COMPLEX;
+  }
+
+  /** Families with spatial axes grow in depth, and their error is measured in the mean. */
+  private boolean hasFixedDepth() {
+    return trace.input().shape().rank() == 1 || DenseFamily.of(layout).isPresent();
+  }
+
+  private Optional<String> discardedInput() {
+    long numbers = realNumbers(trace.input());
+    for (TracedLayer layer : layout.layers()) {
+      if (layer.parameterCount() > 0) {
+        break;
+      }
+      if (realNumbers(layer.output()) < numbers) {
+        return Optional.of(
+            "%s keeps %d of the input's %d real numbers before anything is learned, so it discards %s"
+                .formatted(
+                    layer,
+                    realNumbers(layer.output()),
+                    numbers,
+                    layer.input().domain() == layer.output().domain()
+                        ? "a part of the input"
+                        : "the phase or a part of each value"));
+      }
+      if (layer.input().equals(trace.input())
+          && layer.activation().filter(function -> flattensAHalf(function.formula())).isPresent()) {
+        return Optional.of(
+            layer + " discards the input's negative real parts before anything is learned");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean flattensAHalf(Formula activation) {
+    Formula z = isComplex() ? Formula.z() : Formula.parse("re(z)");
+    return Analysis.same(
+        activation.substitute(
+            "z", isComplex() ? NEGATIVE_HALF : Formula.parse("-abs(z)").substitute("z", z)),
+        activation.substitute("z", isComplex() ? IMAGINARY_AXIS : Formula.of(0)));
+  }
+
+  private static long realNumbers(Node node) {
+    return (long) node.shape().size() * node.domain().parts();
+  }
+
+  private Optional<String> rigidity() {
+    double degree = grade(Law.DEGREE);
+    if (degree <= 1) {
+      return Optional.of(
+          degree == 0
+              ? "the output does not depend on the input"
+              : "every layer is affine, and so is the whole model");
+    }
+    List<TracedLayer> body = layout.beforePooling();
+    if (layout.endsWithPooling()
+        && !body.isEmpty()
+        && Grading.of(Law.DEGREE, Node.closure(List.of(body.getLast().output()))) <= 1) {
+      return Optional.of("every layer before the pooling is affine, so more layers add nothing");
+    }
+    double holomorphy = isComplex() ? grade(Law.HOLOMORPHY) : Law.LOST;
+    if (holomorphy > 0) {
+      return Optional.of(
+          (holomorphy == 1
+                  ? "every layer is holomorphic, so the output is too and cannot approximate conj(z)"
+                  : "the output is made of holomorphic functions and their conjugates, so it is harmonic and cannot approximate abs(z)^2")
+              + " (Proposition 1.1, Theorem 1.4)");
+    }
+    return Double.isFinite(degree) && hasFixedDepth()
+        ? Optional.of(
+            "at this depth the output is a polynomial of degree %.0f at most, however wide the layers (Theorem 1.4)"
+                .formatted(degree))
+        : Optional.empty();
+  }
+
+  private Optional<String> unwantedSymmetry() {
+    if (grade(Law.DEGREE) == 0) {
+      return Optional.empty();
+    }
+    double rotation = isComplex() ? grade(Law.ROTATION) : Law.LOST;
+    if (Double.isFinite(rotation)) {
+      return Optional.of(
+          rotation == 0
+              ? "the output ignores the input's overall phase: no bias sees it before a modulus discards it"
+              : "with no biases and phase-preserving activations, turning the input's phase only turns the output's");
+    }
+    double scaling = grade(Law.SCALING);
+    if (Double.isFinite(scaling)) {
+      return Optional.of(
+          scaling == 0
+              ? "the output ignores the input's overall scale"
+              : "with no biases and homogeneous activations, scaling the input only scales the output");
+    }
+    double parity = grade(Law.PARITY);
+    if (Double.isFinite(parity)) {
+      return Optional.of(
+          "no bias breaks the symmetry between x and -x, so the output is an "
+              + (parity == 0 ? "even" : "odd")
+              + " function of the input");
+    }
+    return hasFixedDepth() && grade(Law.VANISHING) == 1
+        ? Optional.of("with no biases, the output is 0 wherever the input is")
+        : Optional.empty();
+  }
+
+  private Optional<String> unmixedAxis() {
+    List<TracedLayer> body = layout.beforePooling();
+    if (body.isEmpty() || !body.getLast().output().shape().from(1).equals(layout.space())) {
+      return Optional.empty();
+    }
+    boolean pooled = body.size() < layout.layers().size();
+    for (int axis = 0; axis < layout.space().rank(); axis++) {
+      int length = layout.space().get(axis);
+      Reach reach = body.getLast().field().get(axis);
+      if (length == 1 || reach.period() != 1 || reach.outputs() != 1) {
+        continue;
+      }
+      String where = " along spatial axis " + (axis + 1);
+      if (reach.before() == 0
+          && reach.after() == 0
+          && (!pooled || poolingForgetsOrder(body, length))) {
+        return Optional.of(
+            "nothing mixes positions"
+                + where
+                + " (a kernel of 1), so "
+                + (pooled ? "the output ignores their order" : "no output sees its neighbours")
+                + " (Section 4.1)");
+      }
+      if (!pooled && !reach.wraps() && (reach.before() == 0 || reach.after() == 0)) {
+        return Optional.of(
+            "no output sees "
+                + (reach.after() == 0 ? "a later" : "an earlier")
+                + " position"
+                + where);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean poolingForgetsOrder(List<TracedLayer> body, int length) {
+    // Two positions have no order but their shifts, unless each can also slide along another axis.
+    return (length > 2 || layout.space().size() > length)
+        && layout
+            .pooling()
+            .filter(pooling -> pooling.contains(Pooling.Property.PERMUTATION_INVARIANT))
+            .isPresent()
+        && body.stream()
+            .allMatch(
+                layer -> layer.symmetry() == Symmetry.EQUIVARIANT || layer.name().equals("conv"));
+  }
+
+  private Optional<String> unswappedPair() {
+    return trace.input().shape().size() <= 2
+            && trace.input().shape().get(0) == 1
+            && trace.symmetry() == Symmetry.EQUIVARIANT
+            && !isComplex()
+            && !layout.layers().isEmpty()
+            && layout.layers().stream().allMatch(layer -> layer.name().equals("flow"))
+            && nodes.stream().anyMatch(node -> node.primitive() instanceof Primitive.Convolve)
+        ? Optional.of(
+            "with fewer than 3 entries a flow cannot reverse an order, so it cannot approximate -x (Theorem 2.3 needs 3)")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Whether a family of networks can approximate at all, and networks built from the proofs. */
+@NullMarked
+module dev.argand.theory {
+  requires transitive dev.argand.nn;
+  requires com.google.common;
+
+  exports dev.argand.theory;
+}
