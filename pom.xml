@@ -39,6 +39,7 @@
     <maven.compiler.target>25</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <test.jvm>--add-modules jdk.incubator.vector</test.jvm>
   </properties>
@@ -191,7 +192,6 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Werror</arg>
                 <arg>-Xlint:all,-incubating,-processing,-options,-module,-requires-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

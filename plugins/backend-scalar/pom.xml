@@ -16,9 +16,5 @@
       <groupId>dev.argand</groupId>
       <artifactId>argand-compiler</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
   </dependencies>
 </project>

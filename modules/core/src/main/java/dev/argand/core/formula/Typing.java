@@ -119,6 +119,12 @@ final class Typing {
       return new Term(rebuilt, a.wholePower(power.re()));
     }
     Bounds bounds = ofReal(call, a, b);
+    if (call.op() == Op.POWER && bounds != null) {
+      // The modulus tells later passes that the base has no angle to work out.
+      Formula base = arguments.getFirst().formula;
+      boolean marked = base instanceof Formula.Call inner && inner.op() == Op.ABS;
+      rebuilt = Formula.call(Op.POWER, marked ? base : base.apply(Op.ABS), arguments.getLast().formula);
+    }
     return switch (call.op()) {
       case SQRT, LOG, POWER, ARCSIN, ARCCOS, ARCTANH ->
           new Term(bounds == null ? rebuilt : rebuilt.apply(Op.RE), bounds);

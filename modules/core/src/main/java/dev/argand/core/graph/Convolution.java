@@ -88,12 +88,12 @@ public record Convolution(List<Axis> axes, int groups) {
     return grouped.reshape(result(input.shape(), weights.shape()));
   }
 
-  /** The transpose in the weights, with no conjugate: each tap's sum of output times input. */
+  /** The adjoint in the weights: each tap's sum of output times conjugate input. */
   public Node correlate(Node input, Node output, Shape weights) {
     return Node.contract(
             "go" + positions() + "," + patchLabels() + "->goi" + taps(),
             byGroup(output),
-            patches(input, weights))
+            patches(input, weights).conj())
         .reshape(weights);
   }
 

@@ -1,0 +1,58 @@
+package dev.argand.compiler.loop;
+
+import dev.argand.core.Shape;
+import java.util.List;
+
+/**
+ * Lays out a product's left factor in the order that its kernel reads it: by batch, by block of
+ * rows, by depth, by row within the block. The rows run over each result plane in turn and the
+ * depth over each right plane, so a complex product becomes one real one. The last row repeats to
+ * fill the last block.
+ *
+ * @param product a product in {@link Product.Outer} form
+ */
+public record Pack(Product product) implements Statement {
+  /** Marks a packed buffer as read or written; such a buffer has no other use. */
+  static Access whole(Buffer packed, Shape space) {
+    return new Access(packed, 0, new int[space.rank()]);
+  }
+
+  /** The form of the product. */
+  public Product.Outer form() {
+    return (Product.Outer) product.form();
+  }
+
+  @Override
+  public Shape space() {
+    Shape space = product.space();
+    for (int axis : product.axes(Product.Role.COLUMN)) {
+      space = space.with(axis, 1);
+    }
+    return space;
+  }
+
+  @Override
+  public List<Access> reads() {
+    return product.left();
+  }
+
+  @Override
+  public List<Access> writes() {
+    return List.of(whole(form().packed(), product.space()));
+  }
+
+  @Override
+  public int cost() {
+    return 32 * product.terms().size();
+  }
+
+  @Override
+  public boolean sumsSamples() {
+    return product.sumsSamples();
+  }
+
+  @Override
+  public Pack forSamples(int samples) {
+    return new Pack(product.forSamples(samples));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.argand.compiler.loop;
+
+import dev.argand.core.Shape;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Matrix products between real planes. The planes of one operand share their strides and region.
+ *
+ * @param space the sizes of the axes
+ * @param left the planes of one factor
+ * @param right the planes of the other
+ * @param result the planes of the result, which have stride 0 along the axes that are summed
+ * @param terms which planes multiply into which
+ * @param accumulates whether the result is added to rather than replaced
+ * @param form which axis lies in the vector lanes
+ */
+public record Product(
+    Shape space,
+    List<Access> left,
+    List<Access> right,
+    List<Access> result,
+    List<Term> terms,
+    boolean accumulates,
+    Form form)
+    implements Statement {
+  /**
+   * One real product, by the indices of its planes.
+   *
+   * @param left the plane of the left factor
+   * @param right the plane of the right factor
+   * @param result the plane that it is added to
+   * @param negated whether it is subtracted instead
+   */
+  public record Term(int left, int right, int result, boolean negated) {}
+
+  /** What an axis does in a product. */
+  public enum Role {
+    /** Counts separate products. */
+    BATCH,
+    /** Runs along the left factor and the result. */
+    ROW,
+    /** Runs along the right factor and the result. */
+    COLUMN,
+    /** Is summed over. */
+    DEPTH
+  }
+
+  /** The arrangement that the operands' strides allow. */
+  public sealed interface Form {}
+
+  /**
+   * Columns are contiguous in the right factor and the result, and fill at least one vector.
+   *
+   * @param packed the left factor as {@link Pack} lays it out
+   * @param block the number of rows that are packed together
+   */
+  public record Outer(Buffer packed, int block) implements Form {}
+
+  /** One axis is contiguous in both factors: it is summed, or contiguous in the result too. */
+  public record Inner() implements Form {}
+
+  /** The axes with a role, leaving out those of size 1. */
+  public int[] axes(Role role) {
+    return IntStream.range(0, space.rank())
+        .filter(axis -> space.get(axis) > 1 && role(axis) == role)
+        .toArray();
+  }
+
+  /** The number of points along the axes with a role. */
+  public int count(Role role) {
+    return IntStream.of(axes(role)).map(space::get).reduce(1, Math::multiplyExact);
+  }
+
+  /** The offset of each point along the axes with a role, in row-major order. */
+  public int[] offsets(Role role, Access access) {
+    return Axes.of(space, axes(role), List.of(access)).offsets(0);
+  }
+
+  private Role role(int axis) {
+    if (result.getFirst().stride(axis) == 0) {
+      return Role.DEPTH;
+    }
+    if (left.getFirst().stride(axis) == 0) {
+      return Role.COLUMN;
+    }
+    return right.getFirst().stride(axis) == 0 ? Role.ROW : Role.BATCH;
+  }
+
+  /** The same product in another form. */
+  public Product in(Form other) {
+    return new Product(space, left, right, result, terms, accumulates, other);
+  }
+
+  @Override
+  public List<Access> reads() {
+    List<Access> rows =
+        form instanceof Outer outer ? List.of(Pack.whole(outer.packed, space)) : left;
+    return Stream.concat(rows.stream(), right.stream()).toList();
+  }
+
+  @Override
+  public List<Access> writes() {
+    return result;
+  }
+
+  @Override
+  public int cost() {
+    return terms.size();
+  }
+
+  @Override
+  public boolean sumsSamples() {
+    return space.get(space.rank() - 1) > 1 && role(space.rank() - 1) == Role.DEPTH;
+  }
+
+  @Override
+  public Product forSamples(int samples) {
+    return new Product(
+        space.with(space.rank() - 1, samples), left, right, result, terms, accumulates, form);
+  }
+}

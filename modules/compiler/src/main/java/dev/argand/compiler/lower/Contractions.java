@@ -1,0 +1,200 @@
+package dev.argand.compiler.lower;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Expr;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Target;
+import dev.argand.core.Shape;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Lowers a contraction: to a loop if one operand is tiny, to three real products if both are large
+ * and complex, and otherwise to one product over all planes.
+ */
+final class Contractions {
+  /** From this size on, a product saved outweighs the extra passes of the three-product form. */
+  private static final int THREE_PRODUCT_SIZE = 16;
+
+  private final Values values;
+  private final Destinations destinations;
+  private final Listing listing;
+  private final LoopWriter loops;
+  private final Target target;
+
+  Contractions(
+      Values values, Destinations destinations, Listing listing, LoopWriter loops, Target target) {
+    this.values = values;
+    this.destinations = destinations;
+    this.listing = listing;
+    this.loops = loops;
+    this.target = target;
+  }
+
+  /** Where each label lies in the contraction's space. */
+  private record Labels(String all) {
+    Access spread(Access access, String own) {
+      return Layouts.arrange(
+          access,
+          IntStream.concat(all.chars().map(own::indexOf), IntStream.of(own.length())).toArray());
+    }
+
+    Parts spread(Parts value, String own) {
+      return value.move(access -> spread(access, own));
+    }
+
+    List<Access> spread(List<Access> planes, String own) {
+      return planes.stream().map(plane -> spread(plane, own)).toList();
+    }
+  }
+
+  void lower(Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
+    Node a = node.inputs().get(0);
+    Node b = node.inputs().get(1);
+    Labels labels =
+        new Labels(
+            (notation.result() + notation.left() + notation.right())
+                .chars()
+                .distinct()
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining()));
+    Shape sizes =
+        Shape.of(
+            labels
+                .all
+                .chars()
+                .map(label ->
+                    notation.left().indexOf(label) >= 0
+                        ? a.shape().get(notation.left().indexOf(label))
+                        : b.shape().get(notation.right().indexOf(label)))
+                .toArray());
+    Shape space = Layouts.space(sizes, destinations.space(node).get(node.shape().rank()));
+    int phase = listing.phase(node);
+    List<Access> result = labels.spread(planes, notation.result());
+    Parts left = labels.spread(values.get(a), notation.left());
+    Parts right = labels.spread(values.get(b), notation.right());
+
+    Loop loop = LoopWriter.loop(space, result, left.times(right), Loop.Mode.ADD);
+    Set<Integer> small = smallestOperandAxes(loop);
+    if (!(target instanceof Target.Simd simd)) {
+      write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
+      return;
+    }
+    if (Unrolling.copies(space, small) * loop.cost() <= 1.5 * simd.budget()
+        && Unrolling.leavesVectors(space, small, simd)) {
+      write(phase, Unrolling.unroll(loop, small), accumulates);
+      return;
+    }
+    left = isUniform(left) ? left : labels.spread(Parts.load(values.copy(a)), notation.left());
+    right = isUniform(right) ? right : labels.spread(Parts.load(values.copy(b)), notation.right());
+    ProductWriter products = new ProductWriter(listing, loops, simd, phase);
+    Product whole = product(space, left, right, result, accumulates);
+    if (whole.terms().size() < 4
+        || Stream.of(Product.Role.ROW, Product.Role.COLUMN, Product.Role.DEPTH)
+            .anyMatch(role -> whole.count(role) < THREE_PRODUCT_SIZE)) {
+      if (!products.write(whole)) {
+        write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
+      }
+      return;
+    }
+
+    // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
+    Shape results = accumulates ? Layouts.space(node.shape(), 1) : destinations.space(node);
+    List<Expr> lefts =
+        List.of(
+            left.re(), left.im(), labels.spread(values.partSum(a, false), notation.left()).re());
+    List<Expr> rights =
+        List.of(
+            right.re(), right.im(), labels.spread(values.partSum(b, false), notation.right()).re());
+    List<Expr> three = new ArrayList<>();
+    for (int index = 0; index < 3; index++) {
+      Access plane =
+          Layouts.allocate(node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, results);
+      Parts x = Parts.real(lefts.get(index));
+      Parts y = Parts.real(rights.get(index));
+      List<Access> into = List.of(labels.spread(plane, notation.result()));
+      if (!products.write(product(space, x, y, into, false))) {
+        write(
+            phase,
+            Unrolling.unroll(LoopWriter.loop(space, into, x.times(y), Loop.Mode.ADD), Set.of()),
+            false);
+      }
+      three.add(Expr.load(plane));
+    }
+    Parts combined =
+        new Parts(
+            three.get(0).minus(three.get(1)), three.get(2).minus(three.get(0)).minus(three.get(1)));
+    loops.write(
+        phase,
+        LoopWriter.loop(results, planes, combined, accumulates ? Loop.Mode.ADD : Loop.Mode.SET));
+  }
+
+  private void write(int phase, Loop loop, boolean accumulates) {
+    if (accumulates) {
+      loops.append(phase, loop);
+    } else {
+      loops.reduce(phase, loop);
+    }
+  }
+
+  /** The axes along which the smallest of the factors and the result varies. */
+  private static Set<Integer> smallestOperandAxes(Loop loop) {
+    int sample = loop.space().rank() - 1;
+    return Stream.concat(loop.reads().stream(), loop.writes().stream())
+        .filter(access -> access.stride(sample) == 0)
+        .map(access ->
+            IntStream.range(0, sample)
+                .filter(axis -> access.stride(axis) != 0)
+                .boxed()
+                .collect(Collectors.toSet()))
+        .min(Comparator.comparingDouble(axes -> Unrolling.copies(loop.space(), axes)))
+        .orElseGet(() -> IntStream.range(0, sample).boxed().collect(Collectors.toSet()));
+  }
+
+  /** Whether the parts that are not zero lie in memory, in one region and with the same strides. */
+  private static boolean isUniform(Parts value) {
+    List<Access> planes = value.accesses();
+    return !value.re().isConstant()
+        && (value.isReal() || !value.im().isConstant())
+        && planes.getFirst().buffer().region() == planes.getLast().buffer().region()
+        && Arrays.equals(planes.getFirst().strides(), planes.getLast().strides());
+  }
+
+  private static Product product(
+      Shape space, Parts left, Parts right, List<Access> result, boolean accumulates) {
+    List<Expr> lefts = left.list().subList(0, left.isReal() ? 1 : 2);
+    List<Expr> rights = right.list().subList(0, right.isReal() ? 1 : 2);
+    List<Product.Term> terms = new ArrayList<>();
+    for (int i = 0; i < lefts.size(); i++) {
+      for (int j = 0; j < rights.size(); j++) {
+        terms.add(
+            new Product.Term(
+                i,
+                j,
+                (i + j) % 2,
+                (i + j == 2) ^ isNegated(lefts.get(i)) ^ isNegated(rights.get(j))));
+      }
+    }
+    return new Product(
+        space, planes(lefts), planes(rights), result, terms, accumulates, new Product.Inner());
+  }
+
+  private static boolean isNegated(Expr part) {
+    return part.operator() == Operator.NEGATE;
+  }
+
+  private static List<Access> planes(List<Expr> parts) {
+    return parts.stream().map(part -> (isNegated(part) ? part.negate() : part).access()).toList();
+  }
+}

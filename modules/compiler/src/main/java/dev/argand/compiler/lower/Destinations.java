@@ -1,0 +1,197 @@
+package dev.argand.compiler.lower;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.core.Shape;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
+import dev.argand.core.graph.IndexMap;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Decides where each node is written. A value that will be padded or joined goes straight into its
+ * place in the larger array, and one that is only summed over the batch straight into that sum.
+ */
+final class Destinations {
+  private final int tile;
+  private final int workers;
+  private final Map<Node, Supplier<List<Access>>> hints = new HashMap<>();
+  private final Map<Node, List<Access>> planes = new HashMap<>();
+  private final Map<Node, List<Access>> sums = new HashMap<>();
+  private final List<Buffer> accumulators = new ArrayList<>();
+  private final Multiset<Node> uses = HashMultiset.create();
+
+  Destinations(FlatGraph flat, int tile, int workers) {
+    this.tile = tile;
+    this.workers = workers;
+    uses.addAll(flat.graph().outputs());
+    flat.nodes().forEach(node -> uses.addAll(node.inputs()));
+    flat.nodes().forEach(this::hint);
+    flat.nodes().reversed().forEach(this::passOnSum);
+  }
+
+  /** The space that a node's statements run over. */
+  Shape space(Node node) {
+    return Layouts.space(node.shape(), node.isBatched() ? tile : 1);
+  }
+
+  /** The planes that hold a node, if it is computed. */
+  List<Access> planes(Node node) {
+    List<Access> found = planes.get(node);
+    if (found == null) {
+      found = hints.getOrDefault(node, () -> fresh(node)).get();
+      planes.put(node, found);
+    }
+    return found;
+  }
+
+  /** New planes of a node's shape and domain. */
+  List<Access> fresh(Node node) {
+    return Stream.generate(() -> plane(node)).limit(node.domain().parts()).toList();
+  }
+
+  /** One new plane of a node's shape. */
+  Access plane(Node node) {
+    return Layouts.allocate(
+        node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, space(node));
+  }
+
+  /** The sum over the batch that a node is added to, in place of being stored. */
+  Optional<List<Access>> sum(Node node) {
+    return Optional.ofNullable(sums.get(node));
+  }
+
+  /** Whether a node only hands its inputs on to a sum over the batch. */
+  boolean passesOn(Node node) {
+    return sums.containsKey(node)
+        && !node.inputs().isEmpty()
+        && node.inputs().stream().allMatch(sums::containsKey);
+  }
+
+  /** The per-worker buffers, which start each run as zeros. */
+  List<Buffer> accumulators() {
+    return accumulators;
+  }
+
+  private void hint(Node node) {
+    switch (node.primitive()) {
+      case Primitive.Concat(int axis) -> {
+        int start = 0;
+        for (Node input : node.inputs()) {
+          int at = start;
+          hint(input, node, whole -> Optional.of(Layouts.slice(whole, axis, at, input.shape())));
+          start += input.shape().get(axis);
+        }
+      }
+      case Primitive.Scatter scatter when isRearrangement(node) ->
+          hint(
+              node.inputs().getFirst(),
+              node,
+              whole -> Optional.of(Layouts.view(whole, scatter.maps().getFirst())));
+      case Primitive.Reshape() ->
+          hint(
+              node.inputs().getFirst(),
+              node,
+              whole -> Layouts.reshape(whole, node.shape(), node.inputs().getFirst().shape()));
+      default -> {}
+    }
+  }
+
+  private void hint(Node input, Node user, Function<Access, Optional<Access>> part) {
+    // A permuted place would take the lanes off contiguous memory; a copy does that more cheaply.
+    boolean ordered =
+        !(user.primitive() instanceof Primitive.Scatter scatter)
+            || keepsLastAxis(scatter.maps().getFirst())
+            || (user.isBatched() && tile > 1);
+    if (ordered && input.isBatched() == user.isBatched() && input.domain() == user.domain()) {
+      hints.putIfAbsent(
+          input,
+          () -> {
+            List<Access> parts = planes(user).stream().map(part).flatMap(Optional::stream).toList();
+            return parts.isEmpty() ? fresh(input) : parts;
+          });
+    }
+  }
+
+  private static boolean keepsLastAxis(IndexMap map) {
+    return map.axes().isEmpty() || map.axes().getLast().along() == map.origin().size() - 1;
+  }
+
+  /** Whether a scatter has one input, which lands on each entry exactly once. */
+  static boolean isRearrangement(Node node) {
+    if (!(node.primitive() instanceof Primitive.Scatter(List<IndexMap> maps))
+        || maps.size() > 1
+        || maps.getFirst().shape().size() != node.shape().size()) {
+      return false;
+    }
+    return IntStream.range(0, node.shape().rank())
+        .allMatch(along -> reached(maps.getFirst(), along) == node.shape().get(along));
+  }
+
+  private static int reached(IndexMap map, int along) {
+    BitSet reached = new BitSet();
+    reached.set(map.origin().get(along));
+    for (IndexMap.Axis axis : map.axes()) {
+      if (axis.along() == along) {
+        for (int from : reached.stream().toArray()) {
+          IntStream.range(0, axis.size()).forEach(index -> reached.set(from + index * axis.step()));
+        }
+      }
+    }
+    return reached.cardinality();
+  }
+
+  private void passOnSum(Node node) {
+    if (node.primitive() instanceof Primitive.BatchSum) {
+      int stride =
+          Math.ceilDiv(node.shape().size(), Layouts.LINE) * Layouts.LINE
+              + Memory.SLACK
+              + Layouts.LINE;
+      List<Buffer> buffers =
+          Stream.generate(
+                  () -> new Buffer(Buffer.Region.SHARED, Shape.of(workers, stride).size(), stride))
+              .limit(node.domain().parts())
+              .toList();
+      accumulators.addAll(buffers);
+      sums.put(node, buffers.stream().map(buffer -> Layouts.dense(buffer, node.shape())).toList());
+    }
+    List<Access> sum = sums.get(node);
+    if (sum != null
+        && isLinear(node)
+        && node.inputs().stream()
+            .allMatch(input ->
+                uses.count(input) == 1 && input.isBatched() && input.domain() == node.domain())) {
+      for (Node input : node.inputs()) {
+        UnaryOperator<Access> reshape = plane -> Layouts.dense(plane.buffer(), input.shape());
+        sums.put(input, sum.stream().map(reshape).toList());
+      }
+    }
+  }
+
+  private static boolean isLinear(Node node) {
+    return switch (node.primitive()) {
+      case Primitive.BatchSum(), Primitive.Reshape() -> true;
+      case Primitive.Elementwise(Formula.Call call, List<String> names) ->
+          call.op() == Op.ADD
+              && names.size() == 2
+              && call.arguments().stream().allMatch(Formula.Variable.class::isInstance)
+              && node.inputs().stream().allMatch(input -> input.shape().equals(node.shape()));
+      default -> false;
+    };
+  }
+}

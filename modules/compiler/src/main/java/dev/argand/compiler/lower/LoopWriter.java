@@ -1,0 +1,96 @@
+package dev.argand.compiler.lower;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Expr;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Target;
+import dev.argand.core.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Writes loops into a listing, unrolled or split to suit the target. */
+final class LoopWriter {
+  private final Listing listing;
+  private final Target target;
+
+  LoopWriter(Listing listing, Target target) {
+    this.listing = listing;
+    this.target = target;
+  }
+
+  /** Stores a value, except for the parts that are already there. */
+  void set(int phase, Shape space, List<Access> planes, Parts value) {
+    Loop loop = loop(space, planes, value, Loop.Mode.SET);
+    write(
+        phase,
+        new Loop(
+            space,
+            loop.stores().stream()
+                .filter(store -> !store.value().equals(Expr.load(store.target())))
+                .toList()));
+  }
+
+  /** Adds a value to what the planes hold. */
+  void add(int phase, Shape space, List<Access> planes, Parts value) {
+    Loop loop = loop(space, planes, value, Loop.Mode.ADD);
+    write(
+        phase,
+        new Loop(space, loop.stores().stream().filter(store -> !store.value().isZero()).toList()));
+  }
+
+  /** Stores the sum or maximum of a value over the axes where the planes have stride 0. */
+  void reduce(int phase, Shape space, List<Access> planes, Parts value, Loop.Mode mode) {
+    Loop loop = loop(space, planes, value, mode);
+    reduce(phase, Unrolling.unroll(loop, shortAxes(loop)));
+  }
+
+  /** As the other {@code reduce}, for a loop that is unrolled already. */
+  void reduce(int phase, Loop loop) {
+    Shape results = loop.space();
+    for (int axis = 0; axis < results.rank(); axis++) {
+      results = loop.writes().getFirst().stride(axis) == 0 ? results.with(axis, 1) : results;
+    }
+    boolean complete = results.equals(loop.space());
+    List<Loop.Store> first = new ArrayList<>();
+    for (Loop.Store store : loop.stores()) {
+      Expr start = store.mode() == Loop.Mode.MAX ? Expr.of(Double.NEGATIVE_INFINITY) : Expr.ZERO;
+      first.add(new Loop.Store(store.target(), complete ? store.value() : start, Loop.Mode.SET));
+    }
+    append(phase, Unrolling.unroll(new Loop(results, first), Set.of()));
+    if (!complete) {
+      append(phase, loop);
+    }
+  }
+
+  void write(int phase, Loop loop) {
+    if (!loop.stores().isEmpty()) {
+      append(phase, Unrolling.unroll(loop, shortAxes(loop)));
+    }
+  }
+
+  /** Appends a loop that is unrolled already. */
+  void append(int phase, Loop loop) {
+    if (target instanceof Target.Simd simd && loop.cost() > simd.budget()) {
+      Splitting.split(
+              loop, simd.budget(), phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED)
+          .forEach(piece -> listing.add(phase, piece));
+    } else {
+      listing.add(phase, loop);
+    }
+  }
+
+  private Set<Integer> shortAxes(Loop loop) {
+    return target instanceof Target.Simd simd ? Unrolling.shortAxes(loop, simd) : Set.of();
+  }
+
+  static Loop loop(Shape space, List<Access> planes, Parts value, Loop.Mode mode) {
+    return new Loop(
+        space,
+        IntStream.range(0, planes.size())
+            .mapToObj(part -> new Loop.Store(planes.get(part), value.list().get(part), mode))
+            .toList());
+  }
+}

@@ -1,0 +1,194 @@
+package dev.argand.compiler.lower;
+
+import static dev.argand.compiler.loop.Product.Role.BATCH;
+import static dev.argand.compiler.loop.Product.Role.COLUMN;
+import static dev.argand.compiler.loop.Product.Role.DEPTH;
+import static dev.argand.compiler.loop.Product.Role.ROW;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Expr;
+import dev.argand.compiler.loop.Pack;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Target;
+import dev.argand.core.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Chooses a product's form by its estimated cycles, and writes it with the copies it needs. */
+final class ProductWriter {
+  private static final double CYCLES_PER_COPY = 1.7;
+  private static final double CYCLES_PER_LANE_SUM = 5;
+
+  private final Listing listing;
+  private final LoopWriter loops;
+  private final Target.Simd target;
+  private final int phase;
+
+  ProductWriter(Listing listing, LoopWriter loops, Target.Simd target, int phase) {
+    this.listing = listing;
+    this.loops = loops;
+    this.target = target;
+    this.phase = phase;
+  }
+
+  /** Writes the product, unless its strides suit no vector kernel. */
+  boolean write(Product product) {
+    Product mirrored =
+        new Product(
+            product.space(),
+            /* left= */ product.right(),
+            /* right= */ product.left(),
+            product.result(),
+            product.terms().stream()
+                .map(term ->
+                    new Product.Term(
+                        /* left= */ term.right(),
+                        /* right= */ term.left(),
+                        term.result(),
+                        term.negated()))
+                .toList(),
+            product.accumulates(),
+            product.form());
+    Product outer = outerCycles(product) <= outerCycles(mirrored) ? product : mirrored;
+    double inner = innerCycles(product);
+    if (Math.min(inner, outerCycles(outer)) == Double.POSITIVE_INFINITY) {
+      return false;
+    }
+    if (inner < outerCycles(outer)) {
+      listing.add(phase, product);
+    } else {
+      writeOuter(hasContiguousColumns(outer) ? outer : withCopiedRight(outer));
+    }
+    return true;
+  }
+
+  private double outerCycles(Product product) {
+    boolean contiguous = hasContiguousColumns(product);
+    int run =
+        run(
+            product,
+            COLUMN,
+            contiguous
+                ? List.of(product.result().getFirst(), product.right().getFirst())
+                : List.of(product.result().getFirst()));
+    if (run < target.lanes()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int rows = product.count(ROW) * product.result().size();
+    int block = target.block(rows);
+    double copies =
+        product.count(ROW) * product.terms().size() * share(product.left())
+            + (contiguous
+                ? 0
+                : product.count(COLUMN) * product.right().size() * share(product.right()));
+    return multiplyCycles(product, run)
+            * Math.ceilDiv(rows, block)
+            * block
+            / rows
+            * Math.max(1, 3.0 / block)
+        + CYCLES_PER_COPY * copies * product.count(DEPTH) * product.count(BATCH);
+  }
+
+  private double innerCycles(Product product) {
+    List<Access> factors = List.of(product.left().getFirst(), product.right().getFirst());
+    int deep = run(product, DEPTH, factors);
+    int wide =
+        run(product, BATCH, List.of(factors.get(0), factors.get(1), product.result().getFirst()));
+    if (Math.max(deep, wide) < 2) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double sums =
+        (double) product.count(ROW)
+            * product.count(COLUMN)
+            * product.count(BATCH)
+            * product.terms().size();
+    return multiplyCycles(product, wide > 1 ? wide : deep) * 1.25
+        + sums * (wide > 1 ? 1 : CYCLES_PER_LANE_SUM);
+  }
+
+  private double multiplyCycles(Product product, int run) {
+    double products =
+        IntStream.of(product.space().toArray())
+            .asDoubleStream()
+            .reduce(product.terms().size(), (a, b) -> a * b);
+    return products / run * Math.ceilDiv(run, target.lanes()) / 2;
+  }
+
+  /** A factor that is the same for all tiles is copied once for all of them. */
+  private double share(List<Access> planes) {
+    return phaseOf(planes) == phase ? 1 : 0.05;
+  }
+
+  private int phaseOf(List<Access> planes) {
+    return planes.getFirst().buffer().region() == Buffer.Region.TILE ? phase : phase - phase % 2;
+  }
+
+  private boolean hasContiguousColumns(Product product) {
+    return run(product, COLUMN, List.of(product.result().getFirst(), product.right().getFirst()))
+        >= target.lanes();
+  }
+
+  /** The length of the innermost stretch of a role's axes that is contiguous in all accesses. */
+  private static int run(Product product, Product.Role role, List<Access> accesses) {
+    List<Axes.Axis> axes = Axes.of(product.space(), product.axes(role), accesses).list();
+    return !axes.isEmpty()
+            && IntStream.range(0, accesses.size())
+                .allMatch(index -> axes.getLast().stride(index) == 1)
+        ? axes.getLast().size()
+        : 1;
+  }
+
+  private Product withCopiedRight(Product product) {
+    int[] order =
+        Stream.of(BATCH, DEPTH, COLUMN)
+            .flatMapToInt(role -> IntStream.of(product.axes(role)))
+            .toArray();
+    List<Integer> places = IntStream.of(order).boxed().toList();
+    Shape ordered =
+        Layouts.space(Shape.of(IntStream.of(order).map(product.space()::get).toArray()), 1);
+    int at = phaseOf(product.right());
+    List<Access> copies = new ArrayList<>();
+    for (Access plane : product.right()) {
+      Access copy = Layouts.allocate(region(at), ordered);
+      Access source =
+          Layouts.arrange(plane, IntStream.concat(IntStream.of(order), IntStream.of(-1)).toArray());
+      loops.set(at, ordered, List.of(copy), Parts.real(Expr.load(source)));
+      copies.add(
+          Layouts.arrange(
+              copy, IntStream.range(0, product.space().rank()).map(places::indexOf).toArray()));
+    }
+    return new Product(
+        product.space(),
+        product.left(),
+        copies,
+        product.result(),
+        product.terms(),
+        product.accumulates(),
+        product.form());
+  }
+
+  private void writeOuter(Product product) {
+    int rows = product.count(ROW) * product.result().size();
+    int block = target.block(rows);
+    int at = phaseOf(product.left());
+    int size =
+        Shape.of(
+                product.count(BATCH),
+                Math.ceilDiv(rows, block),
+                product.right().size(),
+                product.count(DEPTH),
+                block)
+            .size();
+    Product outer = product.in(new Product.Outer(new Buffer(region(at), size), block));
+    listing.add(at, new Pack(outer));
+    listing.add(phase, outer);
+  }
+
+  private static Buffer.Region region(int phase) {
+    return phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED;
+  }
+}

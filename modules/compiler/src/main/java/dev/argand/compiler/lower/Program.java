@@ -1,0 +1,36 @@
+package dev.argand.compiler.lower;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.core.Shape;
+import java.util.List;
+
+/**
+ * A graph lowered for one tile size, with every buffer placed.
+ *
+ * @param phases even ones run once for the batch, odd ones once for each tile
+ * @param inputs where a tile's samples must be before the first odd phase
+ * @param outputs where the results are after the last phase of their kind
+ * @param accumulators the per-worker buffers, which must start as zeros
+ * @param batchSize where the number of samples must be before the first phase
+ * @param sharedSize the length of the shared region
+ * @param tileSize the length of one tile's region
+ */
+public record Program(
+    List<List<Statement>> phases,
+    List<Port> inputs,
+    List<Port> outputs,
+    List<Buffer> accumulators,
+    Buffer batchSize,
+    int sharedSize,
+    int tileSize) {
+  /**
+   * A value that enters or leaves.
+   *
+   * @param shape the shape of one sample
+   * @param batched whether each sample has its own
+   * @param planes its real and, if complex, imaginary parts
+   */
+  public record Port(Shape shape, boolean batched, List<Access> planes) {}
+}

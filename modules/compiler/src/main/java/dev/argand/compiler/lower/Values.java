@@ -1,0 +1,110 @@
+package dev.argand.compiler.lower;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Expr;
+import dev.argand.core.Shape;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
+import dev.argand.core.graph.IndexMap;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What each lowered node is: for each part a constant, a load or a negated load. */
+final class Values {
+  private record PartSum(Node node, boolean conjugate) {}
+
+  private static final Formula CONJUGATE = Formula.z().apply(Op.CONJ);
+
+  private final Destinations destinations;
+  private final Listing listing;
+  private final LoopWriter loops;
+  private final Map<Node, Parts> values = new HashMap<>();
+  private final Map<PartSum, Parts> partSums = new HashMap<>();
+
+  Values(Destinations destinations, Listing listing, LoopWriter loops) {
+    this.destinations = destinations;
+    this.listing = listing;
+    this.loops = loops;
+  }
+
+  void put(Node node, Parts value) {
+    values.put(node, value);
+  }
+
+  Parts get(Node node) {
+    return Objects.requireNonNull(values.get(node));
+  }
+
+  /** A view or reshape node applied to a value that has its input's shape. */
+  Parts rearranged(Node node, Parts source) {
+    if (node.primitive() instanceof Primitive.View(IndexMap map)) {
+      return source.move(access -> Layouts.view(access, map));
+    }
+    Node input = node.inputs().getFirst();
+    Shape from = input.shape();
+    if (source.accesses().stream()
+        .allMatch(access -> Layouts.reshape(access, from, node.shape()).isPresent())) {
+      return source.move(access -> Layouts.reshape(access, from, node.shape()).orElseThrow());
+    }
+    Shape space = destinations.space(input);
+    Buffer.Region region = input.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED;
+    List<Access> dense =
+        source.list().stream()
+            .limit(source.isReal() ? 1 : 2)
+            .map(part -> new Access(new Buffer(region, space.size()), 0, Layouts.rowMajor(space)))
+            .toList();
+    loops.set(listing.phase(input), space, dense, source);
+    return rearranged(node, Parts.load(dense));
+  }
+
+  /** Planes that hold a node and that no update will change, copying only if need be. */
+  List<Access> stored(Node node) {
+    List<Expr> parts = get(node).list().subList(0, node.domain().parts());
+    Buffer.Region region = node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED;
+    boolean inPlace =
+        parts.stream().allMatch(part -> part.isLoad() && part.access().buffer().region() == region);
+    return inPlace ? parts.stream().map(Expr::access).toList() : copy(node);
+  }
+
+  /** A new copy of a node. */
+  List<Access> copy(Node node) {
+    List<Access> planes = destinations.fresh(node);
+    loops.set(listing.phase(node), destinations.space(node), planes, get(node));
+    return planes;
+  }
+
+  /**
+   * Re + Im of a node, or Re − Im for its conjugate. It is computed beneath any views, since the
+   * windows of a convolution repeat each entry many times.
+   */
+  Parts partSum(Node node, boolean conjugate) {
+    PartSum key = new PartSum(node, conjugate);
+    Parts sum = partSums.get(key);
+    if (sum == null) {
+      sum =
+          switch (node.primitive()) {
+            case Primitive.View _, Primitive.Reshape _ ->
+                rearranged(node, partSum(node.inputs().getFirst(), conjugate));
+            case Primitive.Elementwise map when map.formula().equals(CONJUGATE) ->
+                partSum(node.inputs().getFirst(), !conjugate);
+            default -> {
+              Parts value = conjugate ? get(node).conj() : get(node);
+              List<Access> plane = List.of(destinations.plane(node));
+              loops.set(
+                  listing.phase(node),
+                  destinations.space(node),
+                  plane,
+                  Parts.real(value.re().plus(value.im())));
+              yield Parts.load(plane);
+            }
+          };
+      partSums.put(key, sum);
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.argand.compiler.optimize;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gives each buffer an address, reusing the room of those that are no longer needed. */
+public final class Allocation {
+  private final Map<Buffer.Region, Arena> arenas = new EnumMap<>(Buffer.Region.class);
+  private final Set<Buffer> placed = new HashSet<>();
+
+  private Allocation() {}
+
+  /**
+   * Places every buffer of the phases that is not state.
+   *
+   * @param given buffers that are filled before the first statement
+   * @param kept buffers that stay in use throughout
+   */
+  public static Allocation place(
+      List<List<Statement>> phases, List<Buffer> given, List<Buffer> kept) {
+    Set<Buffer> lasting = new HashSet<>(kept);
+    List<List<Buffer>> used = new ArrayList<>();
+    Map<Buffer, Integer> lastUse = new HashMap<>();
+    for (List<Statement> phase : phases) {
+      int start = used.size();
+      for (Statement statement : phase) {
+        List<Buffer> buffers =
+            Stream.concat(statement.reads().stream(), statement.writes().stream())
+                .map(Access::buffer)
+                .filter(buffer -> buffer.region() != Buffer.Region.STATE)
+                .distinct()
+                .toList();
+        for (Buffer buffer : buffers) {
+          Integer before = lastUse.put(buffer, used.size());
+          // The first phase is skipped while the variables stay the same, so its results must last.
+          if (before != null && before < start && buffer.region() == Buffer.Region.SHARED) {
+            lasting.add(buffer);
+          }
+        }
+        used.add(buffers);
+      }
+    }
+    Allocation allocation = new Allocation();
+    Stream.concat(given.stream(), kept.stream()).forEach(allocation::take);
+    for (int index = 0; index < used.size(); index++) {
+      used.get(index).forEach(allocation::take);
+      for (Buffer buffer : used.get(index)) {
+        if (lastUse.getOrDefault(buffer, 0) == index && !lasting.contains(buffer)) {
+          allocation.arena(buffer.region()).release(buffer);
+        }
+      }
+    }
+    return allocation;
+  }
+
+  /** The length that a region's array needs. */
+  public int size(Buffer.Region region) {
+    return arena(region).size();
+  }
+
+  private void take(Buffer buffer) {
+    if (placed.add(buffer)) {
+      arena(buffer.region()).place(buffer);
+    }
+  }
+
+  private Arena arena(Buffer.Region region) {
+    return arenas.computeIfAbsent(region, _ -> new Arena());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.argand.compiler.optimize;
+
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Shape;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Hands out addresses in one array. */
+public final class Arena {
+  private static final int LINE = 16;
+
+  /**
+   * With a 16-byte header, index 12 of a float array and index 14 of a double array start a cache
+   * line whenever the array does, as large ones do.
+   */
+  private static final int FIRST = 12;
+
+  private final TreeMap<Integer, Deque<Integer>> freeBySize = new TreeMap<>();
+  private final Map<Buffer, Integer> held = new HashMap<>();
+  private long end = FIRST;
+
+  /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */
+  public void place(Buffer buffer) {
+    // An odd number of lines keeps buffers of one size out of each other's cache sets.
+    int size = (Math.ceilDiv(buffer.size(), LINE) | 1) * LINE;
+    Map.Entry<Integer, Deque<Integer>> free = freeBySize.ceilingEntry(size);
+    if (free != null && free.getKey() / 2 <= size) {
+      buffer.placeAt(free.getValue().pop());
+      held.put(buffer, free.getKey());
+      if (free.getValue().isEmpty()) {
+        freeBySize.remove(free.getKey());
+      }
+      return;
+    }
+    if (end + size > Shape.MAX_SIZE) {
+      throw new ArgandException(
+          "the model needs more than "
+              + Shape.MAX_SIZE
+              + " numbers at once for an input of this size");
+    }
+    buffer.placeAt((int) end);
+    held.put(buffer, size);
+    end += size;
+  }
+
+  void release(Buffer buffer) {
+    freeBySize
+        .computeIfAbsent(held.getOrDefault(buffer, 0), size -> new ArrayDeque<>())
+        .push(buffer.address());
+  }
+
+  /** The length that the array needs. */
+  public int size() {
+    return (int) end + Memory.SLACK;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.argand.compiler.optimize;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Expr;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Target;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Merges each loop into the loop that it depends on last, or into a later one that reads the same
+ * data, so that values pass in registers.
+ */
+public final class Fusion {
+  /** How many uses of a buffer are remembered exactly, which keeps the pass linear. */
+  private static final int MEMORY = 128;
+
+  private record Use(int group, Access access, Range range, boolean writes, boolean pointwise) {}
+
+  private static final class History {
+    final Deque<Use> uses = new ArrayDeque<>();
+    int forgottenRead = -1;
+    int forgottenWrite = -1;
+  }
+
+  private final Target.Simd target;
+  private final List<Statement> groups = new ArrayList<>();
+  private final Map<Buffer, History> histories = new HashMap<>();
+
+  private Fusion(Target.Simd target) {
+    this.target = target;
+  }
+
+  /** Fewer statements with the same effect. */
+  public static List<Statement> fuse(List<Statement> statements, Target.Simd target) {
+    Fusion fusion = new Fusion(target);
+    statements.forEach(fusion::add);
+    return fusion.groups;
+  }
+
+  private void add(Statement statement) {
+    List<Use> uses = uses(statement);
+    int earliest = 0;
+    TreeSet<Integer> related = new TreeSet<>();
+    for (Use use : uses) {
+      History history = history(use);
+      earliest =
+          Math.max(
+              earliest,
+              1 + Math.max(history.forgottenWrite, use.writes ? history.forgottenRead : -1));
+      for (Use earlier : history.uses) {
+        boolean same = earlier.access.equals(use.access);
+        if ((earlier.writes || use.writes) && earlier.range.overlaps(use.range)) {
+          boolean shares =
+              same && earlier.pointwise && use.pointwise && earlier.writes != use.writes;
+          earliest = Math.max(earliest, earlier.group + (shares ? 0 : 1));
+        }
+        if (same && use.range.high() > use.range.low()) {
+          related.add(earlier.group);
+        }
+      }
+    }
+    related.add(earliest);
+    int group = groups.size();
+    for (int candidate : related.subSet(earliest, groups.size())) {
+      if (merge(candidate, statement)) {
+        group = candidate;
+        break;
+      }
+    }
+    if (group == groups.size()) {
+      groups.add(statement);
+    }
+    for (Use use : uses) {
+      remember(new Use(group, use.access, use.range, use.writes, use.pointwise));
+    }
+  }
+
+  private boolean merge(int group, Statement statement) {
+    if (!(groups.get(group) instanceof Loop first
+            && statement instanceof Loop second
+            && first.space().equals(second.space()))
+        || (first.reads().isEmpty() && second.reads().isEmpty())) {
+      return false;
+    }
+    Map<Expr, Expr> stored = new HashMap<>();
+    first.stores().stream()
+        .filter(store -> store.mode() == Loop.Mode.SET)
+        .forEach(store -> stored.put(Expr.load(store.target()), store.value()));
+    Loop forwarded = second.rewrite(term -> term.isLoad() ? stored.getOrDefault(term, term) : term);
+    Loop merged =
+        new Loop(
+            first.space(),
+            Stream.concat(first.stores().stream(), forwarded.stores().stream()).toList());
+    // Most stores die once their readers have merged, so only the sums among them count.
+    int cost =
+        merged.cost()
+            - (int) merged.stores().stream().filter(store -> store.mode() == Loop.Mode.SET).count();
+    if (cost > target.budget()
+        || (!suitsLanes(merged) && (suitsLanes(first) || suitsLanes(second)))) {
+      return false;
+    }
+    groups.set(group, merged);
+    return true;
+  }
+
+  private static boolean suitsLanes(Loop loop) {
+    return Axes.of(
+            loop.space(), Stream.concat(loop.reads().stream(), loop.writes().stream()).toList())
+        .list()
+        .stream()
+        .anyMatch(Axes.Axis::suitsLanes);
+  }
+
+  private static List<Use> uses(Statement statement) {
+    List<Use> uses = new ArrayList<>();
+    statement
+        .reads()
+        .forEach(read ->
+            uses.add(
+                new Use(
+                    0, read, Range.of(read, statement.space()), false, statement instanceof Loop)));
+    List<Access> writes = statement.writes();
+    for (int index = 0; index < writes.size(); index++) {
+      boolean pointwise =
+          statement instanceof Loop loop && loop.stores().get(index).mode() == Loop.Mode.SET;
+      uses.add(
+          new Use(
+              0,
+              writes.get(index),
+              Range.of(writes.get(index), statement.space()),
+              true,
+              pointwise));
+    }
+    return uses;
+  }
+
+  private void remember(Use use) {
+    History history = history(use);
+    history.uses.add(use);
+    if (history.uses.size() > MEMORY) {
+      Use oldest = history.uses.remove();
+      if (oldest.writes) {
+        history.forgottenWrite = Math.max(history.forgottenWrite, oldest.group);
+      } else {
+        history.forgottenRead = Math.max(history.forgottenRead, oldest.group);
+      }
+    }
+  }
+
+  private History history(Use use) {
+    return histories.computeIfAbsent(use.access.buffer(), buffer -> new History());
+  }
+}

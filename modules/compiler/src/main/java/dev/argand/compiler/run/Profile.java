@@ -1,0 +1,140 @@
+package dev.argand.compiler.run;
+
+import dev.argand.compiler.loop.Target;
+import dev.argand.core.graph.IndexMap;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.List;
+
+/** What a graph asks of the machine for each sample, from which its tiling follows. */
+final class Profile {
+  /** Less work than this, in operations, is done sooner than another thread could join in. */
+  private static final double WORK_PER_THREAD = 150_000;
+
+  /** The largest value of a tile should fit the second-level cache several times over. */
+  private static final double VALUE_BYTES = 32 << 10;
+
+  private static final int MAX_TILE = 256;
+
+  private final int lanes;
+  private final int bytes;
+  private double work;
+  private double sharedWork;
+  private double stored;
+  private double largest = 1;
+  private double largestWeights;
+  private int row = 1;
+  private boolean strided;
+
+  Profile(List<Node> nodes, Target target) {
+    lanes = target instanceof Target.Simd simd ? simd.lanes() : 16;
+    bytes = target.precision().bytes();
+    nodes.forEach(this::count);
+  }
+
+  private void count(Node node) {
+    if (node.primitive() instanceof Primitive.View(IndexMap map)) {
+      strided |=
+          node.isBatched()
+              && map.axes().stream()
+                  .anyMatch(axis ->
+                      axis.size() > 1
+                          && axis.along() == map.origin().size() - 1
+                          && axis.step() > 1
+                          && axis.step() < lanes
+                          && axis.size() * axis.step() * 2
+                              > node.inputs().getFirst().shape().get(axis.along()));
+      return;
+    }
+    double size = node.domain().parts() * entries(node);
+    if (node.primitive() instanceof Primitive.Reshape || isConjugate(node)) {
+      return;
+    }
+    double operations =
+        node.primitive() instanceof Primitive.Contract labels
+            ? products(node, labels) * node.domain().parts() * node.domain().parts()
+            : 8 * size;
+    if (!node.isBatched()) {
+      sharedWork += operations;
+      largestWeights =
+          node.primitive() instanceof Primitive.Variable
+              ? Math.max(largestWeights, size)
+              : largestWeights;
+      return;
+    }
+    work += operations;
+    // A contraction is stored only through what uses it: a weight's gradient never is.
+    if (node.primitive() instanceof Primitive.Elementwise
+        || node.primitive() instanceof Primitive.Input) {
+      stored += size;
+      if (size > largest) {
+        largest = size;
+        row = node.shape().rank() < 2 ? 1 : node.shape().get(node.shape().rank() - 1);
+      }
+    }
+  }
+
+  private static boolean isConjugate(Node node) {
+    return node.primitive() instanceof Primitive.Elementwise
+        && node.inputs().size() == 1
+        && node.inputs().getFirst().primitive() instanceof Primitive.View;
+  }
+
+  private static double entries(Node node) {
+    return node.shape().toList().stream().mapToDouble(size -> size).reduce(1, (a, b) -> a * b);
+  }
+
+  private static double products(Node node, Primitive.Contract labels) {
+    double products = entries(node.inputs().getFirst());
+    for (int axis = 0; axis < labels.right().length(); axis++) {
+      products *=
+          labels.left().indexOf(labels.right().charAt(axis)) < 0
+              ? node.inputs().getLast().shape().get(axis)
+              : 1;
+    }
+    return products;
+  }
+
+  Tiling tiling(int batch, int threads) {
+    int shares = Math.clamp((long) ((work * batch + sharedWork) / WORK_PER_THREAD), 1, threads);
+    int unit = unit(batch);
+    int perWorker = Math.ceilDiv(batch, shares);
+    int tilesPerWorker = Math.ceilDiv(perWorker, Math.max(unit, preferredTile(unit, shares)));
+    int tile = Math.ceilDiv(Math.ceilDiv(perWorker, tilesPerWorker), unit) * unit;
+    if (unit == 1) {
+      // A partly filled tile would break the long rows that stand in for samples in the lanes.
+      while (batch % tile != 0) {
+        tile--;
+      }
+    }
+    if (Integer.getInteger("tile") != null) tile = Integer.getInteger("tile");
+    int tiles = Math.ceilDiv(batch, tile);
+    return new Tiling(
+        tile, 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1, shares);
+  }
+
+  /** Tiles are a multiple of this: the lanes hold samples unless positions can fill them. */
+  private int unit(int batch) {
+    boolean fits = stored * lanes <= numbersAllowed(1);
+    if (batch == 1 || !fits) {
+      return 1;
+    }
+    boolean longRows = row >= 4 * lanes && !strided;
+    return longRows || (row >= lanes && 2 * batch < lanes) ? 1 : lanes;
+  }
+
+  private int preferredTile(int unit, int shares) {
+    double cached = VALUE_BYTES / bytes / largest;
+    // Each tile reads all weights and adds to their gradients, which wants enough samples to pay.
+    double paying = Math.max(16.0 * lanes / row, largestWeights / largest);
+    double tile =
+        Math.min(
+            Math.max(cached, paying),
+            Math.min(MAX_TILE, numbersAllowed(shares) / Math.max(1, stored)));
+    return Math.max(1, (int) tile / unit) * unit;
+  }
+
+  private double numbersAllowed(int shares) {
+    return Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 4.0 / bytes / shares);
+  }
+}

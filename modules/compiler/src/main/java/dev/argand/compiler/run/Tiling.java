@@ -1,0 +1,10 @@
+package dev.argand.compiler.run;
+
+/**
+ * How a batch is shared out.
+ *
+ * @param tile the samples that go through the graph together
+ * @param workers the workers that each take their own tiles
+ * @param shares the threads that share each large statement outside those workers
+ */
+record Tiling(int tile, int workers, int shares) {}

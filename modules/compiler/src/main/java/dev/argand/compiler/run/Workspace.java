@@ -1,0 +1,172 @@
+package dev.argand.compiler.run;
+
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.lower.Program;
+import dev.argand.core.Plane;
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** The memory for one run of a plan at a time, and the running of it. */
+final class Workspace {
+  private static final Batch NO_BATCH = Batch.of(List.of());
+
+  private final Plan plan;
+  private final State state;
+  private final Program program;
+  private final Tiling tiling;
+  private final Plane shared;
+  private final List<Plane> tiles = new ArrayList<>();
+  private final Memory[] workers;
+  private final Memory[] sharers;
+  private final Transfer[][] inputs;
+  private final Transfer[][] outputs;
+  private final AtomicInteger nextTile = new AtomicInteger();
+  private final Team.Job tileJob = (worker, count) -> runTiles(worker);
+  private final Team.Job taskJob = this::runShare;
+
+  private long preparedVersion = -1;
+  private int preparedSize;
+  private Batch batch = NO_BATCH;
+  private List<Tensor.Builder> results = List.of();
+  private int phase;
+  private Task task = (memory, share, shares) -> {};
+
+  Workspace(Plan plan, State state) {
+    this.plan = plan;
+    this.state = state;
+    program = plan.program();
+    tiling = plan.tiling();
+    shared = Plane.zeros(state.memory().precision(), program.sharedSize());
+    workers =
+        IntStream.range(0, tiling.workers())
+            .mapToObj(worker -> new Memory(state.memory(), shared, shared, worker))
+            .toArray(Memory[]::new);
+    sharers =
+        IntStream.range(0, tiling.shares())
+            .mapToObj(share -> new Memory(state.memory(), shared, shared, 0))
+            .toArray(Memory[]::new);
+    inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
+    outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
+  }
+
+  void run(Batch samples, List<Tensor.Builder> into) {
+    batch = samples;
+    results = into;
+    while (tiles.size() < (isStaged() ? tileCount() : workers.length)) {
+      tiles.add(Plane.zeros(shared.precision(), program.tileSize()));
+    }
+    Step[][] steps = plan.steps(tiling.tile());
+    if (preparedVersion != state.version() || preparedSize != batch.size()) {
+      preparedVersion = -1;
+      shared.set(program.batchSize().address(), batch.size());
+      runSteps(steps[0], sharers[0], true, 0);
+      preparedVersion = state.version();
+      preparedSize = batch.size();
+    }
+    for (phase = 1; phase < steps.length; phase += 2) {
+      nextTile.set(0);
+      Team.run(tileJob, workers.length);
+      runSteps(steps[phase + 1], sharers[0], true, 0);
+    }
+    store(false, sharers[0], 0, 1);
+    batch = NO_BATCH;
+    results = List.of();
+  }
+
+  /** With sums over the batch in mid-graph, each tile keeps its own memory from phase to phase. */
+  private boolean isStaged() {
+    return program.phases().size() > 3;
+  }
+
+  private int tileCount() {
+    return Math.ceilDiv(batch.size(), tiling.tile());
+  }
+
+  private void runTiles(int worker) {
+    Memory memory = workers[worker];
+    List<Buffer> accumulators = program.accumulators();
+    if (accumulators.isEmpty()) {
+      // Nothing is summed, so the order is free and a slow thread can simply take fewer tiles.
+      for (int tile = worker;
+          tile < tileCount();
+          tile = workers.length + nextTile.getAndIncrement()) {
+        runTile(tile, memory);
+      }
+      return;
+    }
+    for (int index = 0; phase == 1 && index < accumulators.size(); index++) {
+      Buffer sum = accumulators.get(index);
+      shared.clear(sum.address() + worker * sum.workerStride(), sum.workerStride());
+    }
+    for (int tile = worker; tile < tileCount(); tile += workers.length) {
+      runTile(tile, memory);
+    }
+  }
+
+  private void runTile(int tile, Memory memory) {
+    Plane plane = tiles.get(isStaged() ? tile : memory.worker());
+    memory.useTile(plane);
+    boolean alone = workers.length == 1;
+    for (int share = 0; alone && share < sharers.length; share++) {
+      sharers[share].useTile(plane);
+    }
+    int first = tile * tiling.tile();
+    int samples = Math.min(tiling.tile(), batch.size() - first);
+    if (phase == 1) {
+      load(memory, first, samples);
+    }
+    runSteps(plan.steps(samples)[phase], memory, alone, first);
+    if (phase == program.phases().size() - 2) {
+      store(true, memory, first, samples);
+    }
+  }
+
+  private void runSteps(Step[] steps, Memory memory, boolean mayShare, int firstSample) {
+    for (Step step : steps) {
+      if (step instanceof Step.Random random) {
+        random.source().fill(memory, batch.seed(), firstSample);
+      } else if (step instanceof Step.Kernel kernel) {
+        if (mayShare && kernel.shares() > 1) {
+          task = kernel.task();
+          Team.run(taskJob, kernel.shares());
+        } else {
+          kernel.task().run(memory, 0, 1);
+        }
+      }
+    }
+  }
+
+  private void runShare(int share, int shares) {
+    task.run(sharers[share], share, shares);
+  }
+
+  private void load(Memory memory, int first, int samples) {
+    for (int lane = 0; lane < tiling.tile(); lane++) {
+      // Spare lanes repeat a sample: left-over numbers could be subnormal, which is slow.
+      int row = batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
+      for (int input = 0; input < inputs.length; input++) {
+        for (Transfer part : inputs[input]) {
+          part.load(batch.inputs().get(input), row, memory, lane);
+        }
+      }
+    }
+  }
+
+  private void store(boolean batched, Memory memory, int first, int samples) {
+    for (int output = 0; output < outputs.length; output++) {
+      if (program.outputs().get(output).batched() == batched) {
+        for (Transfer part : outputs[output]) {
+          for (int lane = 0; lane < samples; lane++) {
+            part.store(memory, lane, results.get(output), first + lane);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.argand.conformance.compiler;
+
+import dev.argand.core.Complex;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.graph.Convolution;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** A seeded chain of primitives at awkward sizes, with values for its input and variables. */
+final class RandomGraph {
+  final Map<String, Tensor> values = new HashMap<>();
+  final List<Node> variables = new ArrayList<>();
+  final int batch;
+  final Node input;
+  final Node output;
+  final Node loss;
+  private final Random random;
+
+  RandomGraph(long seed) {
+    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    int rank = pick(0, 0, 1, 1, 1, 2, 2, 3);
+    batch = rank == 0 ? pick(1, 2, 7, 16, 19, 40, 67) : pick(1, 1, 2, 3, 7, 8, 17);
+    int[] sizes =
+        IntStream.range(0, rank)
+            .map(_ ->
+                rank == 1
+                    ? pick(1, 3, 8, 13, 32, 37)
+                    : rank == 2 ? pick(2, 5, 6, 9) : pick(2, 3, 4))
+            .toArray();
+    input =
+        Node.input(
+            "x",
+            Shape.of(sizes).prepend(channels(rank)),
+            random.nextBoolean() ? Domain.COMPLEX : Domain.REAL);
+    values.put("x", gaussian(input.shape().prepend(batch), input.domain(), 1));
+    Node value = input;
+    for (int depth = 2 + random.nextInt(4); depth > 0; depth--) {
+      value = next(value);
+    }
+    output = value;
+    loss =
+        value
+            .minus(variable(value.shape(), value.domain(), 1))
+            .map("abs(z)^2")
+            .sumAll()
+            .meanOverBatch();
+  }
+
+  private Node next(Node x) {
+    Shape shape = x.shape();
+    int axis = random.nextInt(shape.rank());
+    return switch (random.nextInt(16)) {
+      case 0, 1, 2, 3 -> linear(x, channels(shape.rank() - 1));
+      case 4 ->
+          x.plus(variable(Shape.of(shape.get(0)), x.domain(), 1).withRank(shape.rank()))
+              .map(activation());
+      case 5 -> x.map(activation());
+      case 6 -> {
+        Node branch = linear(x, shape.get(0)).map(activation());
+        yield branch.shape().equals(shape) ? x.plus(branch) : branch;
+      }
+      case 7 -> Node.concat(axis, List.of(x.map("z * z / 4"), x.conj(), x.map("re(z)")));
+      case 8 -> pool(x);
+      case 9 -> x.minus(x.mean(axis).meanOverBatch());
+      case 10 -> x.roll(axis, random.nextInt(9) - 4).times(x).times(0.5);
+      case 11 -> x.stride(axis, shape.get(axis) - 1, (shape.get(axis) + 1) / 2, -2);
+      case 12 -> shape.size() > 300 ? x.sum(axis) : x.reshape(Shape.of(shape.size()));
+      case 13 ->
+          x.permute(IntStream.range(0, shape.rank()).map(j -> shape.rank() - 1 - j).toArray());
+      case 14 ->
+          shape.rank() != 2 || shape.get(1) > 40
+              ? x.mean(axis)
+              : Node.contract("ts,cs->ct", Node.contract("ct,cs->ts", x, x.conj()), x)
+                  .times(1.0 / shape.size());
+      default -> {
+        Node w = variable(Shape.of(shape.get(0)), x.domain(), 1).withRank(shape.rank());
+        yield x.times(w).map("z / (1 + abs(z)^2)").times(w);
+      }
+    };
+  }
+
+  private Node pool(Node x) {
+    int rank = x.shape().rank() - 1;
+    List<Integer> window =
+        IntStream.range(0, rank)
+            .mapToObj(axis -> Math.min(x.shape().get(axis + 1), pick(2, 2, 3)))
+            .toList();
+    Node windows = x.windows(window, random.nextBoolean() ? window : Collections.nCopies(rank, 1));
+    int[] axes = IntStream.range(rank + 1, 2 * rank + 1).toArray();
+    Node pooled =
+        x.domain() == Domain.REAL && random.nextBoolean() ? windows.max(axes) : windows.mean(axes);
+    return pooled.reshape(Shape.of(pooled.shape().toList().subList(0, rank + 1)));
+  }
+
+  private Node linear(Node x, int outputs) {
+    int inputs = x.shape().get(0);
+    int rank = x.shape().rank() - 1;
+    Domain domain = random.nextInt(6) == 0 ? Domain.REAL : x.domain();
+    if (rank == 0) {
+      return Node.contract(
+          "oi,i->o", variable(Shape.of(outputs, inputs), domain, 1 / Math.sqrt(inputs)), x);
+    }
+    int groups =
+        IntStream.of(pick(1, 1, 2, 3, inputs), 1)
+            .filter(g -> inputs % g == 0 && outputs % g == 0)
+            .findFirst()
+            .orElseThrow();
+    int[] kernel =
+        IntStream.range(0, rank).map(_ -> rank == 1 ? pick(1, 2, 3, 7) : pick(1, 2, 3)).toArray();
+    List<Convolution.Axis> axes = new ArrayList<>();
+    for (int axis = 0; axis < rank; axis++) {
+      int dilation = pick(1, 1, 2);
+      int reach = (kernel[axis] - 1) * dilation;
+      int before = random.nextInt(reach + 1);
+      boolean none = x.shape().get(axis + 1) > reach && random.nextInt(4) == 0;
+      axes.add(
+          new Convolution.Axis(
+              pick(1, 1, 1, 2, 3),
+              dilation,
+              none ? 0 : before,
+              none ? 0 : reach - before,
+              !none && random.nextBoolean()));
+    }
+    Shape shape = Shape.of(kernel).prepend(outputs, inputs / groups);
+    return x.convolve(
+        variable(shape, domain, 1 / Math.sqrt(shape.from(1).size())),
+        new Convolution(axes, groups));
+  }
+
+  private String activation() {
+    List<String> formulas =
+        List.of(
+            "z / (1 + abs(z))",
+            "max(0, abs(z) - 0.3) * phase(z)",
+            "tanh(re(z)) + z / 2",
+            "max(0, re(z)) - conj(z) / 3");
+    return formulas.get(random.nextInt(formulas.size()));
+  }
+
+  private int channels(int rank) {
+    return rank == 0
+        ? pick(1, 3, 10, 16, 33)
+        : rank == 1 ? pick(1, 2, 3, 6, 17) : pick(1, 2, 4, 6, 16);
+  }
+
+  private Node variable(Shape shape, Domain domain, double scale) {
+    Node variable = Node.variable("w" + variables.size(), shape, domain);
+    variables.add(variable);
+    values.put(name(variable), gaussian(shape, domain, scale));
+    return variable;
+  }
+
+  static String name(Node leaf) {
+    return leaf.primitive() instanceof Primitive.Variable(String name) ? name : "x";
+  }
+
+  Tensor gaussian(Shape shape, Domain domain, double scale) {
+    Tensor values =
+        Tensor.generateComplex(
+            shape,
+            _ ->
+                new Complex(random.nextGaussian(), random.nextGaussian())
+                    .times(scale / Math.sqrt(domain.parts())));
+    return domain == Domain.REAL ? values.realPart() : values;
+  }
+
+  private int pick(int... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+}
