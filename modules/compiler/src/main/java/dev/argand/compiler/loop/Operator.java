@@ -80,6 +80,16 @@ public enum Operator {
     return cost;
   }
 
+  /** The number of arguments. */
+  public int arity() {
+    return switch (this) {
+      case CONSTANT, LOAD, TINY -> 0;
+      case MULTIPLY_ADD, SELECT -> 3;
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MAX, COPY_SIGN, ATAN2 -> 2;
+      default -> isCondition() ? 2 : 1;
+    };
+  }
+
   /** Whether the result is a condition. */
   public boolean isCondition() {
     return switch (this) {

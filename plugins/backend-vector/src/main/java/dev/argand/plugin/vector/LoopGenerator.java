@@ -1,0 +1,223 @@
+package dev.argand.plugin.vector;
+
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.Steps;
+import dev.argand.plugin.vector.Emitter.Array;
+import dev.argand.plugin.vector.Emitter.Counter;
+import dev.argand.plugin.vector.Emitter.Int;
+import dev.argand.plugin.vector.Emitter.Table;
+import dev.argand.plugin.vector.Emitter.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the kernel of a {@link LoopRecipe}. Each load and each sum sits in the outermost loop it
+ * can.
+ */
+final class LoopGenerator {
+  private enum Level {
+    KERNEL,
+    ROW,
+    VECTOR
+  }
+
+  private final LoopRecipe recipe;
+  private final Emitter code;
+  private final List<LoopRecipe.Stream> streams;
+  private final int firstStore;
+  private final Array[] regions;
+  private final Array scratch;
+  private final Counter[] starts;
+  private final Int[] steps;
+  private final Value[] values;
+  private final Value[] sums;
+  private final @Nullable Value mask;
+  private Int position = Int.of(0);
+
+  LoopGenerator(LoopRecipe recipe, Emitter code) {
+    this.recipe = recipe;
+    this.code = code;
+    streams = recipe.streams();
+    firstStore = streams.size() - recipe.results().size();
+    regions =
+        IntStream.range(0, Buffer.Region.values().length)
+            .mapToObj(code::array)
+            .toArray(Array[]::new);
+    scratch = code.scratch();
+    starts = IntStream.range(0, streams.size()).mapToObj(code::argument).toArray(Counter[]::new);
+    steps =
+        IntStream.range(0, streams.size())
+            .mapToObj(stream ->
+                recipe.streams().get(stream).advance() == LoopRecipe.Advance.BY_TABLE
+                    ? code.read(Table.FIRST, Int.of(stream))
+                    : Int.of(recipe.species().lanes()))
+            .toArray(Int[]::new);
+    values = new Value[recipe.steps().size()];
+    sums = new Value[recipe.results().size()];
+    mask =
+        recipe.masked()
+            ? code.lanesBetween(
+                code.argument(streams.size() + 2), code.argument(streams.size() + 3))
+            : null;
+  }
+
+  void emit() {
+    Counter rows = code.argument(streams.size());
+    Counter vectors = code.argument(streams.size() + 1);
+    enter(Level.KERNEL);
+    code.loop(
+        Int.of(0),
+        rows,
+        Int.of(1),
+        _ -> {
+          enter(Level.ROW);
+          code.loop(
+              Int.of(0),
+              vectors,
+              Int.of(1),
+              vector -> {
+                position = vector;
+                body();
+              });
+          leave(Level.ROW);
+          for (int stream = 0; stream < streams.size(); stream++) {
+            if (streams.get(stream).movesByRow()) {
+              code.assign(
+                  starts[stream], starts[stream].plus(code.read(Table.SECOND, Int.of(stream))));
+            }
+          }
+        });
+    leave(Level.KERNEL);
+  }
+
+  private void enter(Level level) {
+    for (int index = 0; index < values.length; index++) {
+      if (level(recipe.steps().get(index)) == level) {
+        evaluate(index);
+      }
+    }
+    for (int result = 0; result < sums.length; result++) {
+      if (resultLevel(result) == level) {
+        sums[result] = neutral(result);
+      }
+    }
+  }
+
+  private void leave(Level level) {
+    for (int result = 0; result < sums.length; result++) {
+      if (resultLevel(result) == level) {
+        store(result, sums[result]);
+      }
+    }
+  }
+
+  private void body() {
+    int stored = 0;
+    for (int index = 0; index < values.length; index++) {
+      if (level(recipe.steps().get(index)) == Level.VECTOR) {
+        evaluate(index);
+      }
+      // Delivering each result as soon as it exists frees its register.
+      for (; stored < sums.length && recipe.results().get(stored).step() <= index; stored++) {
+        if (!recipe.results().get(stored).late()) {
+          deliver(stored);
+        }
+      }
+    }
+    IntStream.range(0, sums.length)
+        .filter(result -> recipe.results().get(result).late())
+        .forEach(this::deliver);
+  }
+
+  private void evaluate(int index) {
+    Steps.Step step = recipe.steps().get(index);
+    values[index] =
+        switch (step.operator()) {
+          case CONSTANT -> code.constant(step.constant());
+          case LOAD ->
+              streams.get(step.a()).contiguous()
+                  ? code.load(array(step.a()), address(step.a()))
+                  : code.broadcast(array(step.a()), address(step.a()));
+          default ->
+              code.apply(
+                  step.operator(),
+                  Arrays.copyOf(
+                      new Value[] {values[step.a()], values[step.b()], values[step.c()]},
+                      step.operator().arity()));
+        };
+  }
+
+  private void deliver(int result) {
+    int index = recipe.results().get(result).step();
+    Steps.Step step = recipe.steps().get(index);
+    if (resultLevel(result) == Level.VECTOR) {
+      store(result, values[index]);
+    } else if (combiner(result) == Operator.ADD && step.operator() == Operator.MULTIPLY) {
+      code.assign(
+          sums[result],
+          code.apply(Operator.MULTIPLY_ADD, values[step.a()], values[step.b()], sums[result]));
+    } else {
+      code.assign(sums[result], code.apply(combiner(result), sums[result], values[index]));
+    }
+  }
+
+  private void store(int result, Value value) {
+    int stream = firstStore + result;
+    boolean replaces = recipe.results().get(result).mode() == Loop.Mode.SET;
+    if (!streams.get(stream).contiguous()) {
+      Value counted =
+          mask == null ? value : code.apply(Operator.SELECT, mask, value, neutral(result));
+      code.reduceLanes(combiner(result), counted, scratch, array(stream), address(stream), true);
+    } else if (replaces && mask == null) {
+      code.store(array(stream), address(stream), value);
+    } else {
+      Value old = code.load(array(stream), address(stream));
+      Value merged = replaces ? value : code.apply(combiner(result), old, value);
+      code.store(
+          array(stream),
+          address(stream),
+          mask == null ? merged : code.apply(Operator.SELECT, mask, merged, old));
+    }
+  }
+
+  private Operator combiner(int result) {
+    return recipe.results().get(result).mode() == Loop.Mode.MAX ? Operator.MAX : Operator.ADD;
+  }
+
+  private Value neutral(int result) {
+    return code.constant(combiner(result) == Operator.MAX ? Double.NEGATIVE_INFINITY : 0);
+  }
+
+  private Level level(Steps.Step step) {
+    return step.operator() == Operator.LOAD
+        ? level(streams.get(step.a()))
+        : step.operator().arity() == 0 ? Level.KERNEL : Level.VECTOR;
+  }
+
+  private Level resultLevel(int result) {
+    return recipe.results().get(result).mode() == Loop.Mode.SET
+        ? Level.VECTOR
+        : level(streams.get(firstStore + result));
+  }
+
+  private static Level level(LoopRecipe.Stream stream) {
+    return stream.advance() != LoopRecipe.Advance.NONE
+        ? Level.VECTOR
+        : stream.movesByRow() ? Level.ROW : Level.KERNEL;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The regions are passed in their own order.
+  private Array array(int stream) {
+    return regions[streams.get(stream).region().ordinal()];
+  }
+
+  private Int address(int stream) {
+    return streams.get(stream).advance() == LoopRecipe.Advance.NONE
+        ? starts[stream]
+        : starts[stream].plus(position.times(steps[stream]));
+  }
+}

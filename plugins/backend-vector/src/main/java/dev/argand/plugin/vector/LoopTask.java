@@ -1,0 +1,195 @@
+package dev.argand.plugin.vector;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Steps;
+import dev.argand.compiler.loop.Task;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs a loop: a kernel takes its two innermost axes and this class the rest. A tail is one more
+ * vector that ends where the axis does, with the lanes that were done already masked if need be.
+ */
+final class LoopTask implements Task {
+  private final int streams;
+  private final int[] addresses;
+  private final int[] workerStrides;
+  private final int[] sizes;
+  private final int[][] strides;
+  private final int[] tailShifts;
+  private final int vectorAxis;
+  private final int sharedAxis;
+  private final int tail;
+  private final int firstTailLane;
+  private final Kernel whole;
+  private final Kernel partial;
+  private final boolean hasWholeVectors;
+
+  LoopTask(Loop loop, Species vector) {
+    Steps steps = Steps.of(loop.values());
+    List<Access> accesses = Stream.concat(steps.loads().stream(), loop.writes().stream()).toList();
+    streams = accesses.size();
+    Axes all = Axes.of(loop.space(), accesses);
+    Optional<Axis> vectorised =
+        all.list().stream()
+            .filter(
+                axis -> axis.suitsLanes() && axis.size() > 2 && all.count() > 2 * vector.lanes())
+            .max(
+                Comparator.<Axis>comparingInt(axis -> Math.min(axis.size(), 2 * vector.lanes()))
+                    .thenComparingLong(Axis::jump));
+    Species species = vectorised.isPresent() ? vector : vector.scalar();
+    int firstStore = steps.loads().size();
+    Axis lane = vectorised.orElseGet(() -> scalarAxis(all, streams));
+    LoopNest nest =
+        LoopNest.of(
+            all,
+            lane,
+            species.lanes(),
+            axis ->
+                species.lanes() == 1
+                    || IntStream.range(firstStore, accesses.size())
+                        .allMatch(store -> lane.stride(store) != 0 || axis.stride(store) == 0));
+
+    addresses = accesses.stream().mapToInt(Access::address).toArray();
+    workerStrides = accesses.stream().mapToInt(access -> access.buffer().workerStride()).toArray();
+    sizes = nest.axes().stream().mapToInt(Axis::size).toArray();
+    strides =
+        nest.axes().stream()
+            .map(axis -> IntStream.range(0, accesses.size()).map(axis::stride).toArray())
+            .toArray(int[][]::new);
+    vectorAxis = nest.axes().indexOf(nest.vectors());
+    hasWholeVectors = lane.size() >= species.lanes();
+    tail = lane.size() % species.lanes();
+    firstTailLane = hasWholeVectors ? species.lanes() - tail : 0;
+    tailShifts =
+        IntStream.range(0, streams)
+            .map(stream -> lane.stride(stream) * Math.max(0, lane.size() - species.lanes()))
+            .toArray();
+    // A vector that overhangs its row writes its neighbours back, which another thread may own.
+    sharedAxis = hasWholeVectors ? Sharing.axis(loop, nest, firstStore) : -1;
+
+    List<LoopRecipe.Stream> movements =
+        IntStream.range(0, streams)
+            .mapToObj(stream -> movement(accesses.get(stream), stream, nest, species))
+            .toList();
+    List<LoopRecipe.Result> results =
+        IntStream.range(0, loop.stores().size())
+            .mapToObj(index -> {
+              Loop.Store store = loop.stores().get(index);
+              return new LoopRecipe.Result(
+                  steps.results().get(index),
+                  store.mode(),
+                  steps.loads().stream()
+                      .anyMatch(load ->
+                          load.buffer().equals(store.target().buffer())
+                              && load.offset() == store.target().offset()));
+            })
+            .toList();
+    boolean repeatable =
+        hasWholeVectors
+            && results.stream()
+                .allMatch(result -> result.mode() == Loop.Mode.SET && !result.late());
+    partial =
+        Kernels.of(
+            new LoopRecipe(species, steps.list(), movements, results, tail > 0 && !repeatable));
+    whole =
+        tail > 0 && hasWholeVectors
+            ? Kernels.of(new LoopRecipe(species, steps.list(), movements, results, false))
+            : partial;
+  }
+
+  /** Without vectors, the innermost axis is one that is long and along which the stores run on. */
+  private static Axis scalarAxis(Axes all, int streams) {
+    return all.list().stream()
+        .min(
+            Comparator.<Axis>comparingInt(axis -> -Math.min(axis.size(), 8))
+                .thenComparingInt(axis -> Math.abs(axis.stride(streams - 1))))
+        .orElse(new Axis(1, new int[streams]));
+  }
+
+  private static LoopRecipe.Stream movement(
+      Access access, int stream, LoopNest nest, Species species) {
+    int step = nest.inner().stride(stream);
+    LoopRecipe.Advance advance =
+        step == 0
+            ? LoopRecipe.Advance.NONE
+            : step == species.lanes() ? LoopRecipe.Advance.ONE_VECTOR : LoopRecipe.Advance.BY_TABLE;
+    // Whatever advances also moves by row, so that one row and many share a kernel.
+    return new LoopRecipe.Stream(
+        access.buffer().region(),
+        species.lanes() == 1 || nest.lane().stride(stream) == 1,
+        advance,
+        step != 0 || nest.rows().stride(stream) != 0);
+  }
+
+  @Override
+  public void run(Memory memory, int share, int shares) {
+    int size = sharedAxis < 0 ? 1 : sizes[sharedAxis];
+    int from = Task.start(size, share, shares);
+    int to = Task.start(size, share + 1, shares);
+    if (from < to && hasWholeVectors) {
+      sweep(memory, from, to - from, false);
+    }
+    if (from < to && tail > 0 && (sharedAxis != vectorAxis || to == size)) {
+      sweep(memory, sharedAxis == vectorAxis ? 0 : from, to - from, true);
+    }
+  }
+
+  private void sweep(Memory memory, int from, int count, boolean isTail) {
+    int rank = sizes.length;
+    int[] call = memory.integers(streams + 4 + 2 * rank);
+    int extents = streams + 4;
+    int indices = extents + rank;
+    for (int axis = 0; axis < rank; axis++) {
+      call[extents + axis] =
+          isTail && axis == vectorAxis ? 1 : axis == sharedAxis ? count : sizes[axis];
+      call[indices + axis] = 0;
+    }
+    for (int stream = 0, worker = memory.worker(); stream < streams; stream++) {
+      call[stream] = addresses[stream] + worker * workerStrides[stream];
+    }
+    move(call, tailShifts, isTail ? 1 : 0);
+    move(call, strides[Math.max(0, sharedAxis)], from);
+    call[streams] = call[extents + rank - 2];
+    call[streams + 1] = call[extents + rank - 1];
+    call[streams + 2] = firstTailLane;
+    call[streams + 3] = firstTailLane + tail;
+    Kernel kernel = isTail ? partial : whole;
+    Object state = memory.plane(Buffer.Region.STATE).array();
+    Object shared = memory.plane(Buffer.Region.SHARED).array();
+    Object tile = memory.plane(Buffer.Region.TILE).array();
+    while (true) {
+      kernel.run(
+          state,
+          shared,
+          tile,
+          memory.scratch().array(),
+          strides[rank - 1],
+          strides[rank - 2],
+          call);
+      int axis = rank - 3;
+      for (; axis >= 0 && ++call[indices + axis] == call[extents + axis]; axis--) {
+        call[indices + axis] = 0;
+        move(call, strides[axis], 1 - call[extents + axis]);
+      }
+      if (axis < 0) {
+        return;
+      }
+      move(call, strides[axis], 1);
+    }
+  }
+
+  private static void move(int[] starts, int[] strides, int distance) {
+    for (int stream = 0; distance != 0 && stream < strides.length; stream++) {
+      starts[stream] += distance * strides[stream];
+    }
+  }
+}

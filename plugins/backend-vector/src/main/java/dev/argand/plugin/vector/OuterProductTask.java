@@ -1,0 +1,161 @@
+package dev.argand.plugin.vector;
+
+import static dev.argand.compiler.loop.Product.Role.BATCH;
+import static dev.argand.compiler.loop.Product.Role.COLUMN;
+import static dev.argand.compiler.loop.Product.Role.DEPTH;
+import static dev.argand.compiler.loop.Product.Role.ROW;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Task;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Runs a product on the matrix kernel. Every offset comes from a table, so a convolution's taps
+ * need no copy, and what is left over at an edge is covered by repeating a row or a vector.
+ */
+final class OuterProductTask implements Task {
+  /** The columns of one depth block should stay in the first-level cache. */
+  private static final int COLUMN_BYTES = Integer.getInteger("colb", 24) << 10;
+
+  /** The packed rows of one block should stay in the second. */
+  private static final int ROW_BYTES = Integer.getInteger("rowb", 256) << 10;
+
+  private final Access right;
+  private final Access result;
+  private final Buffer packed;
+  private final int block;
+  private final int vectors;
+  private final int[] depths;
+  private final int[] rows;
+  private final int[] columns;
+  private final int[] rightBatches;
+  private final int[] resultBatches;
+  private final int depthStep;
+  private final int rowStep;
+  private final Kernel first;
+  private final Kernel later;
+
+  OuterProductTask(Product product, Product.Outer form, Species species) {
+    right = product.right().getFirst();
+    result = product.result().getFirst();
+    packed = form.packed();
+    block = form.block();
+    depths = stacked(product, DEPTH, product.right());
+    int[] realRows = stacked(product, ROW, product.result());
+    rows =
+        IntStream.range(0, Math.ceilDiv(realRows.length, block) * block)
+            .map(row -> realRows[Math.min(row, realRows.length - 1)])
+            .toArray();
+    rightBatches = product.offsets(BATCH, right);
+    resultBatches = product.offsets(BATCH, result);
+    // Ten sums are the most that stay in sixteen registers.
+    int sums = species.bytes() == 64 ? 20 : 10;
+    vectors =
+        Math.min(Math.min(4, sums / block), Math.ceilDiv(product.count(COLUMN), species.lanes()));
+    columns =
+        columns(
+            Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
+            species.lanes(),
+            vectors);
+    depthStep =
+        Math.ceilDiv(
+            depths.length, Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes())));
+    rowStep = Math.max(1, ROW_BYTES / (depthStep * block * species.precision().bytes())) * block;
+    first = Kernels.of(new OuterRecipe(species, block, vectors, product.accumulates()));
+    later =
+        depthStep == depths.length
+            ? first
+            : Kernels.of(new OuterRecipe(species, block, vectors, true));
+  }
+
+  /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
+  private static int[] stacked(Product product, Product.Role role, List<Access> planes) {
+    int[] offsets = product.offsets(role, planes.getFirst());
+    return planes.stream()
+        .flatMapToInt(plane ->
+            Arrays.stream(offsets)
+                .map(offset -> offset + plane.address() - planes.getFirst().address()))
+        .toArray();
+  }
+
+  /** Each vector's offset in the right factor and in the result, in whole groups. */
+  private static int[] columns(Axes axes, int lanes, int group) {
+    Axes.Axis run = axes.list().getLast();
+    int[] rights = axes.without(run).offsets(0);
+    int[] results = axes.without(run).offsets(1);
+    int[] pairs = new int[2 * (rights.length * (run.size() / lanes + 2) + group)];
+    int count = 0;
+    for (int line = 0; line < rights.length; line++) {
+      for (int start = 0; start < run.size(); start += lanes) {
+        // The last vector steps back to fit, and must share a group with the one that it overlaps.
+        if (start + lanes < run.size()
+            && start + 2 * lanes > run.size()
+            && count % group == group - 1) {
+          System.arraycopy(pairs, 2 * count - 2, pairs, 2 * count++, 2);
+        }
+        pairs[2 * count] = rights[line] + Math.min(start, run.size() - lanes);
+        pairs[2 * count++ + 1] = results[line] + Math.min(start, run.size() - lanes);
+      }
+    }
+    while (count % group != 0) {
+      System.arraycopy(pairs, 2 * count - 2, pairs, 2 * count++, 2);
+    }
+    return Arrays.copyOf(pairs, 2 * count);
+  }
+
+  @Override
+  public void run(Memory memory, int share, int shares) {
+    int groups = columns.length / (2 * vectors);
+    int blocks = rows.length / block;
+    boolean byRows = blocks > groups;
+    int items = byRows ? blocks : groups;
+    int from = Task.start(rightBatches.length * items, share, shares);
+    int to = Task.start(rightBatches.length * items, share + 1, shares);
+    for (int batch = from / items; batch * items < to; batch++) {
+      int start = Math.max(0, from - batch * items);
+      int end = Math.min(items, to - batch * items);
+      multiply(
+          memory,
+          batch,
+          byRows ? start * block : 0,
+          byRows ? end * block : rows.length,
+          byRows ? 0 : start,
+          byRows ? groups : end);
+    }
+  }
+
+  private void multiply(
+      Memory memory, int batch, int rowFrom, int rowTo, int groupFrom, int groupTo) {
+    int[] call = memory.integers(OuterRecipe.VECTORS + 2 * vectors);
+    Object a = memory.plane(packed.region()).array();
+    Object b = memory.plane(right.buffer().region()).array();
+    Object c = memory.plane(result.buffer().region()).array();
+    int rightStart = memory.address(right) + rightBatches[batch];
+    int resultStart = memory.address(result) + resultBatches[batch];
+    call[OuterRecipe.PACKED_BLOCK] = depths.length * block;
+    for (int row = rowFrom; row < rowTo; row += rowStep) {
+      call[OuterRecipe.PACKED] = packed.address() + (batch * rows.length + row) * depths.length;
+      call[OuterRecipe.ROW_FROM] = row;
+      call[OuterRecipe.ROW_TO] = Math.min(rowTo, row + rowStep);
+      for (int depth = 0; depth < depths.length; depth += depthStep) {
+        call[OuterRecipe.DEPTH_FROM] = depth;
+        call[OuterRecipe.DEPTH_TO] = Math.min(depths.length, depth + depthStep);
+        Kernel kernel = depth == 0 ? first : later;
+        for (int group = groupFrom; group < groupTo; group++) {
+          for (int index = 0; index < 2 * vectors; index += 2) {
+            call[OuterRecipe.VECTORS + index] = rightStart + columns[2 * vectors * group + index];
+            call[OuterRecipe.VECTORS + index + 1] =
+                resultStart + columns[2 * vectors * group + index + 1];
+          }
+          kernel.run(a, b, c, c, depths, rows, call);
+        }
+      }
+    }
+  }
+}
