@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-store</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-activations</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,12 @@
+package dev.argand.train;
+
+import java.util.OptionalDouble;
+
+/**
+ * What one pass over the data gave. With {@code standardize}, losses are in standardized units.
+ *
+ * @param number counted from 1
+ * @param loss the training loss over its steps
+ * @param validationLoss the loss on the validation data after it, if there are any
+ */
+public record Epoch(int number, double loss, OptionalDouble validationLoss) {}

@@ -1,0 +1,46 @@
+package dev.argand.train;
+
+import dev.argand.core.Tensor;
+import dev.argand.nn.Scales;
+import java.util.Arrays;
+
+/** The RMS of each channel and the peak modulus, gathered block by block. */
+final class Levels {
+  private double[] squares = {};
+  private long entries;
+  private double peakSquare;
+
+  void add(Tensor values, Block block) {
+    int channels = values.shape().get(1);
+    int length = values.shape().from(2).size();
+    int from = block.recording() ? block.from() : 0;
+    int to = block.recording() ? block.to() : length;
+    squares = Arrays.copyOf(squares, channels);
+    for (int row = 0; row < values.shape().get(0) * channels; row++) {
+      double sum = 0;
+      for (int at = row * length + from; at < row * length + to; at++) {
+        double square = values.re(at) * values.re(at) + values.im(at) * values.im(at);
+        sum += square;
+        peakSquare = square > peakSquare ? square : peakSquare;
+      }
+      squares[row % channels] += sum;
+    }
+    entries += (long) values.shape().get(0) * (to - from);
+  }
+
+  /** A silent channel keeps a scale of 1. */
+  Scales scales() {
+    return new Scales(
+        Arrays.stream(squares).map(sum -> sum > 0 ? Math.sqrt(sum / entries) : 1).boxed().toList());
+  }
+
+  double peak() {
+    return Math.sqrt(peakSquare);
+  }
+
+  /** Tells one data set from another. */
+  @Override
+  public String toString() {
+    return entries + Arrays.toString(squares);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.argand.train;
+
+import com.google.common.primitives.Doubles;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.Mode;
+import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
+import dev.argand.train.data.Data;
+import dev.argand.train.data.Reading;
+import dev.argand.train.metric.SignalQuality;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/**
+ * A frozen amplifier model behind the network that is trained, so that the two together multiply a
+ * signal by a gain. The trained network ends in a limiter, which keeps the amplifier's drive inside
+ * the amplitudes that its model has seen.
+ *
+ * @param amplifier the amplifier's model
+ * @param gain the linear gain of the whole
+ * @param limit the largest amplitude that drives the amplifier
+ */
+public record Predistortion(Network amplifier, double gain, double limit) {
+  static final String INPUT_PEAK = "input-peak";
+  static final String TARGET_PEAK = "target-peak";
+  private static final String GAIN = "predistortion-gain";
+
+  /** Leaves room for rounding in single precision. */
+  private static final double INSIDE = 1 - 1e-6;
+
+  /** Checks the amplifier and the numbers. */
+  public Predistortion {
+    checkSignal(amplifier, "the amplifier");
+    if (!(gain > 0 && limit > 0 && Double.isFinite(gain + limit))) {
+      throw new ArgandException("the gain " + gain + " and limit " + limit + " must be above 0");
+    }
+  }
+
+  /** At the gain that takes the amplifier's measured peak input to its measured peak output. */
+  public static Predistortion of(Network amplifier) {
+    double limit = noted(amplifier, INPUT_PEAK);
+    return new Predistortion(amplifier, noted(amplifier, TARGET_PEAK) / limit, limit);
+  }
+
+  /** This chain at another gain. */
+  public Predistortion atGain(double other) {
+    return new Predistortion(amplifier, other, limit);
+  }
+
+  /** This chain at the gain that a predistorter was trained for, if it was. */
+  public Predistortion asTrained(Network predistorter) {
+    return predistorter.notes().containsKey(GAIN) ? atGain(noted(predistorter, GAIN)) : this;
+  }
+
+  /**
+   * The amplifier's output without and with a predistorter.
+   *
+   * @param plain driven by the signal itself
+   * @param predistorted driven by the predistorter
+   * @param drivePeak the largest amplitude that the predistorter gave
+   */
+  public record Effect(SignalQuality plain, SignalQuality predistorted, double drivePeak) {}
+
+  /** Measures a predistorter on a signal; the bandwidth is a fraction of the sample rate. */
+  public Effect effect(Predictor predistorter, Data data, OptionalDouble bandwidth) {
+ Tensor signal = Reading.of(predistorter.network(), data).values();
+    checkFits(predistorter.network());
+    Predictor output = amplifier.predictor(predistorter.settings());
+    Tensor drive = predistorter.predict(signal);
+    return new Effect(
+        SignalQuality.of(output.predict(signal), signal, bandwidth),
+        SignalQuality.of(output.predict(drive), signal, bandwidth),
+        SignalQuality.of(drive, signal, OptionalDouble.empty()).peak());
+  }
+
+  private static double noted(Network network, String name) {
+    Double value = Doubles.tryParse(network.notes().getOrDefault(name, ""));
+    if (value == null) {
+      throw new ArgandException(
+          "the amplifier's model does not record its "
+              + name
+              + "; it must be one that was trained");
+    }
+    return value;
+  }
+
+  void checkFits(Network predistorter) {
+    checkSignal(predistorter, "the predistorter");
+    if (predistorter.trace().output().domain() != amplifier.trace().input().domain()) {
+      throw new ArgandException("the predistorter and the amplifier must both be real or complex");
+    }
+  }
+
+  private static void checkSignal(Network network, String what) {
+    Node input = network.trace().input();
+    Node output = network.trace().output();
+    if (input.shape().rank() != 2
+        || input.shape().get(0) != 1
+        || !output.shape().equals(input.shape())
+        || output.domain() != input.domain()) {
+      throw new ArgandException(
+          "%s must turn a signal of one channel into the like, not %s %s into %s %s"
+              .formatted(what, input.domain(), input.shape(), output.domain(), output.shape()));
+    }
+  }
+
+  /** The amplifier's output over the gain. */
+  Node normalized(Node drive, String prefix) {
+    Node output =
+        amplifier.trace(amplifier.inputScales().divide(drive), Mode.PREDICTION, prefix).output();
+    return amplifier.outputScales().multiply(output).times(1 / gain);
+  }
+
+  /** The network with the limiter as its last layer, in place of one that it already has. */
+  Network limited(Network network) {
+    List<Double> scales = network.outputScales().byChannel();
+    double most = INSIDE * limit / (scales.isEmpty() ? 1 : scales.getFirst());
+    List<LayerSpec> layers = new ArrayList<>(network.model().layers());
+    if (network.notes().containsKey(GAIN)) {
+      layers.removeLast();
+    }
+    layers.add(LayerSpec.activation("where(abs(z) > " + most + ", " + most + " * phase(z), z)"));
+    return Network.of(network.model().withLayers(layers), network.registry(), network.weights())
+        .withScales(network.inputScales(), network.outputScales())
+        .withNotes(network.notes())
+        .withNotes(Map.of(GAIN, Double.toString(gain)));
+  }
+}

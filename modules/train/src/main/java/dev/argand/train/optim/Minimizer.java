@@ -1,0 +1,50 @@
+package dev.argand.train.optim;
+
+import dev.argand.core.Tensor;
+import java.util.Map;
+
+/** A full-batch optimiser. It never moves to weights whose loss is higher or not finite. */
+public sealed interface Minimizer permits Lbfgs, LevenbergMarquardt {
+  /** L-BFGS with a strong Wolfe line search, remembering the last {@code history} steps. */
+  static Minimizer lbfgs(int history) {
+    return new Lbfgs(history);
+  }
+
+  /**
+   * Levenberg–Marquardt, for squared losses.
+   *
+   * @param refinements L-BFGS steps after each damped step, preconditioned by its matrix
+   * @param seed fixes the estimates of the curvature
+   */
+  static Minimizer levenbergMarquardt(int refinements, long seed) {
+    return new LevenbergMarquardt(refinements, seed);
+  }
+
+  /** One iteration. The objective must be the same function each time. */
+  Point step(Objective objective, Point from);
+
+  /** All that it remembers, as real tensors. */
+  Map<String, Tensor> state();
+
+  /** Returns to a {@link #state}. */
+  void restore(Map<String, Tensor> state);
+
+  /**
+   * Weights with their loss. A step that finds nothing lower returns the point that it was given.
+   *
+   * @param weights the weights, which nobody changes afterwards
+   * @param slope the loss and gradient there
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never changed.
+  record Point(double[] weights, Objective.Slope slope) {
+    /** Evaluates an objective. */
+    public static Point of(Objective objective, double[] weights) {
+      return new Point(weights, objective.slope(weights));
+    }
+
+    /** The loss. */
+    public double loss() {
+      return slope.loss();
+    }
+  }
+}

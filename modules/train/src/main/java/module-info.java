@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Data sets, losses, optimisers, metrics and the trainer. */
+@NullMarked
+module dev.argand.train {
+  requires transitive dev.argand.nn;
+  requires dev.argand.compiler;
+  requires com.google.common;
+  requires org.slf4j;
+
+  exports dev.argand.train;
+  exports dev.argand.train.data;
+  exports dev.argand.train.metric;
+  exports dev.argand.train.optim;
+}

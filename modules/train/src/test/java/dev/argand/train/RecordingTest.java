@@ -1,0 +1,135 @@
+package dev.argand.train;
+
+import static dev.argand.train.Fixtures.EXACT;
+import static dev.argand.train.Fixtures.complex;
+import static dev.argand.train.Fixtures.evaluator;
+import static dev.argand.train.Fixtures.network;
+import static dev.argand.train.Fixtures.trainer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.nn.Network;
+import dev.argand.train.data.Data;
+import dev.argand.train.data.Dataset;
+import dev.argand.train.data.Examples;
+import dev.argand.train.metric.Errors;
+import dev.argand.train.optim.Objective;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RecordingTest {
+  private static final String INPUT = "shape: [1, 8], type: complex";
+  private static final String TWO_CONVS =
+      "conv: {channels: 2, kernel: 4}, softsign, conv: {channels: 1, kernel: 3}";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        TWO_CONVS,
+        "conv: {channels: 2, kernel: 6, anchor: last}, conv: {channels: 1, kernel: 7, anchor: last}",
+        "conv: {channels: 2, kernel: 3, anchor: first}, conv: {channels: 1, kernel: 5, padding: circular}",
+        "conv: {channels: 1, kernel: 1}",
+        "conv: {channels: 1, kernel: 3, stride: 2}, upsample: 2, conv: {channels: 1, kernel: 3}"
+      })
+  void framesGiveTheLossAndGradientOfTheWhole(String layers) {
+    Network network = network(INPUT, layers, "");
+    WeightVector vector =
+        new WeightVector(
+            new Task(network, Settings.of(network.model()).options(), EXACT, Optional.empty())
+                .learned(),
+            EXACT.precision());
+    for (int length : new int[] {6, 14, 16, 24, 58}) {
+      Examples recording = Examples.of(complex(1, length), complex(2, length));
+      Learner.Gradient whole = trainer(network).learner().gradient(recording);
+      Objective.Slope framed =
+          trainer(network).objective(recording).slope(vector.pack(network.weights()));
+      assertThat(framed.loss()).isCloseTo(whole.loss(), within(1e-12));
+      assertThat(framed.gradient()).containsExactly(vector.pack(whole.weights()), within(1e-12));
+    }
+  }
+
+  @Test
+  void piecesWithMarginsAreTheWholeRecording() {
+    Network network = network(INPUT, TWO_CONVS, "optimizer: lbfgs, epochs: 2, standardize: true");
+    Tensor x = complex(1, 70);
+    Tensor y = complex(2, 70);
+    Dataset pieces =
+        Dataset.of(
+            List.of(
+                Examples.of(x.slice(0, 0, 28), y.slice(0, 0, 28)).withMargins(0, 3),
+                Examples.of(x.slice(0, 22, 50), y.slice(0, 22, 50)).withMargins(3, 3),
+                Examples.of(x.slice(0, 44, 70), y.slice(0, 44, 70)).withMargins(3, 0)));
+    assertThat(trainer(network).fit(pieces).weights().get("0.weight").toDoubles())
+        .containsExactly(
+            trainer(network).fit(x, y).weights().get("0.weight").toDoubles(), within(1e-10));
+    for (Evaluator evaluator : List.of(evaluator(network), evaluator(network).inSegmentsOf(16))) {
+      assertThat(evaluator.evaluate(pieces).regression().orElseThrow().nmseDb())
+          .isCloseTo(evaluator.evaluate(x, y).regression().orElseThrow().nmseDb(), within(1e-10));
+    }
+  }
+
+  @Test
+  void segmentsRunAloneAndAverageTheirDecibels() {
+    Network network = network(INPUT, TWO_CONVS, "");
+    Tensor x = complex(1, 1, 40);
+    Tensor y = complex(2, 1, 40);
+    double mean = 0;
+    for (int first = 0; first < 40; first += 20) {
+      Errors alone = new Errors();
+      alone.add(
+          network.predictor(EXACT).predict(x.slice(1, first, first + 20)),
+          y.slice(1, first, first + 20));
+      mean += alone.nmseDb() / 2;
+    }
+    assertThat((double) evaluator(network).inSegmentsOf(20).evaluate(x, y).figures().get("nmse_db"))
+        .isCloseTo(mean, within(1e-12));
+  }
+
+  @Test
+  void everySpellingOfARecordingReadsAlike() {
+    Evaluator evaluator = evaluator(network(INPUT, TWO_CONVS, ""));
+    Tensor x = complex(1, 30);
+    Data y = Data.array(complex(2, 30));
+    Evaluation plain = evaluator.evaluate(Examples.of(Data.array(x), y));
+    assertThat(plain.description())
+        .isEqualTo("a complex recording of 30 instants and 1 channel(s)");
+    for (Data spelt :
+        List.of(
+            Data.array(x.reshape(Shape.of(30, 1))),
+            Data.array(x.reshape(Shape.of(1, 30))),
+            Data.table(x.reshape(Shape.of(30, 1))))) {
+      assertThat(evaluator.evaluate(Examples.of(spelt, y))).isEqualTo(plain);
+    }
+  }
+
+  @Test
+  void aTablesColumnsAreChannels() {
+    Network identity = network("shape: [2, 4], type: real", "activation: z", "");
+    Data table = Data.table(Tensor.real(Shape.of(3, 2), 1.0, 4, 2, 5, 3, 6));
+    Data rows = Data.recording(Tensor.real(Shape.of(2, 3), 1.0, 2, 3, 4, 5, 6));
+    assertThat(evaluator(identity).evaluate(Examples.of(table, rows)).loss()).isZero();
+  }
+
+  @Test
+  void whatDoesNotFitIsRefused() {
+    Trainer trainer = trainer(network(INPUT, TWO_CONVS, ""));
+    assertThatThrownBy(() -> trainer.fit(complex(1, 30), complex(1, 31)))
+        .hasMessage("the input has 30 instants, but the target has 31");
+    assertThatThrownBy(() -> trainer.fit(complex(1, 5, 9), complex(1, 5, 9)))
+        .hasMessageContainingAll("[5, 9]", "[n, 1, 8]", "--layout");
+    assertThatThrownBy(() -> trainer.fit(complex(1, 5, 8), complex(1, 4, 8)))
+        .hasMessage("the input has 5 samples, but the target has 4");
+    assertThatThrownBy(() -> trainer.fit(Tensor.real(Shape.of(2), 1, Double.NaN), complex(1, 2)))
+        .hasMessage("instant 2 of the input is not a finite number");
+    assertThatThrownBy(() ->
+            trainer(network("shape: [1], type: real", "dense: 1", ""))
+                .fit(complex(1, 3), complex(1, 3)))
+        .hasMessageContaining("to-real");
+  }
+}
