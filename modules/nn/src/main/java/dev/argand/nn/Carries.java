@@ -25,19 +25,23 @@ final class Carries {
    */
   record Feed(String name, Node node, boolean isHistory, Reach rate) {}
 
+  /**
+   * A window of a stream.
+   *
+   * @param seen how many of its positions were in the previous window
+   * @param known how many hold data rather than filling
+   * @param last whether the signal ends with it
+   */
+  record Window(int seen, int known, boolean last) {}
+
   private final Map<String, Node> wholeOutputs = new HashMap<>();
-  private final int seen;
-  private final int length;
-  private final boolean last;
+  private final Window window;
   private final List<Feed> feeds = new ArrayList<>();
   private final Map<String, Node> results = new LinkedHashMap<>();
   private int applications;
 
-  /** For a window whose first {@code seen} positions were in the previous one. */
-  Carries(Trace whole, int seen, int length, boolean last) {
-    this.seen = seen;
-    this.length = length;
-    this.last = last;
+  Carries(Trace whole, Window window) {
+    this.window = window;
     whole.steps().stream()
         .filter(step -> whole.recurrent().contains(step.key()))
         .forEach(step -> wholeOutputs.put(step.key(), step.output()));
@@ -83,8 +87,8 @@ final class Carries {
 
     Node run(Node x, Reach field, UnaryOperator<Node> layer) {
       int size = x.shape().get(1);
-      int from = (int) Math.min(size, settled(field, seen));
-      int to = last ? size : (int) Math.min(size, settled(field, length));
+      int from = (int) Math.min(size, settled(field, window.seen));
+      int to = window.last ? size : (int) Math.min(size, settled(field, window.known));
       List<Node> pieces = new ArrayList<>();
       if (from > 0) {
         pieces.add(feed(name, like.shape().with(1, from), like.domain(), true, field));

@@ -8,6 +8,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A network compiled for one shape of sample, in the user's units.
@@ -22,10 +23,10 @@ record Plan(
     List<Reach> reach,
     List<Carries.Feed> feeds,
     List<String> results) {
-  /** What a plan is for; {@code seen} is negative unless it is a recurrent stream's window. */
-  record Key(Shape shape, Mode mode, int seen, boolean last) {
+  /** What a plan is for; only a recurrent stream has a window. */
+  record Key(Shape shape, Mode mode, Carries.@Nullable Window window) {
     static Key whole(Shape shape, Mode mode) {
-      return new Key(shape, mode, -1, false);
+      return new Key(shape, mode, null);
     }
   }
 
@@ -38,8 +39,7 @@ record Plan(
         !inverse && key.shape.equals(declared.shape())
             ? declared
             : Node.input("input", key.shape, declared.domain());
-    Carries carries =
-        key.seen < 0 ? null : new Carries(network.trace(), key.seen, key.shape.get(1), key.last);
+    Carries carries = key.window == null ? null : new Carries(network.trace(), key.window);
     Node scaled = first.divide(input);
     Trace trace =
         carries == null && !inverse && scaled.equals(declared)

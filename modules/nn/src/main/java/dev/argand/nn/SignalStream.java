@@ -2,6 +2,7 @@ package dev.argand.nn;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.math.IntMath;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
@@ -9,6 +10,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A signal that arrives block by block. The blocks that come out, joined, are the prediction for
- * the whole signal. Each block length is compiled once, so keep to a few. For one thread at a time;
- * a predictor serves any number of streams.
+ * the whole signal. Equal blocks are fastest, and a recurrent model is compiled for each new
+ * length. For one thread at a time; a predictor serves any number of streams.
  */
 public final class SignalStream {
+  /** Past this length, the predictor cuts a window up and its length no longer matters. */
+  private static final int LONGEST_FILLED = 1 << 16;
+
   private final Predictor predictor;
   private final Trace whole;
   private final Reach reach;
@@ -34,6 +39,7 @@ public final class SignalStream {
   private long previousStart;
   private long previousEnd;
   private long emitted;
+  private int previousLength;
   private boolean hasBatchAxis;
   private boolean finished;
 
@@ -60,11 +66,10 @@ public final class SignalStream {
                   : " reads the whole signal"));
     }
     // A recurrence's graph grows with its length, so it takes long blocks in steps.
-    int frame = whole.input().shape().get(1);
     longestStep =
         whole.recurrent().isEmpty()
             ? Integer.MAX_VALUE
-            : Math.ceilDiv(frame, reach.period()) * reach.period();
+            : wholeStrides(whole.input().shape().get(1));
   }
 
   static boolean suits(Network network) {
@@ -78,7 +83,7 @@ public final class SignalStream {
   /** The trace in which carried state stands for the past. */
   private static Trace windowed(Network network) {
     Trace trace = network.trace();
-    Carries carries = new Carries(trace, 0, trace.input().shape().get(1), true);
+    Carries carries = new Carries(trace, new Carries.Window(0, trace.input().shape().get(1), true));
     return trace.recurrent().isEmpty()
         ? trace
         : new Tracer(network.model(), network.registry(), Mode.PREDICTION, "", carries)
@@ -87,7 +92,7 @@ public final class SignalStream {
 
   /** The most inputs that must follow a position before its output is given; 0 if causal. */
   public int latency() {
-    return reach.after() + reach.period() - 1;
+    return reach.after();
   }
 
   /**
@@ -124,32 +129,52 @@ public final class SignalStream {
   }
 
   private Tensor advance(Tensor inputs, boolean last) {
-    int available = inputs.shape().get(2);
-    int length = last ? available : available - available % reach.period();
+    int length = inputs.shape().get(2);
     long settled = Carries.settled(reach, start + length);
     if (!last && settled <= emitted) {
       return none();
     }
-    Tensor outputs = run(length == available ? inputs : inputs.slice(2, 0, length), last);
+    Tensor outputs = run(last ? inputs : filled(inputs), length, last);
     long first = outputsIn(start, reach);
     int from = (int) (emitted - first);
     int to = (int) Math.min(outputs.shape().get(2), last ? Long.MAX_VALUE : settled - first);
     emitted = first + to;
     previousStart = start;
     previousEnd = start + length;
+    previousLength = length;
     // The next window keeps all that the last output read, so it is never too short to run.
     long needed = previousEnd - reach.after() - reach.before() - reach.period();
     start = Math.max(start, Math.floorDiv(needed, reach.period()) * reach.period());
-    held = inputs.slice(2, (int) (start - previousStart), available);
+    held = inputs.slice(2, (int) (start - previousStart), length);
     return outputs.slice(2, from, to);
   }
 
-  private Tensor run(Tensor window, boolean last) {
+  /**
+   * The inputs followed by filling, which no settled output reads: up to a whole stride, and to a
+   * power of two while the length varies, so that a few plans serve all lengths.
+   */
+  private Tensor filled(Tensor inputs) {
+    int length = inputs.shape().get(2);
+    boolean exact =
+        length == previousLength || length > LONGEST_FILLED || !whole.recurrent().isEmpty();
+    int size = wholeStrides(exact ? length : IntMath.ceilingPowerOfTwo(length));
+    // Repeated data rather than zeros, at which a logarithm or a quotient would not be finite.
+    return size == length
+        ? inputs
+        : Tensor.concat(2, Collections.nCopies(Math.ceilDiv(size, length), inputs))
+            .slice(2, 0, size);
+  }
+
+  private int wholeStrides(int length) {
+    return Math.ceilDiv(length, reach.period()) * reach.period();
+  }
+
+  private Tensor run(Tensor window, int known, boolean last) {
     if (whole.recurrent().isEmpty()) {
       return predictor.predict(window);
     }
-    int seen = (int) (previousEnd - start);
-    Plan plan = predictor.plan(new Plan.Key(window.shape().from(1), Mode.PREDICTION, seen, last));
+    Carries.Window place = new Carries.Window((int) (previousEnd - start), known, last);
+    Plan plan = predictor.plan(new Plan.Key(window.shape().from(1), Mode.PREDICTION, place));
     List<Tensor> inputs = new ArrayList<>(List.of(window));
     for (Carries.Feed feed : plan.feeds()) {
       Node node = feed.node();

@@ -3,6 +3,7 @@ package dev.argand.store;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Origin;
 import dev.argand.nn.Limits;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -33,7 +34,7 @@ final class YamlReader {
   private static final int MAX_DEPTH = 4 * Limits.NESTING + 10;
 
   private static final int MAX_ALIASED_VALUES = 200_000;
-  private static final Pattern WHOLE = Pattern.compile("[-+]?\\d{1,18}");
+  private static final Pattern WHOLE = Pattern.compile("[-+]?\\d{1,19}");
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?(\\d{1,17}\\.\\d*+|\\.\\d++|\\d{1,17}(?=[eE]))([eE][-+]?\\d{1,3})?");
 
@@ -216,7 +217,7 @@ final class YamlReader {
     if (!event.isPlain()) {
       return text;
     }
-    if (WHOLE.matcher(text).matches()) {
+    if (WHOLE.matcher(text).matches() && new BigInteger(text).bitLength() < Long.SIZE) {
       return Long.valueOf(text);
     }
     if (DECIMAL.matcher(text).matches() && Double.isFinite(Double.parseDouble(text))) {

@@ -123,7 +123,8 @@ final class Typing {
       // The modulus tells later passes that the base has no angle to work out.
       Formula base = arguments.getFirst().formula;
       boolean marked = base instanceof Formula.Call inner && inner.op() == Op.ABS;
-      rebuilt = Formula.call(Op.POWER, marked ? base : base.apply(Op.ABS), arguments.getLast().formula);
+      rebuilt =
+          Formula.call(Op.POWER, marked ? base : base.apply(Op.ABS), arguments.getLast().formula);
     }
     return switch (call.op()) {
       case SQRT, LOG, POWER, ARCSIN, ARCCOS, ARCTANH ->

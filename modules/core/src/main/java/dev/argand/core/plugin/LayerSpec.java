@@ -17,7 +17,8 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
   /** The key that stands for a plugin's first option. */
   public static final String SHORTHAND = "";
 
-  private static final Pattern NAME = Pattern.compile("(?!z$|z-)[A-Za-z][\\w-]*");
+  private static final Pattern ANY_NAME = Pattern.compile("[^:=()*/+^{}]{1,100}");
+  private static final Pattern NAME = Pattern.compile("(?!z$|z-\\d|z-z)[A-Za-z][\\w-]*");
 
   /** Makes the name canonical and copies the options. */
   public LayerSpec {
@@ -48,6 +49,12 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
   /** Reads a name, or a map from one name to its options. */
   public static LayerSpec from(Object data, Origin origin) {
     if (data instanceof String name) {
+      if (!ANY_NAME.matcher(name.strip()).matches()) {
+        throw origin.locate(
+            PlainData.expected(
+                "a name, 'name: value' with a space after the ':', or 'activation: FORMULA',",
+                name));
+      }
       return new LayerSpec(name, Map.of(), origin);
     }
     if (data instanceof Map<?, ?> map && map.size() == 1) {
