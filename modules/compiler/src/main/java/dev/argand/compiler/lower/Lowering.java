@@ -92,7 +92,7 @@ public final class Lowering {
             listing.finish(stretch ->
                 target instanceof Target.Simd simd ? Fusion.fuse(stretch, simd) : stretch),
             kept);
-    Allocation allocation = Allocation.place(phases, buffers(inputs).toList(), kept);
+    Allocation allocation = Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
     return new Program(
         phases,
         inputs,

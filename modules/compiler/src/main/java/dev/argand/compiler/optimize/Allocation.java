@@ -3,6 +3,7 @@ package dev.argand.compiler.optimize;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Statement;
+import dev.argand.core.Precision;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -17,7 +18,9 @@ public final class Allocation {
   private final Map<Buffer.Region, Arena> arenas = new EnumMap<>(Buffer.Region.class);
   private final Set<Buffer> placed = new HashSet<>();
 
-  private Allocation() {}
+  private final Precision precision;
+
+ private Allocation(Precision precision) { this.precision = precision; }
 
   /**
    * Places every buffer of the phases that is not state.
@@ -26,7 +29,7 @@ public final class Allocation {
    * @param kept buffers that stay in use throughout
    */
   public static Allocation place(
-      List<List<Statement>> phases, List<Buffer> given, List<Buffer> kept) {
+      List<List<Statement>> phases, List<Buffer> given, List<Buffer> kept, Precision precision) {
     Set<Buffer> lasting = new HashSet<>(kept);
     List<List<Buffer>> used = new ArrayList<>();
     Map<Buffer, Integer> lastUse = new HashMap<>();
@@ -49,7 +52,7 @@ public final class Allocation {
         used.add(buffers);
       }
     }
-    Allocation allocation = new Allocation();
+    Allocation allocation = new Allocation(precision);
     Stream.concat(given.stream(), kept.stream()).forEach(allocation::take);
     for (int index = 0; index < used.size(); index++) {
       used.get(index).forEach(allocation::take);
@@ -74,6 +77,6 @@ public final class Allocation {
   }
 
   private Arena arena(Buffer.Region region) {
-    return arenas.computeIfAbsent(region, _ -> new Arena());
+    return arenas.computeIfAbsent(region, _ -> new Arena(precision));
   }
 }

@@ -3,6 +3,7 @@ package dev.argand.compiler.optimize;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,15 +15,17 @@ import java.util.TreeMap;
 public final class Arena {
   private static final int LINE = 16;
 
-  /**
-   * With a 16-byte header, index 12 of a float array and index 14 of a double array start a cache
-   * line whenever the array does, as large ones do.
-   */
-  private static final int FIRST = 12;
+  /** Behind an array's 16-byte header, this far in starts a cache line if the array does. */
+  private static final int ALIGNMENT_BYTES = 48;
 
   private final TreeMap<Integer, Deque<Integer>> freeBySize = new TreeMap<>();
   private final Map<Buffer, Integer> held = new HashMap<>();
-  private long end = FIRST;
+  private long end;
+
+  /** An empty array of the given precision. */
+  public Arena(Precision precision) {
+    end = ALIGNMENT_BYTES / precision.bytes();
+  }
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */
   public void place(Buffer buffer) {

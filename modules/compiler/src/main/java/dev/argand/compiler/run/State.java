@@ -30,7 +30,7 @@ final class State {
   private final AtomicLong version = new AtomicLong();
 
   State(List<Node> nodes, Precision precision) {
-    Arena arena = new Arena();
+    Arena arena = new Arena(precision);
     for (Node node : nodes) {
       if (node.primitive() instanceof Primitive.Variable(String name)) {
         checkArgument(
