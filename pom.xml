@@ -39,7 +39,6 @@
     <maven.compiler.target>25</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <test.jvm>--add-modules jdk.incubator.vector</test.jvm>
   </properties>
@@ -185,6 +184,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
