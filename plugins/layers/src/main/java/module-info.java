@@ -26,5 +26,22 @@ module dev.argand.plugin.layers {
       dev.argand.plugin.layers.sampling.Polyphase,
       dev.argand.plugin.layers.sampling.PolyphaseDown,
       dev.argand.plugin.layers.sampling.Pool,
-      dev.argand.plugin.layers.sampling.Upsample;
+      dev.argand.plugin.layers.sampling.Upsample,
+      dev.argand.plugin.layers.attention.Attention,
+      dev.argand.plugin.layers.attention.Transformer,
+      dev.argand.plugin.layers.dropout.Dropout.ByElement,
+      dev.argand.plugin.layers.dropout.Dropout.ByChannel,
+      dev.argand.plugin.layers.fourier.Fft.Forward,
+      dev.argand.plugin.layers.fourier.Fft.Inverse,
+      dev.argand.plugin.layers.fourier.SpectralConv,
+      dev.argand.plugin.layers.fourier.SpectralPool,
+      dev.argand.plugin.layers.normalization.BatchNorm,
+      dev.argand.plugin.layers.normalization.GroupNorm,
+      dev.argand.plugin.layers.normalization.LayerNorm,
+      dev.argand.plugin.layers.normalization.RmsNorm,
+      dev.argand.plugin.layers.recurrent.Gru,
+      dev.argand.plugin.layers.recurrent.Lstm,
+      dev.argand.plugin.layers.selection.ChannelSum,
+      dev.argand.plugin.layers.selection.Crop,
+      dev.argand.plugin.layers.selection.Select;
 }

@@ -21,7 +21,6 @@ import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,18 +62,7 @@ final class LayerScope implements LayerContext {
   }
 
   TracedLayer activate(ActivationFunction function) {
-    Map<String, Node> values = new HashMap<>(Map.of("z", input));
-    for (ActivationFunction.Parameter each : function.parameters()) {
-      Shape shape = Shape.of(each.perChannel() ? input.shape().get(0) : 1);
-      Node value =
-          parameter(each.name(), shape, each.domain(), Initializer.constant(each.initial()));
-      values.put(each.name(), value.withRank(rank + 1));
-    }
-    Node output = Node.map(function.formula(), values).broadcastTo(input.shape());
-    return traced(
-        input.domain() == Domain.COMPLEX ? output.toComplex() : output,
-        Locality.point(rank),
-        Optional.of(function));
+    return traced(function.apply(this, "", input), Locality.point(rank), Optional.of(function));
   }
 
   TracedLayer run(boolean inverse) {

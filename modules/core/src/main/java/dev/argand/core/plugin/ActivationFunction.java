@@ -3,7 +3,9 @@ package dev.argand.core.plugin;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
+import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
+import dev.argand.core.graph.Node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,20 @@ public record ActivationFunction(Formula formula, List<Parameter> parameters, Do
               + formula
               + " can leave the reals; make the input complex, or restrict the formula");
     }
+  }
+
+  /** The activation of x, with its parameters as the layer's own, named after {@code prefix}. */
+  public Node apply(LayerContext context, String prefix, Node x) {
+    Map<String, Node> values = new HashMap<>(Map.of("z", x));
+    for (Parameter each : parameters) {
+      Shape shape = Shape.of(each.perChannel ? x.shape().get(0) : 1);
+      Node value =
+          context.parameter(
+              prefix + each.name, shape, each.domain, Initializer.constant(each.initial));
+      values.put(each.name, value.withRank(x.shape().rank()));
+    }
+    Node output = Node.map(formula, values).broadcastTo(x.shape());
+    return domain == Domain.COMPLEX ? output.toComplex() : output;
   }
 
   /** The formula in {@code z} alone, with each parameter at its initial value. */

@@ -8,13 +8,17 @@ import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
 
 /** The learned value that a linear layer adds to each channel. */
-final class Bias {
-  static final Option<Boolean> OPTION = Option.flag("bias").orElse(true);
+public final class Bias {
+  public static final Option<Boolean> OPTION = Option.flag("bias").orElse(true);
 
   private Bias() {}
 
-  /** It starts as in PyTorch beside uniform weights, and at zero beside all others. */
   static Node add(LayerContext context, Node y, Node weight) {
+    return add(context, "bias", y, weight);
+  }
+
+  /** It starts as in PyTorch beside uniform weights, and at zero beside all others. */
+  public static Node add(LayerContext context, String name, Node y, Node weight) {
     if (!context.get(OPTION)) {
       return y;
     }
@@ -22,7 +26,7 @@ final class Bias {
         context.initScheme() == InitScheme.UNIFORM
             ? Initializer.uniform(1 / Math.sqrt(weight.shape().from(1).size()))
             : Initializer.zeros();
-    Node bias = context.parameter("bias", Shape.of(y.shape().get(0)), y.domain(), start);
+    Node bias = context.parameter(name, Shape.of(y.shape().get(0)), y.domain(), start);
     return y.plus(bias.withRank(y.shape().rank()));
   }
 }

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The bookkeeping of axes that changes of resolution share. */
-final class Axes {
+public final class Axes {
   private Axes() {}
 
   /** The spatial axes of a value, which must have some. */
-  static int[] spatial(Node x) {
+  public static int[] spatial(Node x) {
     if (x.shape().rank() < 2) {
       throw new ArgandException("the input " + x.shape() + " has no spatial axis");
     }

@@ -1,0 +1,71 @@
+package dev.argand.plugin.layers.dropout;
+
+import dev.argand.core.Shape;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.Option;
+import java.util.Map;
+
+/** Zeroes random values in training and scales the rest up. Both parts of a value go together. */
+public abstract class Dropout extends AbstractPlugin implements Layer {
+  private static final Option<Double> RATE = rate("rate").orElse(0.5);
+
+  Dropout(String name, String summary) {
+    super(name, summary, RATE);
+  }
+
+  /** An option for the share of values to drop. */
+  public static Option<Double> rate(String name) {
+    return Option.number(name).where(rate -> rate >= 0 && rate < 1, "a number from 0, below 1");
+  }
+
+  /** Drops each entry by itself. */
+  public static Node entries(LayerContext context, Node x, double rate) {
+    return drop(context, x, x.shape(), rate);
+  }
+
+  private static Node drop(LayerContext context, Node x, Shape draws, double rate) {
+    if (!context.isTraining() || rate == 0) {
+      return x;
+    }
+    return Node.map(
+        "where(draw < rate, 0, z * gain)",
+        Map.of(
+            "z", x,
+            "draw", context.noise(draws).withRank(x.shape().rank()),
+            "rate", Node.constant(rate),
+            "gain", Node.constant(1 / (1 - rate))));
+  }
+
+  /** The leading axes along which entries are dropped independently. */
+  abstract Shape draws(Shape input);
+
+  @Override
+  public final Node apply(LayerContext context, Node x) {
+    return drop(context, x, draws(x.shape()), context.get(RATE));
+  }
+
+  public static final class ByElement extends Dropout {
+    public ByElement() {
+      super("dropout", "Zeroes random entries in training");
+    }
+
+    @Override
+    Shape draws(Shape input) {
+      return input;
+    }
+  }
+
+  public static final class ByChannel extends Dropout {
+    public ByChannel() {
+      super("channel-dropout", "Zeroes random whole channels in training");
+    }
+
+    @Override
+    Shape draws(Shape input) {
+      return Shape.of(input.get(0));
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.argand.plugin.layers.fourier;
+
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Initializer;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import dev.argand.plugin.layers.sampling.Axes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The layer of a Fourier neural operator: a learned matrix on each of the lowest frequencies. */
+public final class SpectralConv extends AbstractPlugin implements Layer {
+  private static final Option<Integer> CHANNELS = Option.count("channels");
+  private static final Option<PerAxis<Integer>> MODES =
+      Option.integer("modes", 1, 1 << 20).perAxis();
+
+  public SpectralConv() {
+    super("spectral-conv", "A learned matrix on each of the lowest frequencies", CHANNELS, MODES);
+  }
+
+  /**
+   * The frequencies kept along one axis.
+   *
+   * @param highest the largest of them
+   * @param oneSided whether the negative ones are left out, being conjugates of the others
+   */
+  private record Band(int highest, boolean oneSided) {
+    int negatives() {
+      return oneSided ? 0 : highest;
+    }
+
+    int count() {
+      return negatives() + highest + 1;
+    }
+
+    /** The part that a grid of this size tells apart. */
+    Band on(int length) {
+      return new Band(Math.min(highest, (length - 1) / 2), oneSided);
+    }
+  }
+
+  @Override
+  public Node apply(LayerContext context, Node x) {
+    int rank = Axes.spatial(x).length;
+    List<Band> bands = new ArrayList<>();
+    for (int modes : context.perAxis(MODES)) {
+      bands.add(new Band(modes - 1, x.domain() == Domain.REAL && bands.size() == rank - 1));
+    }
+    int inputs = x.shape().get(0);
+    Node weight =
+        context.parameter(
+            "weight",
+            Shape.of(bands.stream().map(Band::count).toList())
+                .prepend(context.get(CHANNELS), inputs),
+            Domain.COMPLEX,
+            Initializer.uniform(1 / Math.sqrt(inputs)));
+
+    Node spectrum = x;
+    for (int axis = rank; axis > 0; axis--) {
+      int length = x.shape().get(axis);
+      Band band = bands.get(axis - 1).on(length);
+      weight =
+          weight.stride(
+              axis + 1, bands.get(axis - 1).negatives() - band.negatives(), band.count(), 1);
+      spectrum =
+          new Dft(length, -1, 0, band.negatives(), 1.0 / length)
+              .along(spectrum, axis, band.count());
+    }
+    String modes = "xyz".substring(0, rank);
+    Node y = Node.contract("oi%1$s,i%1$s->o%1$s".formatted(modes), weight, spectrum);
+    for (int axis = 1; axis <= rank; axis++) {
+      int length = x.shape().get(axis);
+      Band band = bands.get(axis - 1).on(length);
+      Dft inverse = new Dft(length, 1, band.negatives(), 0, 1);
+      y =
+          band.oneSided()
+              ? inverse.realPartAlong(y.times(Node.range(band.count()).map("min(z + 1, 2)")), axis)
+              : inverse.along(y, axis, length);
+    }
+    context.declare(Symmetry.EQUIVARIANT);
+    context.declare(Collections.nCopies(rank, Reach.ALL));
+    return y;
+  }
+}

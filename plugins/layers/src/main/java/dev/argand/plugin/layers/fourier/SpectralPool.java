@@ -1,0 +1,82 @@
+package dev.argand.plugin.layers.fourier;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Reach;
+import dev.argand.plugin.layers.sampling.Axes;
+import java.util.Collections;
+import java.util.List;
+
+/** Samples each channel on a coarser grid, after removing the frequencies that it cannot hold. */
+public final class SpectralPool extends AbstractPlugin implements Layer {
+  private static final Option<PerAxis<Integer>> FACTOR = Option.count("factor").orElse(2).perAxis();
+  private static final Option<PerAxis<Integer>> SIZE = Option.count("size").perAxis().optional();
+
+  public SpectralPool() {
+    super("spectral-pool", "Lowers the resolution by keeping the lowest frequencies", FACTOR, SIZE);
+  }
+
+  @Override
+  public Node apply(LayerContext context, Node x) {
+    boolean bySize = context.options().isGiven(SIZE);
+    if (bySize && context.options().isGiven(FACTOR)) {
+      throw new ArgandException("give either 'factor' or 'size'");
+    }
+    Node y = x;
+    int[] space = Axes.spatial(x);
+    for (int axis : space) {
+      int length = x.shape().get(axis);
+      int size =
+          bySize
+              ? context.perAxis(SIZE).get(axis - 1)
+              : Math.ceilDiv(length, context.perAxis(FACTOR).get(axis - 1));
+      if (size > length) {
+        throw new ArgandException("the size " + size + " exceeds the input's, " + length);
+      }
+      y = size == length ? y : resample(y, axis, size);
+    }
+    context.declare(Collections.nCopies(space.length, Reach.ALL));
+    return y;
+  }
+
+  private static Node resample(Node x, int axis, int size) {
+    int length = x.shape().get(axis);
+    if ((long) size * length <= Dft.MATRIX_ENTRIES) {
+      return Lines.map(x, axis, lines -> Lines.multiply(dirichlet(size, length), lines));
+    }
+    int highest = size / 2;
+    Node band = new Dft(length, -1, 0, highest, 1.0 / length).along(x, axis, 2 * highest + 1);
+    if (size % 2 == 0) {
+      // On the coarse grid the highest frequency and its negative are the same wave.
+      Node both = band.slice(axis, 0, 1).plus(band.slice(axis, size, size + 1));
+      band = Node.concat(axis, List.of(both, band.slice(axis, 1, size)));
+    }
+    Dft inverse = new Dft(size, 1, highest, 0, 1);
+    return x.domain() == Domain.REAL
+        ? inverse.realPartAlong(band, axis)
+        : inverse.along(band, axis, size);
+  }
+
+  /** Both transforms as one real matrix, which is the cheaper form for a short axis. */
+  private static Tensor dirichlet(int size, int length) {
+    int frequencies = size / 2 * 2 + 1;
+    long period = (long) size * length;
+    return Tensor.generateReal(
+        Shape.of(size, length),
+        at -> {
+          long distance = (long) (at / length) * length - (long) (at % length) * size;
+          double half =
+              Math.PI * Math.IEEEremainder((double) distance, (double) period) / (double) period;
+          return (distance == 0 ? frequencies : Math.sin(frequencies * half) / Math.sin(half))
+              / length;
+        });
+  }
+}

@@ -1,0 +1,139 @@
+package dev.argand.plugin.layers.recurrent;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.graph.IndexMap;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Symmetry;
+import dev.argand.plugin.layers.linear.Bias;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** A gated cell unrolled along the only spatial axis, under the keys that PyTorch uses. */
+abstract class Recurrent extends AbstractPlugin implements Layer {
+  private enum Output {
+    SEQUENCE,
+    LAST
+  }
+
+  private static final Option<Integer> UNITS = Option.integer("units", 1, 1 << 20);
+  private static final Option<LayerSpec> ACTIVATION = Option.activation("activation").optional();
+  private static final Option<Boolean> BIDIRECTIONAL = Option.flag("bidirectional").orElse(false);
+  private static final Option<Output> OUTPUT =
+      Option.choice("output", Output.class).orElse(Output.SEQUENCE);
+
+  /** The graph holds every instant, so its length is limited. A stream is not. */
+  private static final int MAX_INSTANTS = 8192;
+
+  private final int gates;
+  private final List<String> states;
+
+  Recurrent(String name, String summary, int gates, List<String> states) {
+    super(name, summary, UNITS, ACTIVATION, BIDIRECTIONAL, OUTPUT, Bias.OPTION, InitScheme.OPTION);
+    this.gates = gates;
+    this.states = states;
+  }
+
+  /**
+   * The states after one instant; the first is the output.
+   *
+   * @param input W x + b for each gate, from this instant's input
+   * @param hidden the same from the previous output
+   */
+  abstract List<Node> step(
+      List<Node> input, List<Node> hidden, List<Node> states, UnaryOperator<Node> activation);
+
+  /** A gate is real, so that it scales a complex state and leaves its phase. */
+  static Node gate(Node input, Node hidden) {
+    return Node.map("sigmoid(re(a) + re(b))", Map.of("a", input, "b", hidden));
+  }
+
+  @Override
+  public final Node apply(LayerContext context, Node x) {
+    if (x.shape().rank() != 2) {
+      throw new ArgandException("it needs one spatial axis, but the input is " + x.shape());
+    }
+    if (x.shape().get(1) > MAX_INSTANTS) {
+      throw new ArgandException(
+          "%s instants at once are too many; the limit is %s. A model that can stream takes a"
+                  .formatted(x.shape().get(1), MAX_INSTANTS)
+              + " recording of any length, in frames of the length that its input declares");
+    }
+    boolean both = context.get(BIDIRECTIONAL);
+    boolean carries = !both && context.get(OUTPUT) == Output.SEQUENCE;
+    context.declare(Symmetry.NONE);
+    context.declare(List.of(carries ? Reach.CAUSAL : Reach.ALL));
+    Node forward = run(context, x, false, carries);
+    return both ? Node.concat(0, List.of(forward, run(context, x, true, false))) : forward;
+  }
+
+  private Node run(LayerContext context, Node x, boolean reverse, boolean carries) {
+    String suffix = reverse ? "_l0_reverse" : "_l0";
+    int units = context.get(UNITS);
+    int instants = x.shape().get(1);
+    Node inputWeight =
+        context.weight("weight_ih" + suffix, Shape.of(gates * units, x.shape().get(0)));
+    Node hiddenWeight = context.weight("weight_hh" + suffix, Shape.of(gates * units, units));
+    Node inputs =
+        Bias.add(
+                context,
+                "bias_ih" + suffix,
+                Node.contract("oi,it->to", inputWeight, x).permute(1, 0),
+                hiddenWeight)
+            .permute(1, 0);
+    Node zero = Node.constant(0).broadcastTo(Shape.of(units));
+    Node start = x.domain() == Domain.REAL ? zero : zero.toComplex();
+    List<Node> state =
+        states.stream()
+            .map(name -> carries ? context.carried(name, start.shape(), x.domain()) : start)
+            .toList();
+    LayerSpec standard = LayerSpec.of(x.domain() == Domain.REAL ? "tanh" : "polar-tanh");
+    ActivationFunction activation =
+        context
+            .registry()
+            .activation(context.options().find(ACTIVATION).orElse(standard), x.domain());
+
+    List<Node> outputs = new ArrayList<>();
+    for (int count = 0; count < instants; count++) {
+      Node product = Node.contract("oi,i->o", hiddenWeight, state.getFirst());
+      Node hidden = Bias.add(context, "bias_hh" + suffix, product, hiddenWeight);
+      int instant = reverse ? instants - 1 - count : count;
+      state =
+          step(
+              byGate(inputs, List.of(instant), units),
+              byGate(hidden, List.of(), units),
+              state,
+              value -> activation.apply(context, "activation.", value));
+      outputs.add(state.getFirst().reshape(Shape.of(1, units)));
+    }
+    for (int index = 0; carries && index < states.size(); index++) {
+      context.carry(states.get(index), state.get(index));
+    }
+    return context.get(OUTPUT) == Output.LAST
+        ? state.getFirst()
+        : Node.concat(0, reverse ? outputs.reversed() : outputs).permute(1, 0);
+  }
+
+  /** The gates' equal shares of the last axis, in one row of the axes before it. */
+  private List<Node> byGate(Node values, List<Integer> row, int units) {
+    List<Node> shares = new ArrayList<>();
+    for (int gate = 0; gate < gates; gate++) {
+      List<Integer> origin = new ArrayList<>(row);
+      origin.add(gate * units);
+      shares.add(
+          values.view(new IndexMap(origin, List.of(new IndexMap.Axis(units, row.size(), 1)))));
+    }
+    return shares;
+  }
+}
