@@ -4,7 +4,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.argand.theory {
   requires transitive dev.argand.nn;
+  requires dev.argand.compiler;
   requires com.google.common;
 
   exports dev.argand.theory;
+  exports dev.argand.theory.construct;
 }

@@ -1,0 +1,32 @@
+package dev.argand.theory.construct;
+
+import dev.argand.core.Complex;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import java.util.List;
+import java.util.Locale;
+
+/** Small helpers for complex numbers. */
+final class Numbers {
+  static final Complex ZERO = new Complex(0, 0);
+  static final Complex ONE = new Complex(1, 0);
+
+  private Numbers() {}
+
+  static Complex polar(double modulus, double angle) {
+    return new Complex(modulus * Math.cos(angle), modulus * Math.sin(angle));
+  }
+
+  static Complex power(Complex base, int exponent) {
+    return polar(Math.pow(base.abs(), exponent), exponent * Math.atan2(base.im(), base.re()));
+  }
+
+  /** Samples of one channel. */
+  static Tensor column(List<Complex> values) {
+    return Tensor.generateComplex(Shape.of(values.size(), 1), values::get);
+  }
+
+  static String brief(double value) {
+    return String.format(Locale.ROOT, "%.2g", value);
+  }
+}
