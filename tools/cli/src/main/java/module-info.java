@@ -4,8 +4,10 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.argand.cli {
   requires com.google.common;
+  requires dev.argand.compiler;
   requires dev.argand.io;
   requires dev.argand.store;
+  requires dev.argand.theory;
   requires info.picocli;
   requires tools.jackson.databind;
 
@@ -14,5 +16,7 @@ module dev.argand.cli {
   opens dev.argand.cli.command to
       info.picocli;
   opens dev.argand.cli.common to
+      info.picocli;
+  opens dev.argand.cli.theory to
       info.picocli;
 }

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.argand.cli.command.InspectCommand;
 import dev.argand.cli.command.PluginsCommand;
 import dev.argand.cli.common.Console;
+import dev.argand.cli.theory.ApproximateCommand;
+import dev.argand.cli.theory.CheckCommand;
+import dev.argand.cli.theory.ConvertCommand;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Registry;
 import java.io.PrintWriter;
@@ -29,7 +32,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT)
 public final class Main {
   private static final List<Class<?>> COMMANDS =
-      List.of(InspectCommand.class, PluginsCommand.class);
+      List.of(
+          CheckCommand.class,
+          ApproximateCommand.class,
+          ConvertCommand.class,
+          InspectCommand.class,
+          PluginsCommand.class);
 
   private static final Map<String, String> LOGGING =
       Map.of(

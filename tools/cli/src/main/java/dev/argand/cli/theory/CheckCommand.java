@@ -1,0 +1,144 @@
+package dev.argand.cli.theory;
+
+import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.PluginOptions;
+import dev.argand.cli.common.Subcommand;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.Model;
+import dev.argand.nn.Trace;
+import dev.argand.store.ModelFiles;
+import dev.argand.store.SavedModels;
+import dev.argand.theory.ActivationVerdict;
+import dev.argand.theory.ModelVerdict;
+import dev.argand.theory.RealVerdict;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Gives the verdict on an activation or on a model's family. */
+@Command(
+    name = "check",
+    description = "Says whether an activation or a model can approximate at all.")
+@SuppressWarnings("NullAway.Init")
+public final class CheckCommand extends Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file or a saved model.")
+  private @Nullable Path model;
+
+  @Option(names = "--activation", paramLabel = "NAME|FORMULA", description = Activations.HELP)
+  private @Nullable String activation;
+
+  @Option(names = "--real", description = "Judges the activation on real values.")
+  private boolean real;
+
+  @Option(
+      names = "--plot",
+      paramLabel = "FILE",
+      description = "Draws the activation by domain colouring, as .png or .svg.")
+  private @Nullable Path plot;
+
+  @Option(
+      names = "--range",
+      paramLabel = "R",
+      description = "How far the plot reaches from 0 (default: 4).")
+  private double range = 4;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
+
+  @Mixin private PluginOptions plugins;
+
+  CheckCommand() {}
+
+  @Override
+  public void run() {
+    if (activation != null && model == null) {
+      checkActivation(function(Activations.parse(activation)));
+    } else if (model == null || activation != null) {
+      throw new ArgandException("give either a MODEL or --activation");
+    } else if (plot != null || real) {
+      throw new ArgandException("--plot and --real go with --activation");
+    } else {
+      checkModel(
+          SavedModels.isSavedModel(model)
+              ? SavedModels.load(model, plugins.registry()).model()
+              : ModelFiles.read(model));
+    }
+  }
+
+  /** On complex values, unless the activation exists on real ones alone. */
+  private ActivationFunction function(LayerSpec spec) {
+    try {
+      return plugins.registry().activation(spec, real ? Domain.REAL : Domain.COMPLEX);
+    } catch (ArgandException fault) {
+      try {
+        ActivationFunction function = plugins.registry().activation(spec, Domain.REAL);
+        console()
+            .note("This is the verdict on real values; on complex ones: " + fault.getMessage());
+        return function;
+      } catch (ArgandException _) {
+        throw fault;
+      }
+    }
+  }
+
+  private void checkActivation(ActivationFunction function) {
+    if (plot != null) {
+      Outputs.check(List.of(plot), List.of());
+      DomainColouring.write(function, range, plot);
+      console().note("Wrote " + plot);
+    }
+    ActivationVerdict verdict = ActivationVerdict.of(function);
+    Map<String, Object> results = new LinkedHashMap<>();
+    results.put("formula", function.initialFormula().toString());
+    results.put("type", function.domain().toString());
+    results.put("shallow", verdict.shallow().toString());
+    results.put("deep", verdict.deep().toString());
+    List<String> reasons = new ArrayList<>(verdict.reasons());
+    if (function.domain() == Domain.REAL) {
+      RealVerdict convolutional = RealVerdict.of(function.initialFormula());
+      results.put("residual_cnn", convolutional.residual().toString());
+      results.put("plain_cnn", convolutional.plain().toString());
+      reasons.addAll(convolutional.reasons());
+    }
+    print(results, reasons);
+  }
+
+  private void checkModel(Model checked) {
+    Trace trace = Trace.of(checked, plugins.registry());
+    ModelVerdict verdict = ModelVerdict.of(checked, plugins.registry(), trace);
+    LayerTable table = new LayerTable(trace);
+    Map<String, Object> results = new LinkedHashMap<>();
+    if (json) {
+      results.put("layers", table.rows());
+    } else {
+      table.lines().forEach(console()::result);
+      console().result("");
+    }
+    results.put("parameters", trace.parameterCount());
+    results.put("symmetry", verdict.symmetry().label());
+    results.put("universal", verdict.universal().toString());
+    verdict.remedy().ifPresent(remedy -> results.put("remedy", remedy.description()));
+    print(results, verdict.reasons());
+  }
+
+  private void print(Map<String, Object> results, List<String> reasons) {
+    if (json) {
+      results.put("reasons", reasons);
+      console().json(results);
+    } else {
+      console().results(results, false);
+      console().result("");
+      reasons.forEach(reason -> console().result("- " + reason));
+    }
+  }
+}
