@@ -40,9 +40,13 @@ public final class Normalizer {
   private final boolean whitens;
 
   public Normalizer(LayerContext context, Domain domain) {
+    this(context, domain, context.get(METHOD));
+  }
+
+  Normalizer(LayerContext context, Domain domain, Method method) {
     this.context = context;
     this.domain = domain;
-    this.whitens = domain == Domain.COMPLEX && context.get(METHOD) == Method.WHITEN;
+    this.whitens = domain == Domain.COMPLEX && method == Method.WHITEN;
   }
 
   /** Layer normalisation with a gain and a bias, whose names start with {@code prefix}. */

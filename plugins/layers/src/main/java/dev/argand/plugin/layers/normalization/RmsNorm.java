@@ -4,21 +4,25 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.Option;
 
 /** Scales the channels at each position to unit power, with no centring and no bias. */
 public final class RmsNorm extends AbstractPlugin implements Layer {
+  private static final Option<Normalizer.Method> METHOD =
+      Normalizer.METHOD.orElse(Normalizer.Method.MODULUS);
+
   public RmsNorm() {
     super(
         "rms-norm",
         "Divides by the root mean square of the channels at each position",
-        Normalizer.METHOD.orElse(Normalizer.Method.MODULUS),
+        METHOD,
         Normalizer.EPS,
         Normalizer.AFFINE);
   }
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    Normalizer normalizer = new Normalizer(context, x.domain());
+    Normalizer normalizer = new Normalizer(context, x.domain(), context.get(METHOD));
     Moments moments =
         Moments.about(Node.constant(0), x, normalizer.whitens(), value -> value.mean(0));
     return normalizer.finish(normalizer.standardize(x, moments), 1, false);
