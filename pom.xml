@@ -30,6 +30,7 @@
     <module>modules/theory</module>
     <module>modules/io</module>
     <module>modules/io-hdf</module>
+    <module>modules/testkit</module>
     <module>tools/conformance</module>
     <module>tools/cli</module>
   </modules>

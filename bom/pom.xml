@@ -75,6 +75,11 @@
         <artifactId>argand-io-hdf</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
+        <artifactId>argand-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-store</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,83 @@
+package dev.argand.conformance.plugins;
+
+import static dev.argand.conformance.plugins.Fixtures.REGISTRY;
+import static dev.argand.conformance.plugins.Fixtures.model;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+
+import dev.argand.core.plugin.Registry;
+import dev.argand.nn.Model;
+import dev.argand.testkit.LayerContract;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Every built-in layer through its contract. */
+class LayersTest {
+  /** An input, then the layer under test. */
+  private static final List<Model> EXAMPLES =
+      """
+      complex [5] | dense: 3
+      real [2, 9] | conv: {channels: 4, kernel: 3, dilation: 2, groups: 2, anchor: last}
+      periodic complex [2, 4, 5] | conv: {channels: 3, kernel: [2, 3]}
+      complex [1, 4, 3, 5] | conv: {channels: 2, kernel: 2, stride: [2, 1, 3], padding: [circular, none, zeros]}
+      periodic complex [2, 5] | conv-transpose: {channels: 3, kernel: 4, stride: 2}
+      real [2, 6, 5] | conv-transpose: {channels: 2, kernel: 3, stride: [3, 1], groups: 2, padding: [none, zeros]}
+      real [1, 7] | fcnn: {channels: 2, kernel: 2}
+      complex [3] | sequence: [dense: 2, softsign]
+      complex [2] | repeat: {times: 2, layers: [dense: 2]}
+      complex [1, 7] | residual: {scale: 0.5, layers: [fcnn: {channels: 2, kernel: 3, activation: modrelu}]}
+      real [1, 11] | flow: {steps: 2, learn-time: true, layers: [fcnn: {channels: 2, kernel: 2, activation: tanh}]}
+      complex [2] | flow: {time: -0.5, steps: 3, method: euler, layers: [dense: 2]}
+      complex [2, 7] | parallel: {join: product, branches: [[], [modulus, conv: {channels: 1, kernel: 3}]]}
+      complex [2, 3] | parallel: {join: concat, branches: [[real], [], [softsign]]}
+      real [2, 3] | parallel: {join: sum, branches: [[], [tanh], [sin]]}
+      complex [2, 3, 4] | pool: mean
+      real [2, 7, 6] | pool: {operator: max, window: [3, 2]}
+      complex [1, 7] | pool: {operator: max-modulus, window: 2, stride: 1, padding: circular}
+      complex [2, 3] | flatten
+      complex [2, 3] | modulus
+      complex [2, 3] | real
+      complex [2, 3] | imag
+      complex [2, 3] | arg
+      complex [2, 3] | to-real
+      real [4, 3] | to-complex
+      real [4, 3] | softmax
+      complex [2, 3, 4] | upsample: [2, 3]
+      periodic real [1, 6] | upsample: {factor: 3, mode: linear}
+      real [1, 5] | upsample: {mode: zeros}
+      periodic complex [2, 4, 6] | polyphase: {stride: [2, 3], layers: [conv: {channels: 3, kernel: 2}]}
+      real [2, 8] | polyphase-down
+      """
+          .lines()
+          .map(line -> line.split(" \\| ", 2))
+          .map(parts -> model(parts[0], parts[1]))
+          .toList();
+
+  private static String subject(Model example) {
+    return example.layers().getFirst().name();
+  }
+
+  @TestFactory
+  Stream<DynamicNode> keepTheContract() {
+    return EXAMPLES.stream()
+        .map(
+            example ->
+                dynamicContainer(
+                    example.layers().toString(),
+                    new LayerContract(subject(example), List.of(example)) {
+                      @Override
+                      protected Registry registry() {
+                        return REGISTRY;
+                      }
+                    }.checks()));
+  }
+
+  @Test
+  void noneIsLeftOut() {
+    assertThat(EXAMPLES.stream().map(LayersTest::subject))
+        .containsAll(Fixtures.names(Registry.Kind.LAYER));
+  }
+}
