@@ -1,0 +1,109 @@
+package dev.argand.conformance.plugins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+
+import dev.argand.core.plugin.Registry;
+import dev.argand.store.ModelFiles;
+import dev.argand.testkit.Contract;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples in the pages on layers and on plugins work as printed. */
+class ManualTest {
+  private static final String IMPORTS =
+      """
+      import module java.base;
+      import dev.argand.core.*;
+      import dev.argand.core.backend.*;
+      import dev.argand.core.formula.*;
+      import dev.argand.core.graph.*;
+      import dev.argand.core.plugin.*;
+      import dev.argand.testkit.*;
+      """;
+  private static final Pattern DECLARATION = Pattern.compile("class (\\w+) .*?(\\w+) \\{");
+
+  private static String page(String name) throws IOException {
+    return Files.readString(Fixtures.ROOT.resolve("docs", name));
+  }
+
+  private static List<String> blocks(String page, String language) {
+    Pattern block = Pattern.compile("(?s)```" + language + "\n(.*?)```");
+    return block.matcher(page).results().map(match -> match.group(1)).toList();
+  }
+
+  @Test
+  void theModelFilesBuild() throws IOException {
+    assertThat(blocks(page("layers.md"), "yaml"))
+        .isNotEmpty()
+        .allMatch(text -> Fixtures.network(ModelFiles.parse(text)).parameterCount() > 0);
+  }
+
+  @Test
+  void everyBuiltInIsDescribed() throws IOException {
+    StringBuilder manual = new StringBuilder();
+    try (Stream<Path> pages = Files.list(Fixtures.ROOT.resolve("docs"))) {
+      for (Path page : pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+        manual.append(Files.readString(page));
+      }
+    }
+    assertThat(Fixtures.REGISTRY.entries())
+        .filteredOn(entry -> entry.kind() != Registry.Kind.BACKEND)
+        .map(Registry.Entry::name)
+        .allMatch(name -> manual.indexOf("`" + name + "`") >= 0);
+  }
+
+  @TestFactory
+  List<DynamicNode> thePluginsCompileAndKeepTheirContracts(@TempDir Path folder) throws Exception {
+    List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
+    List<String> tests = new ArrayList<>();
+    Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+    for (String source : blocks(page("plugins.md"), "java")) {
+      MatchResult declaration = DECLARATION.matcher(source).results().findFirst().orElseThrow();
+      String name = declaration.group(1);
+      String kind = declaration.group(2);
+      arguments.add(Files.writeString(folder.resolve(name + ".java"), IMPORTS + source).toString());
+      if (kind.endsWith("Contract")) {
+        tests.add(name);
+      } else {
+        String service = kind.equals("Backend") ? "backend." + kind : "plugin." + kind;
+        Files.writeString(services.resolve("dev.argand.core." + service), name);
+      }
+    }
+    assertThat(tests).hasSameSizeAs(Registry.Kind.values());
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+        .isZero();
+    return contracts(folder, tests);
+  }
+
+  private static List<DynamicNode> contracts(Path classes, List<String> tests) throws Exception {
+    ClassLoader original = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(new URLClassLoader(new URL[] {classes.toUri().toURL()}, original));
+    try {
+      List<DynamicNode> all = new ArrayList<>();
+      for (String name : tests) {
+        Constructor<?> constructor =
+            Thread.currentThread().getContextClassLoader().loadClass(name).getDeclaredConstructor();
+        constructor.setAccessible(true);
+        all.add(dynamicContainer(name, ((Contract) constructor.newInstance()).checks().toList()));
+      }
+      return all;
+    } finally {
+      Thread.currentThread().setContextClassLoader(original);
+    }
+  }
+}
