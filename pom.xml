@@ -33,6 +33,7 @@
     <module>modules/testkit</module>
     <module>tools/conformance</module>
     <module>tools/cli</module>
+    <module>tools/archetype</module>
   </modules>
 
   <properties>

@@ -20,6 +20,7 @@
     <dependency>
       <groupId>dev.argand</groupId>
       <artifactId>argand-cli</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

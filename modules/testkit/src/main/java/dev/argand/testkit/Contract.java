@@ -33,8 +33,8 @@ public abstract class Contract {
     return Registry.load();
   }
 
-  /** The backends that must agree with the scalar one in double: by default all that run here. */
-  protected List<Backend> backends(Registry registry) {
+  /** The backends that must agree with the scalar one in double: all that run here. */
+  static List<Backend> backends(Registry registry) {
     return registry.entries().stream()
         .filter(entry -> entry.kind() == Registry.Kind.BACKEND)
         .map(entry -> (Backend) entry.provider())

@@ -59,13 +59,14 @@ public abstract class PoolingContract extends Contract {
   }
 
   private void windows(Domain domain, Registry registry) {
-    Model whole = global(domain, 2, 3, 7);
+    Model whole = global(domain, 2, 5, 7);
     LayerSpec sliding = whole.layers().getFirst().with("window", 3).with("stride", 2);
     Specimen windowed = Specimen.of(whole.withLayers(List.of(sliding)), registry);
     Specimen single = Specimen.of(global(domain, 2, 3, 3), registry);
-    Tensor pooled = windowed.predict(windowed.input());
+    Tensor pooled = windowed.predict(windowed.input()).slice(2, 1, 2);
+    Tensor lastRows = windowed.input().slice(2, 2, 5);
     for (int window = 0; window < 3; window++) {
-      Tensor expected = single.predict(windowed.input().slice(3, 2 * window, 2 * window + 3));
+      Tensor expected = single.predict(lastRows.slice(3, 2 * window, 2 * window + 3));
       Tensors.assertClose(
           expected,
           pooled.slice(3, window, window + 1).reshape(expected.shape()),

@@ -22,7 +22,7 @@ final class SpatialChecks {
     Tensor output = specimen.predict(specimen.input());
     for (int axis = 0; axis < rank && claim != Symmetry.NONE; axis++) {
       int[] by = new int[rank];
-      // A shift that is not a multiple of any stride, and the smallest of those.
+      // Every shift is made of these.
       by[axis] = 1;
       Tensor actual = specimen.predict(Shifts.shift(specimen.input(), by));
       String what = "%s, but after a shift along spatial axis %s".formatted(claim, axis);

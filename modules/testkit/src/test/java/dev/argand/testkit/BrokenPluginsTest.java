@@ -2,6 +2,7 @@ package dev.argand.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
@@ -35,7 +36,6 @@ import org.junit.jupiter.api.Test;
 /** Each fault fails the check that is meant for it, and a sound plugin fails none. */
 class BrokenPluginsTest {
   private static final Registry BUILT_IN = Registry.load();
-  private static final List<Backend> SCALAR = List.of(BUILT_IN.backend("scalar"));
 
   private record TestActivation(String name, String summary, String text) implements Activation {
     @Override
@@ -94,11 +94,6 @@ class BrokenPluginsTest {
           }
 
           @Override
-          protected List<Backend> backends(Registry registry) {
-            return SCALAR;
-          }
-
-          @Override
           protected Optional<UnaryOperator<Complex>> closedForm() {
             return Optional.of(form);
           }
@@ -112,11 +107,6 @@ class BrokenPluginsTest {
           protected Registry registry() {
             return BUILT_IN.with(new TestLayer("test", "A test", body));
           }
-
-          @Override
-          protected List<Backend> backends(Registry registry) {
-            return SCALAR;
-          }
         });
   }
 
@@ -126,11 +116,6 @@ class BrokenPluginsTest {
           @Override
           protected Registry registry() {
             return BUILT_IN.with(new TestPooling("test", "A test", body));
-          }
-
-          @Override
-          protected List<Backend> backends(Registry registry) {
-            return SCALAR;
           }
         });
   }
@@ -146,7 +131,13 @@ class BrokenPluginsTest {
   }
 
   private static Executable scalar(Graph graph, Precision precision) {
-    return SCALAR.getFirst().compile(graph, precision, 1);
+    return BUILT_IN.backend("scalar").compile(graph, precision, 1);
+  }
+
+  private static void assumeSinglePrecisionArithmetic() {
+    assumeTrue(
+        BUILT_IN.backend().name().equals("vector"),
+        "the scalar backend evaluates a formula in double precision");
   }
 
   @Test
@@ -174,6 +165,7 @@ class BrokenPluginsTest {
 
   @Test
   void anActivationWhoseSquaresOverflow() {
+    assumeSinglePrecisionArithmetic();
     assertThat(activation("z / sqrt(1 + re(z)^2 + im(z)^2)", z -> z.times(1 / Math.hypot(1, z.abs()))))
         .containsExactly("keeps its accuracy at edge values");
   }
@@ -195,6 +187,7 @@ class BrokenPluginsTest {
 
   @Test
   void aLayerThatCancelsInSinglePrecision() {
+    assumeSinglePrecisionArithmetic();
     assertThat(layer((_, x) -> x.map("(exp(z / 100000) - 1) * 100000"))).contains("backends agree");
   }
 

@@ -50,7 +50,7 @@ final class OutsideMaven {
     Files.copy(module.resolve("pom.xml"), folder.resolve(file + ".pom"));
     Path jar = module.resolve("target", file + ".jar");
     if (Files.exists(jar)) {
-      Files.copy(jar, folder.resolve(jar.getFileName()));
+      Files.copy(jar, folder.resolve(file + ".jar"));
     }
   }
 
