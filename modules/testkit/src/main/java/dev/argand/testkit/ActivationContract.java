@@ -73,9 +73,8 @@ public abstract class ActivationContract extends Contract {
                   NetworkChecks.of(network.model(), registry, backends(registry)),
                   Stream.of(dynamicTest("keeps its accuracy at edge values", () -> edges(network))),
                   closedForm().stream()
-                      .map(
-                          form ->
-                              dynamicTest("matches its closed form", () -> values(network, form))))
+                      .map(form ->
+                          dynamicTest("matches its closed form", () -> values(network, form))))
               .flatMap(checks -> checks);
         });
   }

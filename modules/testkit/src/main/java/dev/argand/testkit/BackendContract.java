@@ -43,22 +43,22 @@ public abstract class BackendContract extends Contract {
     Backend backend = (Backend) provider(registry);
     Optional<String> obstacle = backend.obstacle();
     if (obstacle.isPresent()) {
-      return Stream.of(dynamicTest("runs here", () -> assumeTrue(false, name + ": " + obstacle.get())));
+      return Stream.of(
+          dynamicTest("runs here", () -> assumeTrue(false, name + ": " + obstacle.get())));
     }
     Model model = ModelFiles.parse(NETWORK);
     NetworkChecks network = new NetworkChecks(Specimen.of(model, registry));
     return Stream.of(Precision.values())
-        .flatMap(
-            precision ->
-                labelled(
-                    precision,
-                    Stream.of(
-                            new PrimitiveChecks(backend, precision).all(),
-                            new ExecutableChecks(backend, precision).all(),
-                            Stream.of(
-                                dynamicTest(
-                                    "agrees with the reference on a network",
-                                    () -> network.agreement(backend, precision))))
-                        .flatMap(checks -> checks)));
+        .flatMap(precision ->
+            labelled(
+                precision,
+                Stream.of(
+                        new PrimitiveChecks(backend, precision).all(),
+                        new ExecutableChecks(backend, precision).all(),
+                        Stream.of(
+                            dynamicTest(
+                                "agrees with the reference on a network",
+                                () -> network.agreement(backend, precision))))
+                    .flatMap(checks -> checks)));
   }
 }

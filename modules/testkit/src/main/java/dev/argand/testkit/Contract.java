@@ -46,7 +46,8 @@ public abstract class Contract {
   @TestFactory
   public final Stream<DynamicTest> checks() {
     Registry registry = registry();
-    DynamicTest registered = dynamicTest("is registered, with a summary", () -> registered(registry));
+    DynamicTest registered =
+        dynamicTest("is registered, with a summary", () -> registered(registry));
     return claims(registry).size() == 1
         ? Stream.concat(Stream.of(registered), ownChecks(registry))
         : Stream.of(registered);

@@ -40,10 +40,12 @@ record ExecutableChecks(Backend backend, Precision precision) {
     Executable executable = compile(new Graph(List.of(x), List.of(x.times(2), x.sumOverBatch())));
     Tensor data = Tensor.generateReal(Shape.of(100, 1), row -> row);
     for (int size : new int[] {33, 1, 7, 100, 16}) {
-      List<Tensor> results = run(executable, new Batch(List.of(data), size, place -> 99 - place, 0));
+      List<Tensor> results =
+          run(executable, new Batch(List.of(data), size, place -> 99 - place, 0));
       Tensor expected = Tensor.generateReal(Shape.of(size, 1), place -> 2 * (99 - place));
       Tensors.assertClose(expected, results.get(0), 0, "a batch of " + size);
-      assertEquals(size * (199 - size) / 2.0, results.get(1).re(0), "the sum of a batch of " + size);
+      assertEquals(
+          size * (199 - size) / 2.0, results.get(1).re(0), "the sum of a batch of " + size);
     }
   }
 
@@ -71,7 +73,8 @@ record ExecutableChecks(Backend backend, Precision precision) {
     Batch batch = new Batch(List.of(), 40, place -> place, 5);
     List<Tensor> drawn = run(executable, batch);
     assertEquals(drawn, run(executable, batch), "the same seed");
-    assertNotEquals(drawn, run(executable, new Batch(List.of(), 40, place -> place, 6)), "two seeds");
+    assertNotEquals(
+        drawn, run(executable, new Batch(List.of(), 40, place -> place, 6)), "two seeds");
     assertNotEquals(drawn.get(0), drawn.get(1), "two streams");
     assertNotEquals(drawn.get(0).slice(0, 0, 1), drawn.get(0).slice(0, 1, 2), "two samples");
     DoubleSummaryStatistics values = Arrays.stream(drawn.get(0).toDoubles()).summaryStatistics();
@@ -81,10 +84,13 @@ record ExecutableChecks(Backend backend, Precision precision) {
 
   private void repeatable() {
     Node x = Node.input("x", Shape.of(67), Domain.REAL);
-    Executable executable = compile(new Graph(List.of(x), List.of(x.times(x).sumAll().sumOverBatch())));
+    Executable executable =
+        compile(new Graph(List.of(x), List.of(x.times(x).sumAll().sumOverBatch())));
     SplittableRandom random = new SplittableRandom(5);
     List<Tensor> batches =
-        Stream.generate(() -> Tensors.random(Shape.of(129, 67), Domain.REAL, random)).limit(8).toList();
+        Stream.generate(() -> Tensors.random(Shape.of(129, 67), Domain.REAL, random))
+            .limit(8)
+            .toList();
     List<List<Tensor>> alone = batches.stream().map(executable::run).toList();
     IntStream.range(0, batches.size())
         .parallel()

@@ -39,11 +39,10 @@ public abstract class LayerContract extends Contract {
         Stream.of(dynamicTest("occurs in its examples", () -> occurs(registry))),
         IntStream.range(0, examples.size())
             .boxed()
-            .flatMap(
-                index ->
-                    labelled(
-                        "example " + (index + 1),
-                        NetworkChecks.of(examples.get(index), registry, backends(registry)))));
+            .flatMap(index ->
+                labelled(
+                    "example " + (index + 1),
+                    NetworkChecks.of(examples.get(index), registry, backends(registry)))));
   }
 
   private void occurs(Registry registry) {

@@ -95,13 +95,12 @@ final class NetworkChecks {
     Tensors.assertClose(expected.output(), actual.output(), tolerance, "the output" + where);
     expected
         .gradients()
-        .forEach(
-            (key, gradient) ->
-                Tensors.assertClose(
-                    gradient,
-                    Objects.requireNonNull(actual.gradients().get(key)),
-                    tolerance,
-                    "the gradient of " + key + where));
+        .forEach((key, gradient) ->
+            Tensors.assertClose(
+                gradient,
+                Objects.requireNonNull(actual.gradients().get(key)),
+                tolerance,
+                "the gradient of " + key + where));
   }
 
   /** Padding and ReLUs make exact zeros common. */
@@ -109,7 +108,8 @@ final class NetworkChecks {
     Tensor input = specimen.input();
     Probe.Result result =
         training.run(
-            Tensors.of(input.shape(), input.domain(), _ -> new Complex(0, 0)), specimen.cotangent());
+            Tensors.of(input.shape(), input.domain(), _ -> new Complex(0, 0)),
+            specimen.cotangent());
     assertFinite(result.output(), "the output");
     result.gradients().forEach((key, gradient) -> assertFinite(gradient, "the gradient of " + key));
   }

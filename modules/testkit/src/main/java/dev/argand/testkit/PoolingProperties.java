@@ -117,7 +117,8 @@ final class PoolingProperties {
     for (double size : new double[] {0, 0.01, -0.01, 1, -1, 1000, -1000}) {
       Complex target = new Complex(size, input == Domain.REAL ? 0 : -0.5 * size);
       assertTrue(
-          Stream.of(Tensors.of(ONE_SAMPLE, input, _ -> target), scaled(1, random), scaled(1, random))
+          Stream.of(
+                  Tensors.of(ONE_SAMPLE, input, _ -> target), scaled(1, random), scaled(1, random))
               .anyMatch(start -> reaches(start, target)),
           "no values were found that give " + target);
     }
@@ -134,7 +135,8 @@ final class PoolingProperties {
       Tensor gradient =
           probe.run(values, Tensors.of(Shape.of(1, 1), output, _ -> miss)).inputGradient();
       values =
-          Tensors.plus(values, -miss.abs() * miss.abs() / Tensors.dot(gradient, gradient), gradient);
+          Tensors.plus(
+              values, -miss.abs() * miss.abs() / Tensors.dot(gradient, gradient), gradient);
     }
     return false;
   }

@@ -58,7 +58,10 @@ record PrimitiveChecks(Backend backend, Precision precision) {
           Tensor actual = run(x, List.of(y), SAMPLES).getFirst();
           assertEquals(precision, actual.precision());
           Tensors.assertClose(
-              Tensor.real(y.shape().prepend(1), expected), actual.slice(0, 1, 2), tolerance(), name);
+              Tensor.real(y.shape().prepend(1), expected),
+              actual.slice(0, 1, 2),
+              tolerance(),
+              name);
         });
   }
 
@@ -72,7 +75,8 @@ record PrimitiveChecks(Backend backend, Precision precision) {
     }
     formulas.add(Formula.parse("(z - i) / (2 + z * conj(z)) + z^3 + z^1.5"));
     formulas.add(Formula.parse("max(re(z), im(z)) + i * min(re(z), im(z))"));
-    formulas.add(Formula.parse("where(re(z) < 0 and im(z) <= 1 or re(z) == 1 and im(z) != 0, z, 2)"));
+    formulas.add(
+        Formula.parse("where(re(z) < 0 and im(z) <= 1 or re(z) == 1 and im(z) != 0, z, 2)"));
     Tensor input =
         Tensors.random(Shape.of(2, 19), Domain.COMPLEX, new SplittableRandom(4)).to(precision);
     Node z = Node.input("z", input.shape().from(1), Domain.COMPLEX);

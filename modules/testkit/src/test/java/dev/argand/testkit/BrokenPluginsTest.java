@@ -166,7 +166,8 @@ class BrokenPluginsTest {
   @Test
   void anActivationWhoseSquaresOverflow() {
     assumeSinglePrecisionArithmetic();
-    assertThat(activation("z / sqrt(1 + re(z)^2 + im(z)^2)", z -> z.times(1 / Math.hypot(1, z.abs()))))
+    assertThat(
+            activation("z / sqrt(1 + re(z)^2 + im(z)^2)", z -> z.times(1 / Math.hypot(1, z.abs()))))
         .containsExactly("keeps its accuracy at edge values");
   }
 
@@ -199,7 +200,8 @@ class BrokenPluginsTest {
   @Test
   void aLayerWithHiddenState() {
     AtomicInteger calls = new AtomicInteger();
-    assertThat(layer((_, x) -> x.times(calls.incrementAndGet()))).contains("survives saving and loading");
+    assertThat(layer((_, x) -> x.times(calls.incrementAndGet())))
+        .contains("survives saving and loading");
   }
 
   @Test
@@ -231,30 +233,37 @@ class BrokenPluginsTest {
     assertThat(
             pooling((values, axes) -> {
               int size = values.shape().get(axes[axes.length - 1]);
-              return values.times(Node.constant(Tensor.generateReal(Shape.of(size), n -> n + 1))).sum(axes);
+              return values
+                  .times(Node.constant(Tensor.generateReal(Shape.of(size), n -> n + 1)))
+                  .sum(axes);
             }))
         .containsExactly("has the symmetry that it claims", "is PERMUTATION_INVARIANT");
   }
 
   @Test
   void aPoolingThatGrowsTooFast() {
-    assertThat(pooling((values, axes) -> values.map("z * abs(z)").sum(axes))).containsExactly("is LIPSCHITZ");
+    assertThat(pooling((values, axes) -> values.map("z * abs(z)").sum(axes)))
+        .containsExactly("is LIPSCHITZ");
   }
 
   @Test
   void aPoolingThatMissesValues() {
-    assertThat(pooling((values, axes) -> values.map("abs(z)").sum(axes))).containsExactly("is ONTO");
+    assertThat(pooling((values, axes) -> values.map("abs(z)").sum(axes)))
+        .containsExactly("is ONTO");
   }
 
   @Test
   void aPoolingThatIgnoresTheAxes() {
-    assertThat(pooling((values, axes) -> values.sum(axes).plus(values.mean(axes).mean(1)).mean(axes)))
+    assertThat(
+            pooling((values, axes) -> values.sum(axes).plus(values.mean(axes).mean(1)).mean(axes)))
         .contains("pools windows alike");
   }
 
   @Test
   void aBackendThatDropsUpdates() {
-    assertThat(backend((graph, precision) -> scalar(new Graph(graph.inputs(), graph.outputs()), precision)))
+    assertThat(
+            backend((graph, precision) ->
+                scalar(new Graph(graph.inputs(), graph.outputs()), precision)))
         .containsExactly("stores updates after all reads");
   }
 

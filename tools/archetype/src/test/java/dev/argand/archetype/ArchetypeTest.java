@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Generates a plugin project, builds it with Maven, and uses its jar from the command line. */
 class ArchetypeTest {
-  private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final String ARGAND = System.getProperty("java.class.path");
   private static final String JAR = "target/limiter-1.2.jar";
 
@@ -52,7 +53,8 @@ class ArchetypeTest {
 
   @Test
   void itsOwnTestsRunAndPass() {
-    assertThat(buildLog).containsPattern("Tests run: [1-9]\\d+, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(buildLog)
+        .containsPattern("Tests run: [1-9]\\d+, Failures: 0, Errors: 0, Skipped: 0");
   }
 
   @Test
@@ -62,6 +64,7 @@ class ArchetypeTest {
 
   @Test
   void theJarIsFoundOnTheClassPath() throws IOException, InterruptedException {
-    assertThat(argand(List.of("-cp", ARGAND + File.pathSeparator + JAR), "plugins")).contains("saturate");
+    assertThat(argand(List.of("-cp", ARGAND + File.pathSeparator + JAR), "plugins"))
+        .contains("saturate");
   }
 }

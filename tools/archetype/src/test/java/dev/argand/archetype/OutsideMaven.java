@@ -46,7 +46,8 @@ final class OutsideMaven {
   private void install(Path module) throws IOException {
     String artifact = find(ARTIFACT, module).getFirst();
     String file = artifact + "-" + Registry.VERSION;
-    Path folder = Files.createDirectories(repository.resolve("dev/argand", artifact, Registry.VERSION));
+    Path folder =
+        Files.createDirectories(repository.resolve("dev/argand", artifact, Registry.VERSION));
     Files.copy(module.resolve("pom.xml"), folder.resolve(file + ".pom"));
     Path jar = module.resolve("target", file + ".jar");
     if (Files.exists(jar)) {
@@ -62,7 +63,8 @@ final class OutsideMaven {
   /** Runs Maven, which must succeed, and gives what it printed. */
   String run(Path directory, String... arguments) throws IOException, InterruptedException {
     Path maven = Path.of(System.getProperty("maven.home"), "bin", "mvn");
-    return execute(directory, List.of(maven.toString(), "-B", "-Dmaven.repo.local=" + repository), arguments);
+    return execute(
+        directory, List.of(maven.toString(), "-B", "-Dmaven.repo.local=" + repository), arguments);
   }
 
   /** Runs any program in the same way. */
@@ -77,9 +79,14 @@ final class OutsideMaven {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    builder.environment().merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (old, quick) -> old + " " + quick);
+    builder
+        .environment()
+        .merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (old, quick) -> old + " " + quick);
     // The enclosing Maven exports its own root, which would stand for the outside project's.
-    builder.environment().keySet().removeAll(List.of("MAVEN_PROJECTBASEDIR", "MAVEN_CMD_LINE_ARGS"));
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("MAVEN_PROJECTBASEDIR", "MAVEN_CMD_LINE_ARGS"));
     Process process = builder.start();
     try {
       assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("%s ends", command).isTrue();

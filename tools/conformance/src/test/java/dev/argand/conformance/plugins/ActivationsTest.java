@@ -34,12 +34,14 @@ class ActivationsTest {
       List.of(
           new Case("relu", split(x -> Math.max(0, x))),
           new Case("real-relu", z -> new Complex(Math.max(0, z.getReal()))),
-          new Case("axis-relu", z -> new Complex(z.isReal() ? Math.max(0, z.getReal()) : z.getReal())),
+          new Case(
+              "axis-relu", z -> new Complex(z.isReal() ? Math.max(0, z.getReal()) : z.getReal())),
           new Case("split-relu", split(x -> Math.max(0, x))),
           new Case("split-sigmoid", split(x -> 1 / (1 + Math.exp(-x)))),
           new Case("split-tanh", split(Math::tanh)),
           new Case("modrelu: {bias: -0.6}", polar(r -> Math.max(0, r - 0.6))),
-          new Case("zlogz", z -> z.isReal() && z.getReal() <= 0 ? Complex.ZERO : z.multiply(z.log())),
+          new Case(
+              "zlogz", z -> z.isReal() && z.getReal() <= 0 ? Complex.ZERO : z.multiply(z.log())),
           new Case("softsign", polar(r -> r / (1 + r))),
           new Case("cardioid", z -> z.multiply((1 + Math.cos(z.getArgument())) / 2)),
           new Case("zrelu", z -> z.getReal() >= 0 && z.getImaginary() >= 0 ? z : Complex.ZERO),
@@ -98,7 +100,8 @@ class ActivationsTest {
 
   private static UnaryOperator<Complex> split(DoubleUnaryOperator f) {
     return z ->
-        new Complex(f.applyAsDouble(z.getReal()), z.isReal() ? 0 : f.applyAsDouble(z.getImaginary()));
+        new Complex(
+            f.applyAsDouble(z.getReal()), z.isReal() ? 0 : f.applyAsDouble(z.getImaginary()));
   }
 
   private static UnaryOperator<Complex> polar(DoubleUnaryOperator f) {
@@ -126,7 +129,16 @@ class ActivationsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"relu, 0", "leaky-relu, 0.01", "elu, 1", "softplus, 0.5", "polar-tanh, 1", "polar-log, 1", "softsign, 1", "squash, 0"})
+  @CsvSource({
+    "relu, 0",
+    "leaky-relu, 0.01",
+    "elu, 1",
+    "softplus, 0.5",
+    "polar-tanh, 1",
+    "polar-log, 1",
+    "softsign, 1",
+    "squash, 0"
+  })
   void slopeAtZeroIsPyTorchsOrTheLimit(String name, double slope) {
     Tensor zero = Tensor.real(Shape.of(1, 1), 0.0);
     assertThat(probe(network("real [1]", name)).run(zero).inputGradient().re(0)).isEqualTo(slope);
@@ -153,7 +165,13 @@ class ActivationsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"activation: relu", "activation: 'max(0, z)'", "split: relu", "split: 'max(z, 0)'"})
+  @ValueSource(
+      strings = {
+        "activation: relu",
+        "activation: 'max(0, z)'",
+        "split: relu",
+        "split: 'max(z, 0)'"
+      })
   void namesAndFormulasStandForEachOther(String item) {
     assertThat(predict(network("real [2]", item), -1, 2)).containsExactly(0, 2);
   }

@@ -48,7 +48,12 @@ class ConvolutionTest {
         for (int stride = 1; stride <= 3; stride++) {
           all.add(
               new Geometry(
-                  padding, anchor, stride, random.nextInt(2, 6), random.nextInt(1, 4), random.nextInt(1, 3)));
+                  padding,
+                  anchor,
+                  stride,
+                  random.nextInt(2, 6),
+                  random.nextInt(1, 4),
+                  random.nextInt(1, 3)));
         }
       }
     }
@@ -74,7 +79,10 @@ class ConvolutionTest {
               Complex sum = new Complex(0, 0);
               for (int entry = 0; entry < width * g.kernel; entry++) {
                 int channel = out / (OUT / g.groups) * width + entry / g.kernel;
-                int at = index % outputs * g.stride + entry % g.kernel * g.dilation - (padded ? before : 0);
+                int at =
+                    index % outputs * g.stride
+                        + entry % g.kernel * g.dilation
+                        - (padded ? before : 0);
                 if (g.padding.equals("circular") || (at >= 0 && at < size)) {
                   Complex value = x.get(channel * size + Math.floorMod(at, size));
                   sum = sum.plus(weight.get(out * width * g.kernel + entry).times(value));
@@ -98,7 +106,8 @@ class ConvolutionTest {
     double expected = Tensors.dot(predictor(conv).predict(x), y);
     for (Backend backend : Fixtures.backends()) {
       RunSettings settings = RunSettings.defaults().withBackend(backend.name());
-      assertThat(Tensors.dot(x, adjoint.predictor(settings).predict(y))).isCloseTo(expected, within(1e-4));
+      assertThat(Tensors.dot(x, adjoint.predictor(settings).predict(y)))
+          .isCloseTo(expected, within(1e-4));
     }
   }
 
@@ -120,7 +129,9 @@ class ConvolutionTest {
     for (String anchor : List.of("center", "first", "last")) {
       Network network =
           network(
-              Fixtures.model("complex [2, 6, 6]", "conv: {channels: 2, kernel: [3, 4], anchor: " + anchor + "}")
+              Fixtures.model(
+                      "complex [2, 6, 6]",
+                      "conv: {channels: 2, kernel: [3, 4], anchor: " + anchor + "}")
                   .withTrain("init", "near-identity"));
       Tensor x = randomBatch(network, 1);
       Tensors.assertClose(x, predictor(network).predict(x), 0.2, anchor);

@@ -51,7 +51,8 @@ class EdgeCasesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"modulus", "arg", "modrelu: 0.5", "modrelu: -1", "cardioid", "softsign", "zlogz"})
+  @ValueSource(
+      strings = {"modulus", "arg", "modrelu: 0.5", "modrelu: -1", "cardioid", "softsign", "zlogz"})
   void theOriginGivesZeroAndAFiniteGradient(String layer) {
     inEveryLane(
         layer,
@@ -64,7 +65,8 @@ class EdgeCasesTest {
 
   @Test
   void theBranchNotTakenAddsNothing() {
-    inEveryLane("zlogz", complex(-2, 0), (value, slope) -> assertThat(value.abs() + slope.abs()).isZero());
+    inEveryLane(
+        "zlogz", complex(-2, 0), (value, slope) -> assertThat(value.abs() + slope.abs()).isZero());
   }
 
   @Test
@@ -88,23 +90,30 @@ class EdgeCasesTest {
 
   @Test
   void theSignOfZeroChoosesTheSideOfACut() {
-    inEveryLane("activation: sqrt(z)", complex(-4, -0.0), (value, _) -> assertNear(value, complex(0, -2)));
-    inEveryLane("activation: log(z)", complex(-1, -0.0), (value, _) -> assertNear(value, complex(0, -Math.PI)));
+    inEveryLane(
+        "activation: sqrt(z)", complex(-4, -0.0), (value, _) -> assertNear(value, complex(0, -2)));
+    inEveryLane(
+        "activation: log(z)",
+        complex(-1, -0.0),
+        (value, _) -> assertNear(value, complex(0, -Math.PI)));
   }
 
   @Test
   void theGradientIsNotConjugated() {
-    inEveryLane("activation: abs(z)^2", complex(1, 2), (_, slope) -> assertNear(slope, complex(2, 4)));
+    inEveryLane(
+        "activation: abs(z)^2", complex(1, 2), (_, slope) -> assertNear(slope, complex(2, 4)));
   }
 
   @Test
   void maxModulusKeepsThePartsTogetherAndOnlyTheWinnerLearns() {
     for (int length : LENGTHS) {
-      Probe.Result result = rotations("pool: max-modulus", length, complex(0, -4), complex(3, 0), complex(1, 2));
+      Probe.Result result =
+          rotations("pool: max-modulus", length, complex(0, -4), complex(3, 0), complex(1, 2));
       for (int sample = 0; sample < length; sample++) {
         assertNear(result.output().get(sample), complex(0, -4));
         for (int at = 0; at < length; at++) {
-          assertNear(result.inputGradient().get(sample * length + at), complex(at == sample ? 1 : 0, 0));
+          assertNear(
+              result.inputGradient().get(sample * length + at), complex(at == sample ? 1 : 0, 0));
         }
       }
     }
@@ -131,7 +140,9 @@ class EdgeCasesTest {
   @Test
   void polyphaseSamplingCommutesWithEveryShift() {
     for (double[] signal :
-        new double[][] {{1, 5, 2, 6}, {3, 5, 4, 0}, {1, 1, 2, 3, 3, 2}, {7, 7, 7, 7}, {1, 2, 3, 1, 2, 3}}) {
+        new double[][] {
+          {1, 5, 2, 6}, {3, 5, 4, 0}, {1, 1, 2, 3, 3, 2}, {7, 7, 7, 7}, {1, 2, 3, 1, 2, 3}
+        }) {
       for (int copies : new int[] {1, 3}) {
         int length = copies * signal.length;
         Network network = network("real [1, " + length + "]", "polyphase: {layers: []}");
@@ -143,7 +154,8 @@ class EdgeCasesTest {
         assertThat(Tensors.dot(output, output)).isPositive();
         Tensors.assertClose(
             Tensor.generateReal(
-                output.shape(), index -> output.re(Math.floorMod(index % length - index / length, length))),
+                output.shape(),
+                index -> output.re(Math.floorMod(index % length - index / length, length))),
             output,
             1e-6,
             shifts.toString());
@@ -151,12 +163,16 @@ class EdgeCasesTest {
     }
   }
 
-  /** The signal is repeated to lengths on both sides of each lane count, which repeats the result. */
+  /**
+   * The signal is repeated to lengths on both sides of each lane count, which repeats the result.
+   */
   private void assertCircular(double[] signal, double[] taps, double... expected) {
     for (int copies = 1; copies <= 6; copies++) {
       Shape shape = Shape.of(1, 1, copies * signal.length);
       Network network =
-          network("periodic real " + shape.from(1), "conv: {channels: 1, bias: false, kernel: " + taps.length + "}")
+          network(
+                  "periodic real " + shape.from(1),
+                  "conv: {channels: 1, bias: false, kernel: " + taps.length + "}")
               .withWeights(Map.of("0.weight", Tensor.real(Shape.of(1, 1, taps.length), taps)));
       Tensors.assertClose(
           Tensor.generateReal(shape, index -> expected[index % signal.length]),

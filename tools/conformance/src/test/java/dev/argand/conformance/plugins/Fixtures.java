@@ -47,7 +47,10 @@ final class Fixtures {
 
   static Predictor predictor(Network network) {
     return network.predictor(
-        RunSettings.defaults().withBackend("scalar").withPrecision(Precision.DOUBLE).withThreads(1));
+        RunSettings.defaults()
+            .withBackend("scalar")
+            .withPrecision(Precision.DOUBLE)
+            .withThreads(1));
   }
 
   static Probe probe(Network network) {

@@ -46,9 +46,11 @@ class FlowTest {
   @Test
   void theGradientOfALearnedTimeIsTheFieldAtTheEnd() {
     Network network =
-        logistic("learn-time: true, steps: 16").withWeights(Map.of("0.time", Tensor.real(Shape.of(1), 1.5)));
+        logistic("learn-time: true, steps: 16")
+            .withWeights(Map.of("0.time", Tensor.real(Shape.of(1), 1.5)));
     double end = solution(1.5);
-    assertThat(probe(network).run(Tensor.real(Shape.of(1, 1), START)).gradients().get("0.time").re(0))
+    assertThat(
+            probe(network).run(Tensor.real(Shape.of(1, 1), START)).gradients().get("0.time").re(0))
         .isCloseTo(end * (1 - end), within(1e-6));
   }
 
@@ -61,8 +63,8 @@ class FlowTest {
               """
               to-complex, repeat: {times: 2, layers: [flow: {method: %s, steps: %s, learn-time: true,
                 layers: [fcnn: {channels: 2, kernel: 2, activation: split-tanh}]}]}\
-              """;
-          Network network = network("real [2, 5]", layers.formatted(method, steps));
+              """.formatted(method, steps);
+          Network network = network("real [2, 5]", layers);
           Predictor predictor = predictor(network);
           Tensor input = Fixtures.randomBatch(network, 1);
           Tensor miss = Tensors.plus(predictor.invert(predictor.predict(input)), -1, input);

@@ -107,7 +107,8 @@ class LayerValuesTest {
           flow: {learn-time: true, layers: [modrelu]}\
         """;
     assertThat(network("real [2]", layers).weights().keySet())
-        .containsExactlyInAnyOrder("0.0.1.weight", "0.1.1.weight", "1.1.0.weight", "2.0.bias", "2.time");
+        .containsExactlyInAnyOrder(
+            "0.0.1.weight", "0.1.1.weight", "1.1.0.weight", "2.0.bias", "2.time");
   }
 
   @ParameterizedTest

@@ -63,16 +63,15 @@ class LayersTest {
   @TestFactory
   Stream<DynamicNode> keepTheContract() {
     return EXAMPLES.stream()
-        .map(
-            example ->
-                dynamicContainer(
-                    example.layers().toString(),
-                    new LayerContract(subject(example), List.of(example)) {
-                      @Override
-                      protected Registry registry() {
-                        return REGISTRY;
-                      }
-                    }.checks()));
+        .map(example ->
+            dynamicContainer(
+                example.layers().toString(),
+                new LayerContract(subject(example), List.of(example)) {
+                  @Override
+                  protected Registry registry() {
+                    return REGISTRY;
+                  }
+                }.checks()));
   }
 
   @Test

@@ -85,14 +85,17 @@ class ManualTest {
       }
     }
     assertThat(tests).hasSameSizeAs(Registry.Kind.values());
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
         .isZero();
     return contracts(folder, tests);
   }
 
   private static List<DynamicNode> contracts(Path classes, List<String> tests) throws Exception {
     ClassLoader original = Thread.currentThread().getContextClassLoader();
-    Thread.currentThread().setContextClassLoader(new URLClassLoader(new URL[] {classes.toUri().toURL()}, original));
+    Thread.currentThread()
+        .setContextClassLoader(new URLClassLoader(new URL[] {classes.toUri().toURL()}, original));
     try {
       List<DynamicNode> all = new ArrayList<>();
       for (String name : tests) {

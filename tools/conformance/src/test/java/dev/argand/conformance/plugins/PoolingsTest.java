@@ -80,7 +80,8 @@ class PoolingsTest {
               checks("contrary", REGISTRY.with(contrary))
                   .filter(check -> check.getDisplayName().endsWith("is " + claim)))
           .isNotEmpty()
-          .allMatch(check -> catchThrowable(check.getExecutable()::execute) instanceof AssertionError);
+          .allMatch(
+              check -> catchThrowable(check.getExecutable()::execute) instanceof AssertionError);
     }
   }
 
@@ -116,7 +117,8 @@ class PoolingsTest {
         .containsExactly(new double[] {1, 3, 0, 0, 1, 3, 0, 0}, within(0.0));
     for (String name : List.of("max", "min")) {
       Tensor ties = Tensor.real(Shape.of(1, 1, 2), 4.0, 4);
-      assertThat(probe(network("real [1, 2]", "pool: " + name)).run(ties).inputGradient().toDoubles())
+      assertThat(
+              probe(network("real [1, 2]", "pool: " + name)).run(ties).inputGradient().toDoubles())
           .containsExactly(0.5, 0.5);
     }
   }

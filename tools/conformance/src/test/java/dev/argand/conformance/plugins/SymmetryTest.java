@@ -44,12 +44,20 @@ class SymmetryTest {
     }
 
     String activation() {
-      return complex ? pick("modrelu", "cardioid", "split-tanh", "zlogz") : pick("leaky-relu", "tanh", "gelu");
+      return complex
+          ? pick("modrelu", "cardioid", "split-tanh", "zlogz")
+          : pick("leaky-relu", "tanh", "gelu");
     }
 
     String conv(String name) {
       return "%s: {channels: %s, kernel: %s, dilation: %s, groups: %s, anchor: %s}"
-          .formatted(name, CHANNELS, pick("1", "2", "3", "4"), pick("1", "2"), pick("1", "2"), pick("center", "first", "last"));
+          .formatted(
+              name,
+              CHANNELS,
+              pick("1", "2", "3", "4"),
+              pick("1", "2"),
+              pick("1", "2"),
+              pick("center", "first", "last"));
     }
 
     String layers(int depth) {
@@ -60,10 +68,17 @@ class SymmetryTest {
       return switch (random.nextInt(7)) {
         case 0 -> "residual: [%s]".formatted(layers(depth));
         case 1 -> "repeat: {times: 2, layers: [%s]}".formatted(layers(depth));
-        case 2 -> "flow: {steps: 1, method: %s, layers: [%s]}".formatted(pick("rk4", "euler"), layers(0));
-        case 3 -> "parallel: {join: %s, branches: [[%s], [%s]]}".formatted(pick("sum", "product"), layers(depth), activation());
-        case 4 -> "parallel: {join: sum, branches: [[], [fcnn: {channels: 2, kernel: 3, activation: %s}]]}".formatted(activation());
-        case 5 -> "pool: {operator: %s, window: 2, stride: 1, padding: circular}".formatted(pick("mean", "max-modulus"));
+        case 2 ->
+            "flow: {steps: 1, method: %s, layers: [%s]}".formatted(pick("rk4", "euler"), layers(0));
+        case 3 ->
+            "parallel: {join: %s, branches: [[%s], [%s]]}"
+                .formatted(pick("sum", "product"), layers(depth), activation());
+        case 4 ->
+            "parallel: {join: sum, branches: [[], [fcnn: {channels: 2, kernel: 3, activation: %s}]]}"
+                .formatted(activation());
+        case 5 ->
+            "pool: {operator: %s, window: 2, stride: 1, padding: circular}"
+                .formatted(pick("mean", "max-modulus"));
         default -> conv("conv-transpose");
       };
     }
@@ -95,7 +110,10 @@ class SymmetryTest {
     String inner = architect.layers(rank == 3 ? 0 : 1);
     String layers =
         "%s, polyphase: {stride: %s, layers: [%s]}"
-            .formatted(architect.layers(0), stride, nested ? inner + ", polyphase: [" + inner + "]" : inner);
+            .formatted(
+                architect.layers(0),
+                stride,
+                nested ? inner + ", polyphase: [" + inner + "]" : inner);
     check(architect, architect.input(rank, nested ? 2 * stride : stride), layers, rank);
   }
 
@@ -145,9 +163,10 @@ class SymmetryTest {
   @ParameterizedTest
   @ValueSource(strings = {"[1, 8]", "[1, 2, 4]", "[1, 2, 2, 2]", "[2, 4]"})
   void polyphaseIsEquivariantOnEveryBinaryPattern(String shape) {
-    Network network = network("periodic real " + shape, "polyphase: [conv: {channels: 2, kernel: 2}, tanh]");
+    Network network =
+        network("periodic real " + shape, "polyphase: [conv: {channels: 2, kernel: 2}, tanh]");
     Shape batch = network.model().input().shape().prepend(256);
-    Tensor patterns = Tensor.generateReal(batch, index -> (index / 8 >> (index % 8)) & 1);
+    Tensor patterns = Tensor.generateReal(batch, index -> ((index / 8) >> (index % 8)) & 1);
     Predictor predictor = predictor(network);
     for (int axis = 0; axis < batch.rank() - 2; axis++) {
       int[] by = new int[batch.rank() - 2];
@@ -156,7 +175,9 @@ class SymmetryTest {
     }
   }
 
-  /** Both phases of these have the same norm, the same largest value, or nearly the same entries. */
+  /**
+   * Both phases of these have the same norm, the same largest value, or nearly the same entries.
+   */
   @Test
   void polyphaseChoosesOnePhaseOfHardSignalsInSinglePrecision() {
     int length = 1024;
@@ -177,15 +198,25 @@ class SymmetryTest {
       assertThat(Shifts.equivarianceError(predictor, batch, 333)).isZero();
       Tensor output = predictor.predict(batch);
       for (int index = 0; index < batch.size(); index += 2) {
-        assertThat(output.re(index) + output.re(index + 1)).isIn(batch.re(index), batch.re(index + 1));
+        assertThat(output.re(index) + output.re(index + 1))
+            .isIn(batch.re(index), batch.re(index + 1));
       }
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"cnn, INVARIANT", "rescnn, INVARIANT", "code, INVARIANT", "eqcnn, EQUIVARIANT", "eqrescnn, EQUIVARIANT", "eqcode, EQUIVARIANT", "unet, EQUIVARIANT"})
+  @CsvSource({
+    "cnn, INVARIANT",
+    "rescnn, INVARIANT",
+    "code, INVARIANT",
+    "eqcnn, EQUIVARIANT",
+    "eqrescnn, EQUIVARIANT",
+    "eqcode, EQUIVARIANT",
+    "unet, EQUIVARIANT"
+  })
   void theExamplesHaveTheirSymmetry(String name, Symmetry symmetry) {
-    Network network = network(ModelFiles.read(Fixtures.ROOT.resolve("tools/examples/" + name + ".yaml")));
+    Network network =
+        network(ModelFiles.read(Fixtures.ROOT.resolve("tools/examples/" + name + ".yaml")));
     assertThat(network.symmetry()).isEqualTo(symmetry);
     int[] by = name.equals("unet") ? new int[] {3, 1} : new int[] {3};
     Tensor batch = randomBatch(network, 1);
