@@ -9,6 +9,7 @@ import dev.argand.core.formula.Op;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Reverse-mode Wirtinger differentiation of a formula. The gradient of a real loss L at a value w
@@ -21,13 +22,17 @@ public final class FormulaGradient {
 
   private final Map<Formula, Formula> adjoints = new HashMap<>();
 
-  private FormulaGradient() {}
+  private final Map<String, Domain> domains;
+
+  private FormulaGradient(Map<String, Domain> domains) {
+    this.domains = domains;
+  }
 
   /** The gradient at each variable that has one, given the gradient at the formula's value. */
   public static Map<String, Formula> pullback(
       Formula formula, Formula cotangent, Map<String, Domain> domains) {
     Map<String, Formula> gradients = new LinkedHashMap<>();
-    new FormulaGradient()
+    new FormulaGradient(domains)
         .sweep(formula, cotangent)
         .forEach((name, gradient) ->
             gradients.put(name, domains.get(name) == Domain.REAL ? re(gradient) : gradient));
@@ -87,9 +92,9 @@ public final class FormulaGradient {
               a,
               y.op() == Op.ARCSIN ? g : negate(g),
               ONE.minus(a).apply(Op.SQRT).times(ONE.plus(a).apply(Op.SQRT)));
-      case ARCTAN -> over(a, g, ONE.plus(a.pow(2)));
-      case ARCSINH -> over(a, g, ONE.plus(a.pow(2)).apply(Op.SQRT));
-      case ARCTANH -> over(a, g, ONE.minus(a.pow(2)));
+      case ARCTAN -> overOnePlusSquare(a, g, factor -> factor);
+      case ARCSINH -> overOnePlusSquare(a, g, factor -> factor.apply(Op.SQRT));
+      case ARCTANH -> over(a, g.over(conj(ONE.minus(a))), ONE.plus(a));
       case ERF ->
           times(a, g, Formula.of(2 / Math.sqrt(Math.PI)).times(negate(a.pow(2)).apply(Op.EXP)));
       case LOG1P -> over(a, g, ONE.plus(a));
@@ -117,6 +122,16 @@ public final class FormulaGradient {
     }
   }
 
+  /** A complex square that overflows is not a number, so 1 + a² is taken as (1 + ia)(1 − ia). */
+  private void overOnePlusSquare(Formula a, Formula g, UnaryOperator<Formula> power) {
+    if (a.domain(domains) == Domain.REAL) {
+      over(a, g, power.apply(ONE.plus(a.pow(2))));
+    } else {
+      Formula turned = Formula.i().times(a);
+      over(a, g.over(conj(power.apply(ONE.plus(turned)))), power.apply(ONE.minus(turned)));
+    }
+  }
+
   /** A gradient that only turns {@code a} about the origin. */
   private void turn(Formula a, Formula torque) {
     add(
@@ -128,8 +143,8 @@ public final class FormulaGradient {
 
   /** Each branch is swept alone and chosen last: a zero cotangent would not cancel a NaN. */
   private void branch(Formula condition, Formula then, Formula otherwise, Formula g) {
-    Map<String, Formula> taken = new FormulaGradient().sweep(then, g);
-    Map<String, Formula> other = new FormulaGradient().sweep(otherwise, g);
+    Map<String, Formula> taken = new FormulaGradient(domains).sweep(then, g);
+    Map<String, Formula> other = new FormulaGradient(domains).sweep(otherwise, g);
     other.keySet().forEach(name -> taken.putIfAbsent(name, ZERO));
     taken.forEach((name, gradient) ->
         add(

@@ -123,9 +123,10 @@ final class ComplexMath {
     Expr t = z.re().apply(Operator.TANH);
     Expr sine = z.im().apply(Operator.SIN);
     Expr cosine = z.im().apply(Operator.COS);
-    Expr denominator = squaredModulus(new Parts(cosine, t.times(sine)));
-    return new Parts(t, sine.times(cosine).times(ONE.minus(t.times(t))))
-        .map(part -> part.over(denominator));
+    Expr damped = cosine.times(ONE.minus(t.times(t)));
+    // Exactly 1 once t is ±1, so that the gradient is exactly 0 there.
+    Expr denominator = t.times(t).plus(cosine.times(damped));
+    return new Parts(t, sine.times(damped)).map(part -> part.over(denominator));
   }
 
   static Parts sigmoid(Parts z) {

@@ -63,7 +63,8 @@ class FlowTest {
               """
               to-complex, repeat: {times: 2, layers: [flow: {method: %s, steps: %s, learn-time: true,
                 layers: [fcnn: {channels: 2, kernel: 2, activation: split-tanh}]}]}\
-              """.formatted(method, steps);
+              """
+                  .formatted(method, steps);
           Network network = network("real [2, 5]", layers);
           Predictor predictor = predictor(network);
           Tensor input = Fixtures.randomBatch(network, 1);
