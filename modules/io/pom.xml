@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>
-      <artifactId>argand-core</artifactId>
+      <artifactId>argand-train</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

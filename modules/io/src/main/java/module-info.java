@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** Array, table and signal files, read as views that need not fit the heap. */
 @NullMarked
 module dev.argand.io {
-  requires transitive dev.argand.core;
+  requires transitive dev.argand.train;
   requires ch.randelshofer.fastdoubleparser;
   requires com.google.common;
   requires de.siegmar.fastcsv;
@@ -11,6 +11,7 @@ module dev.argand.io {
   requires tools.jackson.databind;
 
   exports dev.argand.io;
+  exports dev.argand.io.dataset;
 
   uses dev.argand.io.Format;
 

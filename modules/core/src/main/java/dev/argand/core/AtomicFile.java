@@ -13,6 +13,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.DirectoryStream;
+import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -60,6 +63,21 @@ public final class AtomicFile {
       Files.delete(Files.createFile(draft(target(file))));
     } catch (IOException e) {
       throw unwritable(file, e);
+    }
+  }
+
+  /** Removes a file, if it can, with any drafts of it that a killed process left. */
+  public static void delete(Path file) {
+    Pattern drafts = Pattern.compile(Pattern.quote("." + file.getFileName()) + "\\.\\p{XDigit}{1,8}\\.part");
+    try (DirectoryStream<Path> left =
+        Files.newDirectoryStream(
+            file.toAbsolutePath().resolveSibling("."), each -> drafts.matcher(each.getFileName().toString()).matches())) {
+      Files.deleteIfExists(file);
+      for (Path draft : left) {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(AtomicFile.class).warn("{} cannot be removed", file);
     }
   }
 

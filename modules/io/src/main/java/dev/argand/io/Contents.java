@@ -81,6 +81,11 @@ public record Contents(
     return new Contents(other, kind, columns, classes, sampleRate, annotations);
   }
 
+  /** The same with numbers of another kind or arrangement, to which no column's name applies. */
+  public Contents as(Kind meaning, DataArray other) {
+    return new Contents(other, meaning, List.of(), classes, sampleRate, annotations);
+  }
+
   /** The same with these annotations. */
   public Contents annotated(List<Annotation> stretches) {
     return new Contents(values, kind, columns, classes, sampleRate, stretches);

@@ -122,7 +122,12 @@ public final class DataArray {
     return parts.getFirst().numbers().precision();
   }
 
-  /** The bytes that {@link #read} takes. */
+  /** The bytes that {@link #read()} takes. */
+  public long bytes() {
+    return bytes(precision());
+  }
+
+  /** The bytes that {@link #read(Precision)} takes. */
   public long bytes(Precision precision) {
     return (long) (entries(shape) * parts.size() * precision.bytes());
   }
@@ -184,7 +189,7 @@ public final class DataArray {
   /** Slices along the first axis, in order, each of about {@code bytes} or else one row. */
   public List<DataArray> blocks(long bytes) {
     int rows = shape.get(0);
-    long rowBytes = Math.max(1, bytes(precision()) / Math.max(1, rows));
+    long rowBytes = Math.max(1, bytes() / Math.max(1, rows));
     long step = Math.max(1, bytes / rowBytes);
     List<DataArray> blocks = new ArrayList<>();
     for (long from = 0; from < rows; from += step) {
@@ -195,7 +200,7 @@ public final class DataArray {
 
   /** Hands over all entries in row-major order, in pieces of at most about {@code bytes}. */
   public <E extends Exception> void forEachBlock(long bytes, Visitor<E> visitor) throws E {
-    if (bytes(precision()) <= bytes) {
+    if (bytes() <= bytes || shape.rank() == 0) {
       visitor.visit(this);
     } else if (shape.get(0) == 1) {
       at(0, 0).forEachBlock(bytes, visitor);

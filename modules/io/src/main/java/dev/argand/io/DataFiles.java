@@ -24,7 +24,13 @@ public final class DataFiles {
 
   /** Reads one array, table or signal. */
   public static Contents read(Location location) {
-    return reading(location.file(), format -> format.read(location.file(), location.selection()));
+    return read(location, List.of());
+  }
+
+  /** Reads one; a table with a header gives these columns, in this order, whatever its own is. */
+  public static Contents read(Location location, List<String> columns) {
+    return reading(
+        location.file(), format -> format.read(location.file(), location.selection(), columns));
   }
 
   /** What a file holds. */

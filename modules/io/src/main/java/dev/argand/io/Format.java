@@ -21,6 +21,11 @@ public interface Format {
     return Item.pick(items(file), selection);
   }
 
+  /** Reads for a model that knows its columns by these names, which matter only to tables. */
+  default Contents read(Path file, String selection, List<String> columns) throws IOException {
+    return read(file, selection);
+  }
+
   /** The files that belong with this one and are read or written with it, itself included. */
   default List<Path> files(Path file) {
     return List.of(file);

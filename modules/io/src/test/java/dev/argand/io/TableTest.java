@@ -86,6 +86,7 @@ class TableTest {
         "a;b/1.234,5;2/1,5;3|'1.234,5' is not a number",
         "a;b/1.234;2/1,5;3|use one decimal mark",
         "a,b/\"1,234\",2/\"5,678\",3|may have a decimal comma or a thousands separator",
+        "a,b/(1.5),2/(2.5),3|line 2, column 1 (a): '(1.5)' is not",
         "1,5/2,25|may be two columns or a decimal comma",
         "0,1/0.5,0.25/0.1,0.2|pandas",
         "x,label/1.5,cat/2.5,dog|pick the columns",

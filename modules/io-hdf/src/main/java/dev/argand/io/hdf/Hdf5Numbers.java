@@ -11,6 +11,7 @@ import io.jhdf.api.Dataset;
 import io.jhdf.api.dataset.ChunkedDataset;
 import io.jhdf.api.dataset.ContiguousDataset;
 import io.jhdf.dataset.DatasetBase;
+import io.jhdf.dataset.chunked.ChunkedDatasetBase;
 import io.jhdf.object.datatype.CompoundDataType;
 import io.jhdf.object.datatype.CompoundDataType.CompoundDataMember;
 import io.jhdf.object.datatype.DataType;
@@ -96,11 +97,16 @@ record Hdf5Numbers(int size, List<Field> fields) {
     return parts.size() == 1 ? parts.getFirst() : parts.getFirst().withImaginary(parts.getLast());
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The library wraps a whole array.
   private static MemorySegment bytes(Path file, Dataset dataset, Shape shape, double length)
       throws IOException {
     if (dataset instanceof ContiguousDataset contiguous) {
       long start = dataset.getHdfFile().getUserBlockSize() + contiguous.getDataAddress();
       return Storage.map(file).asSlice(start, (long) length);
+    }
+    if (dataset instanceof ChunkedDatasetBase whole && Storage.fitsHeap((long) length)) {
+      // The library unpacks a whole dataset on all cores.
+      return Storage.onHeap(whole.getDataBuffer().array());
     }
     Storage.requireRoom(length);
     try (Storage storage = new Storage()) {

@@ -58,16 +58,12 @@ final class Mat5Arrays {
     return items;
   }
 
-  /** Keeps variables on the heap while that is a small part of it, and then on disk. */
+  /** Keeps variables on disk once the heap has no room for them. */
   private static final class Allocator implements BufferAllocator {
-    private long heapLeft = Runtime.getRuntime().maxMemory() / 8;
 
     @Override
     public ByteBuffer allocate(int bytes) {
-      if (bytes <= heapLeft) {
-        heapLeft -= bytes;
-        return ByteBuffer.allocate(bytes);
-      }
+
       try {
         return Storage.allocate(bytes).asByteBuffer();
       } catch (IOException e) {
@@ -143,7 +139,7 @@ final class Mat5Arrays {
   static void write(Contents data, OutputStream out) throws IOException {
     DataArray values = data.values();
     values = values.shape().rank() == 1 ? values.permute(0, -1) : values;
-    if (values.bytes(values.precision()) > MAX_VARIABLE) {
+    if (values.bytes() > MAX_VARIABLE) {
       throw new ArgandException(values + " is over the 2 GB of a MAT variable; write .npy");
     }
     Tensor columns = values.reversed().read();

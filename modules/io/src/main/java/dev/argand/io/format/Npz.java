@@ -1,6 +1,5 @@
 package dev.argand.io.format;
 
-import com.google.common.io.ByteStreams;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.Format;
@@ -11,14 +10,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
+import java.util.zip.Inflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -26,6 +29,8 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** NumPy's .npz: a zip archive of .npy files. Those stored without compression are mapped. */
 public final class Npz implements Format {
+  private static final int MAX_DEFLATE_RATIO = 1040;
+
   /** For the service loader. */
   public Npz() {}
 
@@ -71,7 +76,7 @@ public final class Npz implements Format {
   private static Contents read(Path file, ZipArchiveEntry entry) throws IOException {
     MemorySegment bytes = bytes(file, entry);
     CRC32 checksum = new CRC32();
-    Segments.forEachBuffer(bytes, checksum::update);
+    Segments.buffers(bytes).forEach(checksum::update);
     if (checksum.getValue() != entry.getCrc()) {
       throw new ArgandException(entry.getName() + " is damaged: its checksum does not match");
     }
@@ -79,16 +84,32 @@ public final class Npz implements Format {
   }
 
   private static MemorySegment bytes(Path file, ZipArchiveEntry entry) throws IOException {
+    MemorySegment stored =
+        Segments.slice(Storage.map(file), entry.getDataOffset(), entry.getCompressedSize());
     if (entry.getMethod() == ZipEntry.STORED) {
-      return Segments.slice(Storage.map(file), entry.getDataOffset(), entry.getSize());
+      return stored;
     }
-    Storage.requireRoom((double) entry.getSize());
-    try (ZipFile zip = open(file);
-        InputStream in = zip.getInputStream(zip.getEntry(entry.getName()));
-        Storage unpacked = new Storage()) {
-      ByteStreams.limit(in, entry.getSize()).transferTo(unpacked);
-      return unpacked.contents();
+    if (entry.getMethod() != ZipEntry.DEFLATED
+        || entry.getSize() / MAX_DEFLATE_RATIO > stored.byteSize()) {
+      throw new ArgandException(entry.getName() + " is damaged, or not packed as NumPy does it");
     }
+    MemorySegment unpacked = Storage.allocate(entry.getSize());
+    try (Inflater inflater = new Inflater(true)) {
+      Iterator<ByteBuffer> input = Segments.buffers(stored).iterator();
+      for (ByteBuffer output : Segments.buffers(unpacked)) {
+        while (output.hasRemaining()) {
+          if (inflater.inflate(output) == 0) {
+            if (!inflater.needsInput() || !input.hasNext()) {
+              throw new DataFormatException("it ends early");
+            }
+            inflater.setInput(input.next());
+          }
+        }
+      }
+    } catch (DataFormatException e) {
+      throw new ArgandException(entry.getName() + " is damaged: " + e.getMessage(), e);
+    }
+    return unpacked;
   }
 
   @Override

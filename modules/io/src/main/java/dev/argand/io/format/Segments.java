@@ -3,7 +3,8 @@ package dev.argand.io.format;
 import dev.argand.core.ArgandException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.function.Consumer;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Checked access to a mapped file. */
 final class Segments {
@@ -21,11 +22,11 @@ final class Segments {
     return file.asSlice(from, length);
   }
 
-  /** Hands over all bytes in order, in pieces that a buffer can hold. */
-  static void forEachBuffer(MemorySegment bytes, Consumer<ByteBuffer> action) {
-    for (long at = 0; at < bytes.byteSize(); at += LARGEST_BUFFER) {
-      action.accept(
-          bytes.asSlice(at, Math.min(LARGEST_BUFFER, bytes.byteSize() - at)).asByteBuffer());
-    }
+  /** All bytes in order, in pieces that a buffer can hold. */
+  static List<ByteBuffer> buffers(MemorySegment bytes) {
+    return LongStream.iterate(0, at -> at < bytes.byteSize(), at -> at + LARGEST_BUFFER)
+        .mapToObj(at -> bytes.asSlice(at, Math.min(LARGEST_BUFFER, bytes.byteSize() - at)))
+        .map(MemorySegment::asByteBuffer)
+        .toList();
   }
 }

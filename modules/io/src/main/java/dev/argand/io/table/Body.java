@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +124,8 @@ final class Body {
     if (classes.size() == MAX_CLASSES) {
       throw new ArgandException(where(rows, place) + " is past " + MAX_CLASSES + " class names");
     }
-    return classes.computeIfAbsent(rows.cell(place), _ -> classes.size());
+    return classes.computeIfAbsent(
+        Normalizer.normalize(rows.cell(place), Normalizer.Form.NFC), _ -> classes.size());
   }
 
   private void parse(Rows rows, int place, boolean isPart) {

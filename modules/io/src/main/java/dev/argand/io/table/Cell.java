@@ -3,13 +3,18 @@ package dev.argand.io.table;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /**
  * Reads a cell as a real or complex number, in the spellings of NumPy, MATLAB, Julia and people.
  */
 final class Cell {
   private static final Pattern MISSING =
-      Pattern.compile("(?i)[-+]?(nan|inf|infinity)|n/?a|null|none|#[a-z/0]+[!?]?|-|\\?");
+      Pattern.compile(
+          "(?i)[-+]?(nan|inf|infinity)|n/?a|null|none|#[a-z/0]+[!?]?|-|\\?|\\([\\d.,]+\\)");
+
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> 10 * power).limit(23).toArray();
 
   double re;
   double im;
@@ -39,11 +44,44 @@ final class Cell {
 
   /** Reads a number into this cell's fields, or returns false. */
   boolean parse(char[] source, int from, int count) {
+    return parsePlain(source, from, count) || parseAny(source, from, count);
+  }
+
+  /** The usual cell, a short decimal: both its digits and its power of ten are exact doubles. */
+  private boolean parsePlain(char[] source, int from, int count) {
+    boolean negative = count > 0 && source[from] == '-';
+    long digits = 0;
+    int point = -1;
+    int first = negative ? 1 : 0;
+    for (int i = first; i < count; i++) {
+      char letter = source[from + i];
+      if (letter >= '0' && letter <= '9' && digits < (1L << 53) / 10 - 1) {
+        digits = 10 * digits + (letter - '0');
+      } else if (letter == '.' && point < 0) {
+        point = i;
+      } else {
+        return false;
+      }
+    }
+    int decimals = point < 0 ? 0 : count - point - 1;
+    if (count - first <= (point < 0 ? 0 : 1) || decimals >= POWERS_OF_TEN.length) {
+      return false;
+    }
+    re = (negative ? -1.0 : 1.0) * (double) digits / POWERS_OF_TEN[decimals];
+    im = 0;
+    isComplex = false;
+    hasComma = false;
+    hasPoint = point >= 0;
+    return true;
+  }
+
+  private boolean parseAny(char[] source, int from, int count) {
     load(source, from, count);
     re = 0;
     im = 0;
     isComplex = false;
-    if (length > 2 && text[0] == '(' && text[length - 1] == ')') {
+    boolean bracketed = length > 2 && text[0] == '(' && text[length - 1] == ')';
+    if (bracketed) {
       at++;
       length--;
     }
@@ -63,7 +101,8 @@ final class Cell {
         im = isComplex ? im : Double.NaN;
       }
     }
-    return at == length && !Double.isNaN(re) && !Double.isNaN(im);
+    // Accountants put negative numbers in brackets, so only a complex one may have them.
+    return at == length && (isComplex || !bracketed) && !Double.isNaN(re) && !Double.isNaN(im);
   }
 
   private void load(char[] source, int from, int count) {

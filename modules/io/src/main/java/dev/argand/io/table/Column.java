@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -59,6 +60,33 @@ record Column(String name, int re, int im) {
       places.addAll(named != null ? named : numbered(name, outline));
     }
     return paired(header, places);
+  }
+
+  /**
+   * The columns with these names, in this order. Others are taken as they come only if the user
+   * picked them, or if there is just one and so no order to get wrong.
+   */
+  static List<Column> matched(List<Column> found, List<String> names, boolean picked) {
+    if (found.stream().map(Column::name).toList().equals(names)) {
+      return found;
+    }
+    Map<String, List<Column>> byKey =
+        found.stream().collect(Collectors.groupingBy(column -> key(column.name)));
+    List<String> missing =
+        names.stream()
+            .filter(name -> byKey.getOrDefault(key(name), List.of()).size() != 1)
+            .toList();
+    if (missing.isEmpty() && (!picked || found.size() == names.size())) {
+      return names.stream()
+          .flatMap(name -> byKey.getOrDefault(key(name), List.of()).stream())
+          .toList();
+    }
+    if (picked || (found.size() == 1 && names.size() == 1)) {
+      return found;
+    }
+    throw new ArgandException(
+        "expected the columns %s, but '%s' is missing or repeated; to use others in that order, name them with FILE:NAME,NAME"
+            .formatted(String.join(", ", names), missing.getFirst()));
   }
 
   private static List<Integer> numbered(String name, Outline outline) {

@@ -54,8 +54,16 @@ public final class Table implements Format {
 
   @Override
   public Contents read(Path file, String selection) throws IOException {
+    return read(file, selection, List.of());
+  }
+
+  @Override
+  public Contents read(Path file, String selection, List<String> columns) throws IOException {
     Outline outline = Outline.of(file);
-    return Body.read(file, outline, Column.select(outline, selection));
+    List<Column> found = Column.select(outline, selection);
+    boolean byName = !outline.header().isEmpty() && !columns.isEmpty();
+    return Body.read(
+        file, outline, byName ? Column.matched(found, columns, !selection.isEmpty()) : found);
   }
 
   @Override

@@ -23,11 +23,10 @@ public final class Spectrum {
       throw new ArgandException("a spectrum needs at least two instants");
     }
     int size = Math.min(LONGEST_WINDOW, Integer.highestOneBit(length));
-    double[] cos = new double[size];
-    double[] sin = new double[size];
+    Fourier fourier = new Fourier(size);
+    double[] hann = new double[size];
     for (int at = 0; at < size; at++) {
-      cos[at] = Math.cos(2 * Math.PI * at / size);
-      sin[at] = -Math.sin(2 * Math.PI * at / size);
+      hann[at] = (1 - Math.cos(2 * Math.PI * at / size)) / 2;
     }
     double[] power = new double[size];
     double[] re = new double[size];
@@ -36,13 +35,11 @@ public final class Spectrum {
     for (int signal = 0; signal < signals.size(); signal += length) {
       for (int start = signal; start + size <= signal + length; start += size / 2) {
         for (int at = 0; at < size; at++) {
-          double window = (1 - cos[at]) / 2;
-          int reversed = Integer.reverse(at) >>> Integer.numberOfLeadingZeros(size - 1);
-          re[reversed] = window * signals.re(start + at);
-          im[reversed] = window * signals.im(start + at);
-          windowEnergy += window * window;
+          re[at] = hann[at] * signals.re(start + at);
+          im[at] = hann[at] * signals.im(start + at);
+          windowEnergy += hann[at] * hann[at];
         }
-        butterflies(re, im, cos, sin);
+        fourier.transform(re, im);
         for (int at = 0; at < size; at++) {
           power[(at + size / 2) % size] += re[at] * re[at] + im[at] * im[at];
         }
@@ -52,22 +49,6 @@ public final class Spectrum {
       power[at] /= windowEnergy * size;
     }
     return new Spectrum(power);
-  }
-
-  private static void butterflies(double[] re, double[] im, double[] cos, double[] sin) {
-    for (int half = 1; half < re.length; half *= 2) {
-      for (int block = 0; block < re.length; block += 2 * half) {
-        for (int low = block, turn = 0; low < block + half; low++, turn += re.length / 2 / half) {
-          int high = low + half;
-          double turnedRe = re[high] * cos[turn] - im[high] * sin[turn];
-          double turnedIm = re[high] * sin[turn] + im[high] * cos[turn];
-          re[high] = re[low] - turnedRe;
-          im[high] = im[low] - turnedIm;
-          re[low] += turnedRe;
-          im[low] += turnedIm;
-        }
-      }
-    }
   }
 
   /** The power in each bin, from frequency −1/2 upward. The bins add up to the mean power. */
