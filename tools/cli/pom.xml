@@ -68,6 +68,15 @@
 
   <build>
     <finalName>argand-cli</finalName>
+    <resources>
+      <resource>
+        <directory>../examples</directory>
+        <includes>
+          <include>amplifier.yaml</include>
+        </includes>
+        <targetPath>dev/argand/cli/command</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

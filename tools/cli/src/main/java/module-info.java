@@ -8,7 +8,9 @@ module dev.argand.cli {
   requires dev.argand.io;
   requires dev.argand.store;
   requires dev.argand.theory;
+  requires dev.argand.train;
   requires info.picocli;
+  requires jdk.management;
   requires tools.jackson.databind;
 
   opens dev.argand.cli to

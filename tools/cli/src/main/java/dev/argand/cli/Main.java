@@ -2,8 +2,13 @@ package dev.argand.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.argand.cli.command.BenchCommand;
+import dev.argand.cli.command.DemoCommand;
+import dev.argand.cli.command.EvalCommand;
 import dev.argand.cli.command.InspectCommand;
 import dev.argand.cli.command.PluginsCommand;
+import dev.argand.cli.command.PredictCommand;
+import dev.argand.cli.command.TrainCommand;
 import dev.argand.cli.common.Console;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
@@ -33,6 +38,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
+          TrainCommand.class,
+          PredictCommand.class,
+          EvalCommand.class,
+          BenchCommand.class,
+          DemoCommand.class,
           CheckCommand.class,
           ApproximateCommand.class,
           ConvertCommand.class,
@@ -68,7 +78,7 @@ public final class Main {
   /** Runs a command with these streams, and returns its exit code. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
     CommandLine line = new CommandLine(new Main());
-    commands(args).forEach(line::addSubcommand);
+    commands(args).forEach(type -> line.addSubcommand(new CommandLine(type)));
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)

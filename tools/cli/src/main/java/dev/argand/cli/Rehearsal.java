@@ -1,15 +1,70 @@
 package dev.argand.cli;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.argand.core.Complex;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.DataFiles;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 
 /** Runs the usual commands once, so that the JVM can record their classes in its start-up cache. */
 public final class Rehearsal {
+  private static final String MODEL =
+      """
+      input: {shape: [1, 32], type: complex}
+      layers:
+        - conv: {channels: 4, kernel: 3}
+        - modrelu
+        - residual: {layers: [activation: z / (1 + abs(z))]}
+        - conv: {channels: 1, kernel: 1}
+      train: {epochs: 1, batch: 4}
+      """;
+
+  /** A name after @ is a file in the rehearsal's folder. */
+  private static final List<String> COMMANDS =
+      List.of(
+          "train @m.yaml --input @x.csv --target @x.npz --out @m.safetensors",
+          "predict @m.safetensors --input @x.npy --out @y.npy",
+          "eval @m.safetensors --input @x.csv --target @y.npy --json",
+          "inspect @x.npy",
+          "--help");
+
   private Rehearsal() {}
 
   /** Takes no arguments. */
-  public static void main(String[] args) {
-    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
-    System.exit(Main.run(nowhere, nowhere, "plugins"));
+  public static void main(String[] args) throws IOException {
+    Path folder = Files.createTempDirectory("argand");
+    Files.writeString(folder.resolve("m.yaml"), MODEL);
+    Tensor chirp =
+        Tensor.generateComplex(
+            Shape.of(256), at -> new Complex(Math.cos(at * at), Math.sin(at * at)));
+    for (String name : List.of("x.csv", "x.npy", "x.npz")) {
+      DataFiles.write(
+          folder.resolve(name), Contents.array(DataArray.of(chirp.to(Precision.SINGLE))));
+    }
+    for (String command : COMMANDS) {
+      String[] words =
+          Arrays.stream(command.split(" "))
+              .map(word ->
+                  word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+              .toArray(String[]::new);
+      Main.run(
+          new PrintWriter(Writer.nullWriter()),
+          new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+          words);
+    }
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    System.exit(0);
   }
 }

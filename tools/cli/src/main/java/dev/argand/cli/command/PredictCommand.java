@@ -1,0 +1,94 @@
+package dev.argand.cli.command;
+
+import dev.argand.cli.common.InputOptions;
+import dev.argand.cli.common.ModelOptions;
+import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.RunOptions;
+import dev.argand.cli.common.Subcommand;
+import dev.argand.core.ArgandException;
+import dev.argand.io.Contents;
+import dev.argand.io.DataFiles;
+import dev.argand.io.Location;
+import dev.argand.io.dataset.FilePredictor;
+import dev.argand.io.dataset.FilePredictor.Prediction;
+import dev.argand.io.dataset.FilePredictor.Result;
+import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.nn.Predictor;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Writes a model's outputs. */
+@Command(name = "predict", description = "Runs a model on inputs and writes the results.")
+@SuppressWarnings("NullAway.Init")
+public final class PredictCommand extends Subcommand {
+  @Mixin private InputOptions input;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Its ending sets the format. A * in it makes one for each file of a pattern.")
+  private Path out;
+
+  @Option(names = "--labels", description = "Writes a classifier's classes, not its logits.")
+  private boolean labels;
+
+  @Option(names = "--inverse", description = "Finds the inputs that give these outputs of a flow.")
+  private boolean inverse;
+
+  @Mixin private ModelOptions model;
+  @Mixin private RunOptions run;
+
+  PredictCommand() {}
+
+  @Override
+  public void run() {
+    if (labels && inverse) {
+      throw new ArgandException("--labels and --inverse exclude each other");
+    }
+    List<Location> inputs = input.locations();
+    boolean apart = inputs.getFirst().isPattern() && out.toString().contains("*");
+    DataFiles.requireWritableFormat(out);
+    Outputs.check(
+        apart
+            ? inputs.getFirst().expand().keySet().stream().map(this::outFor).toList()
+            : List.of(out),
+        Stream.of(model.files(), InputOptions.files(inputs)).flatMap(List::stream).toList());
+    Predictor predictor = model.networkToRun(console()).predictor(run.settings());
+    Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
+    FilePredictor files =
+        new FilePredictor(predictor, result, input.options(Optional.empty(), Align.IGNORE));
+    Map<String, Contents> opened = files.open(inputs);
+    if (apart) {
+      opened.forEach(
+          (name, data) -> predict(files, List.of(data), inputs.getFirst(), outFor(name)));
+    } else {
+      predict(files, opened.values(), inputs.getFirst(), out);
+    }
+  }
+
+  private Path outFor(String name) {
+    return Path.of(out.toString().replace("*", name.replace('/', '_')));
+  }
+
+  private void predict(FilePredictor files, Collection<Contents> data, Location from, Path file) {
+    Prediction prediction;
+    try {
+      prediction = files.predict(data, from.isPattern());
+    } catch (ArgandException fault) {
+      throw fault.at(from.toString());
+    }
+    DataFiles.write(file, prediction.contents());
+    console()
+        .note(
+            "Read %s; wrote %s to %s."
+                .formatted(prediction.description(), prediction.contents().values().shape(), file));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.argand.cli.common;
+
+import dev.argand.io.Location;
+import dev.argand.io.dataset.FileDataset;
+import dev.argand.io.dataset.Layout;
+import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.nn.Network;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that name inputs together with their targets. */
+@SuppressWarnings("NullAway.Init")
+public final class ExampleOptions {
+  private static final String ALIGNED = "aligned";
+
+  @Mixin private InputOptions input;
+
+  @Option(
+      names = "--target",
+      required = true,
+      paramLabel = "Y",
+      description = "As --input; or 'annotations', for the labels in SigMF inputs.")
+  private String target;
+
+  @Option(
+      names = "--target-layout",
+      paramLabel = "AXES",
+      description = "The target's axes, where --layout does not fit it.")
+  private @Nullable String targetLayout;
+
+  @Option(
+      names = "--align",
+      negatable = true,
+      description = "Removes a target recording's offset in time and frequency, or leaves it.")
+  private @Nullable Boolean align;
+
+  /** For picocli. */
+  public ExampleOptions() {}
+
+  /** The files that are read. */
+  public List<Path> files() {
+    List<Location> all = new ArrayList<>(input.locations());
+    if (!target.equals(FileDataset.ANNOTATIONS)) {
+      all.add(Location.parse(target));
+    }
+    return InputOptions.files(all);
+  }
+
+  /**
+   * Opens the data. With no flag, they are aligned if the network's training data were, and
+   * otherwise treated as {@code usual} says.
+   */
+  public FileDataset open(Network network, Align usual, Console console) {
+    return open(network, input.locations(), Location.parse(target), usual, console);
+  }
+
+  /** Opens other files in the same way. */
+  public FileDataset open(
+      Network network, List<Location> inputs, Location wanted, Align usual, Console console) {
+    Align unasked = Boolean.parseBoolean(network.notes().get(ALIGNED)) ? Align.CORRECT : usual;
+    Align chosen = align == null ? unasked : align ? Align.CORRECT : Align.IGNORE;
+    FileDataset data =
+        FileDataset.open(
+            network,
+            inputs,
+            wanted,
+            input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen));
+    data.remarks().forEach(console::note);
+    return data;
+  }
+
+  /** What a network trained on these data remembers of them. Folders are left out. */
+  public Map<String, String> notes(FileDataset data) {
+    Map<String, String> notes = new TreeMap<>(data.notes());
+    notes.put(
+        "input",
+        input.locations().stream().map(ExampleOptions::name).collect(Collectors.joining(" ")));
+    notes.put("target", name(Location.parse(target)));
+    if (align != null) {
+      notes.put(ALIGNED, align.toString());
+    }
+    return notes;
+  }
+
+  private static String name(Location location) {
+    return new Location(location.file().getFileName(), location.selection()).toString();
+  }
+}

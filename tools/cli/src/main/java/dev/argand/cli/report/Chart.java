@@ -1,0 +1,124 @@
+package dev.argand.cli.report;
+
+import static dev.argand.cli.report.Drawing.point;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Lines and dots on two axes. */
+final class Chart {
+  /** Colours that differ for the colour-blind too. */
+  private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#cc4778", "#009e73");
+
+  private static final int HEIGHT = 280;
+  private static final int LEFT = 56;
+  private static final int RIGHT = Drawing.WIDTH - 12;
+  private static final int TOP = 24;
+  private static final int BOTTOM = HEIGHT - 38;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+  private record Series(String name, double[] x, double[] y, boolean joined) {}
+
+  /** A range of values, widened to round ticks. */
+  private record Axis(double low, double step, int steps) {
+    static Axis over(DoubleSummaryStatistics values) {
+      double least = values.getCount() == 0 ? 0 : values.getMin();
+      double most = values.getCount() == 0 ? 1 : values.getMax();
+      double span = Math.max(most - least, 1e-6 * Math.abs(most));
+      double rough = (span > 0 ? span : 1) / 6;
+      double decade = Math.pow(10, Math.floor(Math.log10(rough)));
+      double step =
+          decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
+      double low = Math.floor(least / step) * step;
+      return new Axis(low, step, Math.clamp((long) Math.ceil((most - low) / step), 1, 12));
+    }
+
+    double place(double value, int from, int to) {
+      return from + (value - low) / (step * steps) * (to - from);
+    }
+
+    String label(int tick) {
+      BigDecimal unit = new BigDecimal(step, new MathContext(1));
+      BigDecimal value =
+          unit.multiply(BigDecimal.valueOf(Math.round(low / step) + tick)).stripTrailingZeros();
+      return value.toPlainString().length() <= 7 ? value.toPlainString() : value.toString();
+    }
+  }
+
+  private final String across;
+  private final String up;
+  private final List<Series> series = new ArrayList<>();
+
+  Chart(String across, String up) {
+    this.across = across;
+    this.up = up;
+  }
+
+  void line(String name, double[] x, double[] y) {
+    series.add(new Series(name, x, y, true));
+  }
+
+  void dots(String name, double[] x, double[] y) {
+    series.add(new Series(name, x, y, false));
+  }
+
+  private Axis axis(Function<Series, double[]> values) {
+    return Axis.over(
+        series.stream()
+            .flatMapToDouble(each -> Arrays.stream(values.apply(each)))
+            .filter(Double::isFinite)
+            .summaryStatistics());
+  }
+
+  Drawing draw() {
+    Drawing drawing = new Drawing(HEIGHT);
+    Axis x = axis(Series::x);
+    Axis y = axis(Series::y);
+    grid(drawing, x, y);
+    double legend = LEFT;
+    for (int index = 0; index < series.size(); index++) {
+      Series each = series.get(index);
+      String colour = COLOURS.get(index % COLOURS.size());
+      drawing.stroke(path(each, x, y), colour, each.joined ? 1.4 : 2.4, each.joined ? 0.9 : 0.55);
+      if (series.size() > 1) {
+        drawing.stroke("M" + point(legend + 4, 10) + "h0", colour, 8, 1);
+        drawing.text(legend + 12, 14, "start", each.name);
+        legend += 26 + 6 * each.name.length();
+      }
+    }
+    return drawing;
+  }
+
+  private void grid(Drawing drawing, Axis x, Axis y) {
+    StringBuilder lines = new StringBuilder();
+    for (int tick = 0; tick <= x.steps; tick++) {
+      double at = x.place(x.low + tick * x.step, LEFT, RIGHT);
+      lines.append("M").append(point(at, TOP)).append("V").append(BOTTOM);
+      drawing.text(at, BOTTOM + 15, "middle", x.label(tick));
+    }
+    for (int tick = 0; tick <= y.steps; tick++) {
+      double at = y.place(y.low + tick * y.step, BOTTOM, TOP);
+      lines.append("M").append(point(LEFT, at)).append("H").append(RIGHT);
+      drawing.text(LEFT - 5, at + 4, "end", y.label(tick));
+    }
+    drawing.stroke(lines, "#e4e7eb", 1, 1);
+    drawing.text((LEFT + RIGHT) / 2.0, HEIGHT - 6, "middle", across);
+    drawing.upright(11, (TOP + BOTTOM) / 2.0, "middle", up);
+  }
+
+  private static StringBuilder path(Series series, Axis x, Axis y) {
+    StringBuilder path = new StringBuilder();
+    IntStream.range(0, series.x.length)
+        .filter(at -> Double.isFinite(series.x[at]) && Double.isFinite(series.y[at]))
+        .mapToObj(
+            at -> point(x.place(series.x[at], LEFT, RIGHT), y.place(series.y[at], BOTTOM, TOP)))
+        .forEach(at -> path.append(series.joined && !path.isEmpty() ? "L" + at : "M" + at + "h0"));
+    return path;
+  }
+}

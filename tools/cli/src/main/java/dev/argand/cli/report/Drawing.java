@@ -1,0 +1,61 @@
+package dev.argand.cli.report;
+
+import java.util.Formatter;
+import java.util.Locale;
+
+/** An SVG picture under construction. */
+final class Drawing {
+  static final int WIDTH = 360;
+
+  private final int height;
+  private final Formatter shapes = new Formatter(Locale.ROOT);
+
+  Drawing(int height) {
+    this.height = height;
+  }
+
+  /** A point in a path. */
+  static String point(double x, double y) {
+    return Math.round(x * 10) / 10.0 + " " + Math.round(y * 10) / 10.0;
+  }
+
+  void stroke(CharSequence path, String colour, double width, double opacity) {
+    shapes.format(
+        "<path d='%s' fill='none' stroke='%s' stroke-width='%.1f' opacity='%.2f' stroke-linecap='round' stroke-linejoin='round'/>",
+        path, colour, width, opacity);
+  }
+
+  void fill(CharSequence path, String colour) {
+    shapes.format("<path d='%s' fill='%s' shape-rendering='crispEdges'/>", path, colour);
+  }
+
+  /** Text whose start, middle or end is at the point. */
+  void text(double x, double y, String anchor, String text) {
+    text(x, y, anchor, text, "");
+  }
+
+  void text(double x, double y, String anchor, String text, String style) {
+    shapes.format(
+        "<text x='%.1f' y='%.1f' text-anchor='%s' style='%s'>%s</text>",
+        x, y, anchor, style, Page.escape(text));
+  }
+
+  /** Text that runs upward. */
+  void upright(double x, double y, String anchor, String text) {
+    shapes.format(
+        "<text transform='translate(%s) rotate(-90)' text-anchor='%s'>%s</text>",
+        point(x, y), anchor, Page.escape(text));
+  }
+
+  String svg(String description) {
+    return "<svg viewBox='0 0 "
+        + WIDTH
+        + " "
+        + height
+        + "' role='img' aria-label='"
+        + Page.escape(description)
+        + "'>"
+        + shapes
+        + "</svg>";
+  }
+}

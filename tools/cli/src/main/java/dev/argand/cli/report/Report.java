@@ -1,0 +1,176 @@
+package dev.argand.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Longs;
+import dev.argand.cli.common.Console;
+import dev.argand.core.AtomicFile;
+import dev.argand.core.Tensor;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
+import dev.argand.nn.TracedLayer;
+import dev.argand.theory.ModelVerdict;
+import dev.argand.train.Epoch;
+import dev.argand.train.Evaluation;
+import dev.argand.train.data.Examples;
+import dev.argand.train.data.Reading;
+import dev.argand.train.metric.Confusion;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A page about a network: its scores, the pictures that suit its task, and its architecture. */
+public final class Report {
+  private static final int MOST_LAYERS = 200;
+  private static final int MOST_POINTS = 1000;
+  private static final int MOST_CLASSES = 200;
+
+  private final Page page;
+  private final Predictor predictor;
+  private final Network network;
+
+  private Report(String title, Predictor predictor) {
+    this.page = new Page(title);
+    this.predictor = predictor;
+    this.network = predictor.network();
+  }
+
+  /** An empty report. */
+  public static Report of(String title, Predictor predictor) {
+    return new Report(title, predictor);
+  }
+
+  /** Adds an evaluation, with pictures of some of its examples. */
+  public Report scores(String source, Evaluation evaluation, Examples shown) {
+    page.paragraph(source + ": " + evaluation.description() + ".");
+    Map<String, String> figures = new LinkedHashMap<>();
+    evaluation
+        .regression()
+        .ifPresent(errors -> {
+          figures.put("NMSE", decibels(errors.nmseDb()));
+          figures.put("Relative L2 error", Console.text(errors.relativeL2()));
+          errors.acprDb().ifPresent(ratio -> figures.put("ACPR", decibels(ratio)));
+        });
+    evaluation
+        .confusion()
+        .ifPresent(matrix ->
+            figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * matrix.accuracy())));
+    figures.put("Loss", Console.text(evaluation.loss()));
+    figures.put("Real parameters", String.valueOf(evaluation.parameters()));
+    page.figures(figures);
+    evaluation.confusion().ifPresentOrElse(this::confusion, () -> compare(shown));
+    return this;
+  }
+
+  private static String decibels(double value) {
+    return String.format(Locale.ROOT, "%.2f dB", value);
+  }
+
+  private void confusion(Confusion matrix) {
+    if (matrix.classes().size() <= MOST_CLASSES) {
+      long[][] counts = matrix.counts().stream().map(Longs::toArray).toArray(long[][]::new);
+      page.picture("Confusion matrix", HeatMap.confusion(counts, matrix.classes()));
+    }
+  }
+
+  private void compare(Examples examples) {
+    Reading input = Reading.of(network, examples.input());
+    Tensor prediction = predictor.predict(input.values());
+    Tensor target =
+        Reading.recording(examples.target(), prediction.shape().get(1))
+            .filter(_ -> input.recording())
+            .map(Reading::values)
+            .orElse(examples.target().values());
+    new Comparison(input.values(), target.reshape(prediction.shape()), prediction).addTo(page);
+  }
+
+  /** Adds the loss curves. */
+  public Report losses(List<Epoch> history) {
+    int step = Math.max(1, history.size() / MOST_POINTS);
+    List<Epoch> shown =
+        IntStream.range(0, history.size())
+            .filter(at -> at % step == 0)
+            .mapToObj(history::get)
+            .toList();
+    boolean positive = history.stream().allMatch(epoch -> epoch.loss() > 0);
+    Chart chart = new Chart("epoch", positive ? "log₁₀ loss" : "loss");
+    Map<String, ToDoubleFunction<Epoch>> curves =
+        ImmutableMap.of(
+            "training",
+            Epoch::loss,
+            "validation",
+            epoch -> epoch.validationLoss().orElse(Double.NaN));
+    double[] numbers = shown.stream().mapToDouble(Epoch::number).toArray();
+    curves.forEach((name, curve) -> {
+      double[] losses =
+          shown.stream()
+              .mapToDouble(curve)
+              .map(loss -> positive ? Math.log10(loss) : loss)
+              .toArray();
+      if (Arrays.stream(losses).anyMatch(Double::isFinite)) {
+        chart.line(name, numbers, losses);
+      }
+    });
+    page.picture("Loss", chart.draw());
+    return this;
+  }
+
+  /** Ends the page with the architecture, and writes it. */
+  public void write(Path file) {
+    page.heading("Architecture");
+    List<List<String>> rows = new ArrayList<>();
+    var input = network.trace().input();
+    rows.add(List.of("", "input", "", input.domain() + " " + input.shape(), ""));
+    addLayers(network.trace().layers(), "", rows);
+    page.table(List.of("Key", "Layer", "Options", "Output", "Parameters"), rows);
+    if (rows.size() > MOST_LAYERS) {
+      page.paragraph("Later layers are left out.");
+    }
+    page.heading("Verdict");
+    ModelVerdict verdict = ModelVerdict.of(network);
+    page.figures(
+        ImmutableMap.of(
+            "Universal family",
+            verdict.universal().name().toLowerCase(Locale.ROOT),
+            "Symmetry",
+            verdict.symmetry().label()));
+    verdict.reasons().forEach(page::paragraph);
+    verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
+    AtomicFile.write(file, out -> out.write(page.toString().getBytes(UTF_8)));
+  }
+
+  private static void addLayers(List<TracedLayer> layers, String indent, List<List<String>> rows) {
+    for (TracedLayer layer : layers) {
+      if (rows.size() > MOST_LAYERS) {
+        return;
+      }
+      rows.add(
+          List.of(
+              layer.key(),
+              indent + layer.name(),
+              options(layer.spec()),
+              layer.output().domain() + " " + layer.output().shape(),
+              layer.parameterCount() == 0 ? "" : String.valueOf(layer.parameterCount())));
+      layer.inner().forEach(inner -> addLayers(inner, indent + "    ", rows));
+    }
+  }
+
+  /** The options, less the inner layers, which have rows of their own. */
+  private static String options(LayerSpec spec) {
+    return spec.options().entrySet().stream()
+        .filter(option -> !List.of("layers", "branches").contains(option.getKey()))
+        .map(option ->
+            (option.getKey().equals(LayerSpec.SHORTHAND) ? "" : option.getKey() + " ")
+                + option.getValue())
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.argand.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.io.DataArray;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class DataRulesTest extends Workspace {
+  /** A model that gives back its input, so that a prediction shows how a file was read. */
+  private void identity(String shape, String type) {
+    write(
+        "id.yaml", "input: {shape: %s, type: %s}\nlayers: [activation: z]".formatted(shape, type));
+  }
+
+  private Tensor asRead(String options) {
+    succeed("predict @id.yaml --precision double --out @out.npy " + options);
+    return read("out.npy");
+  }
+
+  @Test
+  void aLayoutNamesTheAxes() {
+    Tensor images = noise(1, 3, 2, 4, 5);
+    identity("[2, 4, 5]", "complex");
+    write("x.npy", DataArray.of(images).permute(0, 2, 3, 1));
+    assertThat(asRead("--input @x.npy --layout nhwc")).isEqualTo(images);
+    write("x.npy", DataArray.of(images).reversed());
+    assertThat(asRead("--input @x.npy --layout WHCN")).isEqualTo(images);
+
+    Tensor signals = noise(1, 3, 1, 6);
+    identity("[1, 6]", "complex");
+    write("x.npy", Tensor.real(Shape.of(3, 6, 2), signals.toDoubles()));
+    assertThat(asRead("--input @x.npy --layout ntq")).isEqualTo(signals);
+    write("x.npy", DataArray.of(signals).permute(2, 0));
+    assertThat(asRead("--input @x.npy --layout tn")).isEqualTo(signals);
+    assertThat(
+            succeed("eval @id.yaml --input @x.npy --target @x.npy --layout tn --json")
+                .figure("loss"))
+        .isZero();
+    assertThat(refusal("predict @id.yaml --input @x.npy --layout ntq --out @o.npy"))
+        .contains("names 3 axes");
+  }
+
+  @Test
+  void aRepeatedInputJoinsChannels() {
+    Tensor both = noise(1, 4, 3, 5);
+    identity("[3, 5]", "complex");
+    write("a.npy", DataArray.of(both).at(1, 0));
+    write("b.npy", both.slice(1, 1, 3));
+    assertThat(asRead("--input @a.npy --input @b.npy")).isEqualTo(both);
+
+    Tensor recording = noise(2, 40, 3);
+    write("a.npy", DataArray.of(recording).at(1, 0));
+    write("b.csv", recording.slice(1, 1, 3));
+    assertThat(asRead("--input @a.npy --input @b.csv")).isEqualTo(recording);
+  }
+
+  @Test
+  void twoColumnsWithoutNamesAreIAndQForAComplexModel() {
+    identity("[1, 2]", "complex");
+    write("x.txt", "0.5 1.5\n2.5 3.5\n4.5 5.5\n");
+    assertThat(asRead("--input @x.txt"))
+        .isEqualTo(Tensor.interleaved(Shape.of(3), 0.5, 1.5, 2.5, 3.5, 4.5, 5.5));
+  }
+
+  @Test
+  void recordingsArePairedByName() {
+    write("m.yaml", FILTER);
+    for (int number : new int[] {1, 2, 10}) {
+      write("in_" + number + ".npy", noise(number, 100 + number));
+      write("out_" + number + ".csv", filtered(noise(number, 100 + number)));
+    }
+    succeed("train @m.yaml --input @in_*.npy --target @out_*.csv --out @m.safetensors");
+    succeed("predict @m.safetensors --input @in_*.npy --out @p_*.npy");
+    assertClose(read("p_10.npy"), filtered(noise(10, 110)));
+    assertThat(refusal("predict @m.safetensors --input @in_*.npy --out @p.npy"))
+        .contains("put a *");
+    write("in_3.npy", noise(3, 100));
+    assertThat(refusal("eval @m.safetensors --input @in_*.npy --target @out_*.csv"))
+        .contains("in_*.npy (3) has no partner");
+  }
+
+  @Test
+  void filesOfOneSampleEachMeetTheRowsOfOneTargetInNaturalOrder() {
+    Tensor images = noise(1, 11, 1, 2, 3);
+    identity("[1, 2, 3]", "complex");
+    for (int index = 0; index < 11; index++) {
+      write("s" + index + ".npy", DataArray.of(images).at(0, index).at(0, 0));
+    }
+    write("y.npy", images);
+    assertThat(asRead("--input @s*.npy")).isEqualTo(images);
+    assertThat(succeed("eval @id.yaml --input @s*.npy --target @y.npy --json").figure("loss"))
+        .isLessThan(1e-12);
+  }
+
+  @Test
+  void aSceneIsCutIntoPatchesLabelledByTheirCentres() {
+    identity("[1, 2, 2]", "real");
+    write("scene.npy", Tensor.generateReal(Shape.of(3, 5), at -> at));
+    assertThat(asRead("--input @scene.npy --patches"))
+        .isEqualTo(Tensor.real(Shape.of(2, 1, 2, 2), 0, 1, 5, 6, 2, 3, 7, 8));
+    assertThat(asRead("--input @scene.npy --patch-stride 1").shape())
+        .isEqualTo(Shape.of(8, 1, 2, 2));
+    write("mean.yaml", "input: {shape: [1, 3, 3], type: real}\nlayers: [pool: mean]");
+    Run run =
+        succeed("eval @mean.yaml --input @scene.npy --target @scene.npy --patch-stride 1 --json");
+    assertThat(run.err()).contains("3 real sample");
+    assertThat(run.figure("loss")).isLessThan(1e-10);
+  }
+
+  @Test
+  void annotationsAreLabels() throws IOException {
+    write(
+        "c.yaml",
+        "input: {shape: [1, 4], type: complex}\nlayers: [modulus, pool: mean, dense: {units: 2}]\ntrain: {loss: cross-entropy, optimizer: lbfgs}");
+    write(
+        "r.sigmf-meta",
+        Tensor.generateReal(Shape.of(40), at -> at >= 10 && at < 22 ? 5 : 1).toComplex());
+    String stretches =
+        "[{'core:sample_start': 0, 'core:label': 'idle'}, {'core:sample_start': 10, 'core:sample_count': 12, 'core:label': 'burst'}]";
+    write(
+        "r.sigmf-meta",
+        Files.readString(file("r.sigmf-meta")).replace("[ ]", stretches.replace('\'', '"')));
+    succeed("train @c.yaml --input @r.sigmf-meta --target annotations --out @c.safetensors");
+    Run run = succeed("eval @c.safetensors --input @r.sigmf-meta --target annotations --json");
+    assertThat(run.json().get("confusion").toString()).isEqualTo("[[3,0],[0,6]]");
+  }
+
+  @Test
+  void fieldsAreDrawnSideBySide() {
+    identity("[1, 6, 6]", "real");
+    write("x.npy", noise(1, 2, 6, 6).realPart());
+    write("y.npy", noise(2, 2, 6, 6).realPart());
+    succeed("eval @id.yaml --input @x.npy --target @y.npy --report @r.html");
+    assertThat(file("r.html")).content().contains("Target of sample 1", "Error of sample 2");
+  }
+}
