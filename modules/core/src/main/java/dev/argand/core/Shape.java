@@ -17,8 +17,10 @@ public final class Shape {
 
   private Shape(int[] sizes) {
     this.sizes = sizes;
-    if (Arrays.stream(sizes).anyMatch(size -> size < 0)) {
-      throw new ArgandException("shape " + this + " has a negative size");
+    for (int size : sizes) {
+      if (size < 0) {
+        throw new ArgandException("shape " + this + " has a negative size");
+      }
     }
   }
 

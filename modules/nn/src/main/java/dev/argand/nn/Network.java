@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
@@ -16,6 +17,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -240,12 +242,37 @@ public final class Network {
     for (Weight weight : other.weights().values()) {
       Tensor value = weights.get(weight.key());
       if (value == null || !value.shape().equals(weight.node().shape())) {
-        throw new ArgandException(
-            "the model takes only inputs of shape %s, not %s, since the weight %s depends on it"
-                .formatted(model.input().shape(), other.input().shape(), weight.key()));
+        throw onlyDeclaredShape(other, "the weight " + weight.key() + " depends on it");
       }
     }
+    if (!other.input().shape().equals(trace.input().shape())) {
+      checkFlattenings(other);
+    }
     return other;
+  }
+
+  /** An image of 6 by 4 flattens to as many values as one of 4 by 6, but they mean other things. */
+  private void checkFlattenings(Trace other) {
+    Map<String, Shape> flattened = new HashMap<>();
+    for (TracedLayer step : trace.steps()) {
+      Shape from = step.input().shape();
+      Shape to = step.output().shape();
+      if (to.rank() < from.rank() && to.size() == from.size() && to.get(0) != from.get(0)) {
+        flattened.put(step.key(), from);
+      }
+    }
+    for (TracedLayer step : other.steps()) {
+      Shape declared = flattened.get(step.key());
+      if (declared != null && !declared.equals(step.input().shape())) {
+        throw onlyDeclaredShape(other, step + " fixes it");
+      }
+    }
+  }
+
+  private ArgandException onlyDeclaredShape(Trace other, String reason) {
+    return new ArgandException(
+        "the model takes only inputs of shape %s, not %s, since %s"
+            .formatted(model.input().shape(), other.input().shape(), reason));
   }
 
   /** Gives an executable those of the weights that it reads, each named {@code prefix} + key. */

@@ -47,6 +47,12 @@ record Plan(
             : network.fitted(
                 new Tracer(network.model(), network.registry(), key.mode, "", carries)
                     .trace(scaled));
+    for (TracedLayer step : trace.steps()) {
+      Node value = step.output();
+      double bytes =
+          (double) value.shape().size() * value.domain().parts() * settings.precision().bytes();
+      Limits.checkMemory(bytes, "one sample's output of " + step);
+    }
     Node output = last.multiply(trace.output());
     List<Node> inputs = new ArrayList<>(List.of(input));
     List<Node> outputs = new ArrayList<>(List.of(output));

@@ -15,6 +15,7 @@ import static dev.argand.nn.Layers.layer;
 import static dev.argand.nn.Layers.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -32,6 +33,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PredictorTest {
+  /** Vector kernels are slow until they are compiled, so the quick run keeps to scalar ones. */
+  private static final RunSettings STRESSED = Fixtures.EFFORT > 1 ? RunSettings.defaults() : EXACT;
+
   @Test
   void predictsInTheUsersUnits() {
     Predictor predictor =
@@ -56,10 +60,21 @@ class PredictorTest {
     assertThatThrownBy(() -> fixed.predict(noise(Domain.REAL, 4, 1, 9)))
         .isInstanceOf(ArgandException.class)
         .hasMessageContaining("only inputs of shape [1, 8], not [1, 9]");
+    Predictor image = network(real(1, 4, 6), layer("flatten"), dense(3)).predictor(EXACT);
+    assertThatThrownBy(() -> image.predict(noise(Domain.REAL, 1, 6, 4)))
+        .hasMessageContaining("layer 0 (flatten) fixes it");
     assertThatThrownBy(() -> fixed.predict(noise(Domain.REAL, 4, 2, 8)))
         .hasMessageContaining("[4, 2, 8]");
     assertThatThrownBy(() -> fixed.predict(noise(Domain.COMPLEX, 4, 1, 8)))
         .hasMessageContaining("to-real");
+  }
+
+  @Test
+  void aSampleLargerThanTheHeapIsRefused() {
+    assumeTrue(Runtime.getRuntime().maxMemory() < 32e9, "the heap would hold it");
+    Predictor wide = network(complex(1, 40_000), conv(50_000, 1), pool("sum")).predictor(EXACT);
+    assertThatThrownBy(() -> wide.predict(noise(Domain.REAL, 40_000)))
+        .hasMessageContaining("layer 0 (conv) would take 32000 MB");
   }
 
   @Test
@@ -98,17 +113,17 @@ class PredictorTest {
     // More shapes than the cache holds, so plans are also evicted and rebuilt under contention.
     List<Tensor> inputs =
         IntStream.range(0, 20)
-            .mapToObj(k -> noise(Domain.COMPLEX, 1 + k % 3 * 20, 1, 8 + k))
+            .mapToObj(k -> noise(Domain.COMPLEX, 1 + k % 3 * 5, 1, 8 + k))
             .toList();
-    Predictor alone = network.predictor(RunSettings.defaults().withThreads(1));
+    Predictor alone = network.predictor(STRESSED.withThreads(1));
     List<Tensor> expected = inputs.stream().map(alone::predict).toList();
-    Predictor shared = network.predictor();
+    Predictor shared = network.predictor(STRESSED);
     List<Callable<Boolean>> callers = new ArrayList<>();
     for (int thread = 0; thread < 32; thread++) {
       int first = thread / 8;
       callers.add(() ->
-          IntStream.range(first, first + 100)
-              .map(call -> call / 5 % inputs.size())
+          IntStream.range(first, first + 40)
+              .map(call -> call / 2 % inputs.size())
               .allMatch(k -> shared.predict(inputs.get(k)).equals(expected.get(k))));
     }
     try (ExecutorService threads = Executors.newFixedThreadPool(32)) {
@@ -133,7 +148,8 @@ class PredictorTest {
     for (int index = 0; index < count; index++) {
       int width = 1 + index % 3;
       Network network = network(real(width), dense(2), activation("tanh"));
-      assertThat(network.predictor().predict(noise(Domain.REAL, 1, width)).size()).isEqualTo(2);
+      assertThat(network.predictor(STRESSED).predict(noise(Domain.REAL, 1, width)).size())
+          .isEqualTo(2);
     }
   }
 

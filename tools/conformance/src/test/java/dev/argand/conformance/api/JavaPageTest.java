@@ -1,0 +1,118 @@
+package dev.argand.conformance.api;
+
+import static dev.argand.nn.InputSpec.complex;
+import static dev.argand.nn.InputSpec.real;
+import static dev.argand.nn.Layers.activation;
+import static dev.argand.nn.Layers.conv;
+import static dev.argand.nn.Layers.fcnn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Families;
+import dev.argand.nn.Model;
+import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
+import dev.argand.nn.RunSettings;
+import dev.argand.nn.Shifts;
+import dev.argand.nn.SignalStream;
+import dev.argand.store.SavedModels;
+import dev.argand.train.Trainer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the examples of docs/java.md. */
+class JavaPageTest {
+  @Test
+  void eachExampleIsInThisFile() throws IOException {
+    String source =
+        Files.readString(
+            Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
+    String page = Files.readString(Path.of(System.getProperty("argand.root"), "docs", "java.md"));
+    assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
+        .isNotEmpty()
+        .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
+  }
+
+  @Test
+  void trainsSavesLoadsAndPredicts(@TempDir Path folder) {
+    Path file = folder.resolve("m.safetensors");
+    Random random = new Random(1);
+    float[] sent = new float[4096];
+    float[] received = new float[sent.length];
+    for (int at = 0; at < sent.length; at++) {
+      sent[at] = (float) random.nextGaussian() / 4;
+      received[at] = sent[at] + (at < 2 ? 0 : sent[at - 2] / 2);
+    }
+
+    Tensor x = Tensor.interleaved(Shape.of(sent.length / 2), sent);
+    Tensor y = Tensor.interleaved(Shape.of(received.length / 2), received);
+
+    Model model =
+        Model.of(complex(1, 64), conv(4, 3), activation("z / (1 + abs(z))"), conv(1, 1))
+            .withTrain(Map.of("learning-rate", 0.03, "batch", 4, "epochs", 20));
+    Network trained = Trainer.of(Network.of(model)).fit(x, y);
+    SavedModels.save(trained, file);
+
+    Predictor predictor = SavedModels.load(file).predictor();
+    float[] predicted = predictor.predict(x).toFloats();
+
+    double error =
+        IntStream.range(0, sent.length)
+            .mapToDouble(at -> Math.pow(predicted[at] - received[at], 2))
+            .sum();
+    double power =
+        IntStream.range(0, sent.length).mapToDouble(at -> Math.pow(received[at], 2)).sum();
+    assertThat(error / power).isLessThan(0.02);
+  }
+
+  @Test
+  void streams() {
+    Network network = Network.of(Model.of(real(1, 8), conv(1, 5)));
+    Tensor signal = Tensor.generateReal(Shape.of(30), Math::sin);
+    List<Tensor> blocks = List.of(signal.slice(0, 0, 11), signal.slice(0, 11, 30));
+    List<Tensor> outputs = new ArrayList<>();
+
+    RunSettings settings = RunSettings.defaults().withPrecision(Precision.DOUBLE).withThreads(1);
+    Predictor predictor = network.predictor(settings);
+
+    SignalStream stream = predictor.stream();
+    int latency = stream.latency();
+    for (Tensor block : blocks) {
+      outputs.add(stream.push(block));
+    }
+    outputs.add(stream.finish());
+
+    assertThat(latency).isEqualTo(2);
+    assertThat(Tensor.concat(1, outputs).toDoubles())
+        .containsExactly(predictor.predict(signal).toDoubles(), within(1e-12));
+  }
+
+  @Test
+  void showsSymmetryAndInverts() {
+    Tensor fields = Tensor.generateReal(Shape.of(2, 1, 16), Math::sin);
+
+    Network network = Network.of(Families.eqCode(real(1, 16), 2, fcnn(4, 3, "tanh")));
+    Predictor predictor = network.predictor();
+
+    Symmetry derived = network.symmetry();
+    double measured = Shifts.equivarianceError(predictor, fields, 5);
+    Tensor recovered = predictor.invert(predictor.predict(fields));
+
+    assertThat(derived).isEqualTo(Symmetry.EQUIVARIANT);
+    assertThat(measured).isLessThan(1e-6);
+    assertThat(recovered.toDoubles()).containsExactly(fields.toDoubles(), within(1e-5));
+  }
+}
