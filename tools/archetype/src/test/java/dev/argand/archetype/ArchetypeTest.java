@@ -6,7 +6,6 @@ import dev.argand.core.plugin.Registry;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ArchetypeTest {
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
-  private static final String ARGAND = System.getProperty("java.class.path");
+  private static final Path CLI = Path.of(System.getProperty("argand.root"), "tools/cli/target");
+  private static final String MAIN = "dev.argand.cli/dev.argand.cli.Main";
+  private static final String NOTHING = "no-such-folder";
   private static final String JAR = "target/limiter-1.2.jar";
 
   private static Path project;
@@ -39,16 +40,19 @@ class ArchetypeTest {
     buildLog = maven.run(project, "package");
   }
 
-  private static String argand(List<String> paths, String... arguments)
+  /** Runs the command line as modules, with one more entry on each path. */
+  private static String argand(String command, String modulePath, String classPath)
       throws IOException, InterruptedException {
-    List<String> program = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1"));
-    program.addAll(paths);
-    program.add("dev.argand.cli.Main");
-    return OutsideMaven.execute(project, program, arguments);
-  }
-
-  private static String withDirectory(String command) throws IOException, InterruptedException {
-    return argand(List.of("-cp", ARGAND), (command + " --plugins target").split(" "));
+    String modules =
+        String.join(
+            File.pathSeparator,
+            CLI.resolve("lib").toString(),
+            CLI.resolve("argand-cli.jar").toString(),
+            modulePath);
+    return OutsideMaven.execute(
+        project,
+        List.of(JAVA, "-XX:TieredStopAtLevel=1", "-p", modules, "-cp", classPath, "-m", MAIN),
+        command.split(" "));
   }
 
   @Test
@@ -58,13 +62,18 @@ class ArchetypeTest {
   }
 
   @Test
-  void theJarIsFoundInADirectory() throws IOException, InterruptedException {
-    assertThat(withDirectory("plugins")).contains("saturate");
+  void fromADirectoryItGetsAVerdict() throws IOException, InterruptedException {
+    assertThat(argand("check --activation saturate --json --plugins target", NOTHING, NOTHING))
+        .containsPattern("\"shallow\" ?: ?\"yes\"");
   }
 
   @Test
-  void theJarIsFoundOnTheClassPath() throws IOException, InterruptedException {
-    assertThat(argand(List.of("-cp", ARGAND + File.pathSeparator + JAR), "plugins"))
-        .contains("saturate");
+  void onTheClassPathItIsListed() throws IOException, InterruptedException {
+    assertThat(argand("plugins", NOTHING, JAR)).contains("saturate");
+  }
+
+  @Test
+  void onTheModulePathItIsListed() throws IOException, InterruptedException {
+    assertThat(argand("plugins", JAR, NOTHING)).contains("saturate");
   }
 }

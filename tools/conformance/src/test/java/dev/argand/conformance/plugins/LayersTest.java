@@ -50,6 +50,26 @@ class LayersTest {
       real [1, 5] | upsample: {mode: zeros}
       periodic complex [2, 4, 6] | polyphase: {stride: [2, 3], layers: [conv: {channels: 3, kernel: 2}]}
       real [2, 8] | polyphase-down
+      complex [2, 5] | batch-norm
+      real [3] | batch-norm
+      complex [4, 3] | layer-norm
+      complex [4, 2, 3] | group-norm: {groups: 2, method: modulus}
+      complex [3, 2] | rms-norm
+      complex [2, 5] | dropout: 0.3
+      real [5, 2] | channel-dropout
+      complex [3, 2] | select: {channels: [2, 0, 2]}
+      complex [4, 3] | channel-sum: 2
+      real [1, 6, 5] | crop: {margin: 1}
+      complex [1, 3, 4] | fft: {centered: true}
+      real [2, 7] | ifft
+      periodic real [2, 8] | spectral-conv: {channels: 2, modes: 3}
+      periodic complex [1, 4, 5] | spectral-conv: {channels: 2, modes: 2}
+      periodic complex [1, 9] | spectral-pool: 2
+      complex [4, 2, 3] | attention: {heads: 2}
+      real [2, 5] | attention: {causal: true}
+      complex [2, 4] | transformer: {heads: 1, hidden: 3, dropout: 0.1, method: modulus}
+      complex [2, 4] | gru: 2
+      real [1, 3] | lstm: {units: 2, bidirectional: true, output: last}
       """
           .lines()
           .map(line -> line.split(" \\| ", 2))
