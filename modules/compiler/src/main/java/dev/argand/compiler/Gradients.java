@@ -2,7 +2,6 @@ package dev.argand.compiler;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.argand.compiler.gradient.ReverseSweep;
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import java.util.List;

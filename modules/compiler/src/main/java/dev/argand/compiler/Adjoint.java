@@ -1,4 +1,4 @@
-package dev.argand.compiler.gradient;
+package dev.argand.compiler;
 
 import dev.argand.core.Domain;
 import dev.argand.core.graph.IndexMap;

@@ -1,7 +1,6 @@
-package dev.argand.compiler.gradient;
+package dev.argand.compiler;
 
 import com.google.common.collect.Maps;
-import dev.argand.compiler.FormulaGradient;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;

@@ -1,4 +1,4 @@
-package dev.argand.compiler.gradient;
+package dev.argand.compiler;
 
 import com.google.common.collect.Lists;
 import dev.argand.core.graph.Node;

@@ -1,4 +1,4 @@
-package dev.argand.compiler.gradient;
+package dev.argand.compiler;
 
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Walks a graph backward, handing each node's gradient to its inputs. */
-public final class ReverseSweep {
+final class ReverseSweep {
   private final Map<Node, Adjoint> adjoints = new HashMap<>();
   private final Set<Node> active;
   private final Rules rules = new Rules();
@@ -26,7 +26,7 @@ public final class ReverseSweep {
   }
 
   /** The gradients at {@code variables}, given the one at {@code output}. */
-  public static List<Node> run(
+  static List<Node> run(
       Node output, Node cotangent, List<Node> variables, long storedNumbers) {
     List<Node> forward = Node.closure(List.of(output));
     ReverseSweep sweep = new ReverseSweep(forward, variables);
