@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * pool is the inputs of a graph: input, target and, for frames, a mask.
  */
 final class Feed {
-  private static final long POOL_BYTES = 32 << 20;
+  private static final long POOL_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 10);
 
   final Levels inputs = new Levels();
   final Levels targets = new Levels();

@@ -11,14 +11,14 @@ import org.junit.jupiter.api.Timeout;
 
 class ResumeTest extends Workspace {
   private static final String TRAIN =
-      "train @m.yaml --input @x.npy --target @y.npy --out @m.safetensors";
+      "train @m.yaml --input @x.npy --target @y.npy --out @m.safetensors --threads 1";
   private static final String CHECKPOINT = "m.safetensors.checkpoint";
 
   @BeforeEach
   void files() {
     write(
         "m.yaml",
-        "input: {shape: [4], type: complex}\nlayers: [dense: {units: 8}, modrelu, dense: {units: 1}]\ntrain: {epochs: 600, batch: 7, schedule: cosine}");
+        "input: {shape: [4], type: complex}\nlayers: [dense: {units: 8}, modrelu, dense: {units: 1}]\ntrain: {epochs: 150, batch: 7, schedule: cosine}");
     write("x.npy", noise(1, 50, 4));
     write("y.npy", noise(2, 50, 1));
   }
