@@ -34,6 +34,7 @@
     <module>tools/conformance</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
+    <module>tools/architecture</module>
   </modules>
 
   <properties>

@@ -1,6 +1,6 @@
 """Times each reader beside NumPy, SciPy, h5py or Python's csv module, on files of about 100 MB.
 
-Usage: python tools/readers/race.py [ENDING...]    (needs numpy, scipy and h5py)
+Usage: python tools/readers/readers.py [ENDING...]    (needs numpy, scipy and h5py)
 
 Both sides read the file from the page cache into memory as floating-point numbers. Each figure is
 the best of several reads in one process.

@@ -1,0 +1,81 @@
+package dev.argand.architecture;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static List<BuiltModule> modules;
+  private static JavaClasses classes;
+
+  @BeforeAll
+  static void load() throws IOException {
+    modules = BuiltModule.all();
+    classes =
+        new ClassFileImporter().importPaths(modules.stream().map(BuiltModule::classes).toList());
+  }
+
+  @Test
+  void theRulesSeeEveryModule() {
+    assertThat(modules).hasSizeGreaterThanOrEqualTo(14);
+    assertThat(classes).hasSizeGreaterThan(400);
+    for (BuiltModule module : modules) {
+      String name = module.descriptor().name();
+      assertThat(Layering.moduleOf(name).map(Layering.ROOT::concat)).hasValue(name);
+      assertThat(module.descriptor().packages())
+          .allMatch(each -> Layering.moduleOf(each).equals(Layering.moduleOf(name)), "in " + name);
+      assertThat(classes).anyMatch(type -> type.getPackageName().startsWith(name));
+    }
+  }
+
+  @Test
+  void modulesKeepToTheLayeringTable() {
+    Rules.LAYERS.check(classes);
+    for (BuiltModule module : modules) {
+      assertThat(module.descriptor().requires())
+          .allMatch(used -> Layering.allows(module.descriptor().name(), used.name()));
+    }
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    Rules.NO_CYCLES.check(classes);
+  }
+
+  @Test
+  void onlyTheCommandLinePrints() {
+    Rules.NO_PRINTING.check(classes);
+  }
+
+  @Test
+  void onlyTheVectorBackendSeesTheIncubator() {
+    Rules.INCUBATOR.check(classes);
+  }
+
+  @Test
+  void guavaStaysOutOfExportedSignatures() {
+    Set<String> exported =
+        modules.stream()
+            .flatMap(module -> module.descriptor().exports().stream())
+            .map(ModuleDescriptor.Exports::source)
+            .collect(toSet());
+    assertThat(exported).hasSizeGreaterThan(8);
+    Rules.noGuavaIn(exported).check(classes);
+  }
+
+  @Test
+  void bothPathsFindTheSameProviders() throws IOException {
+    for (BuiltModule module : modules) {
+      assertThat(module.serviceFiles()).as(module.descriptor().name()).isEqualTo(module.provides());
+    }
+    assertThat(modules).filteredOn(module -> !module.provides().isEmpty()).hasSizeGreaterThan(4);
+  }
+}
