@@ -137,11 +137,13 @@ class PredictorTest {
   void manyNetworksLeaveNothingBehind() {
     useNetworks(200);
     long[] before = footprint();
-    useNetworks(1000 * Fixtures.EFFORT);
+    int count = 1000 * Fixtures.EFFORT;
+    useNetworks(count);
     long[] after = footprint();
     assertThat(after[0] - before[0]).as("threads").isLessThanOrEqualTo(0);
     assertThat(after[1] - before[1]).as("classes").isLessThan(100);
-    assertThat(after[2] - before[2]).as("bytes").isLessThan(1_000_000);
+    // One retained network is kilobytes; what may remain is weak entries that await their sweep.
+    assertThat((after[2] - before[2]) / count).as("bytes each").isLessThan(600);
   }
 
   private static void useNetworks(int count) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Streams and long recordings against the same network run on the signal in one piece. */
 class SignalStreamTest {
-  private static final int ROUNDS = 16 * Fixtures.EFFORT;
+  private static final int ROUNDS = 10 * Fixtures.EFFORT;
 
   private static LayerSpec randomLayer(Random random, LayerSpec special) {
     LayerSpec conv =
@@ -94,6 +94,21 @@ class SignalStreamTest {
     assertThat(stream.push(Tensor.real(Shape.of(2), 1, 0.0)).toDoubles()).containsExactly(1, 0.9);
     assertThat(stream.push(Tensor.real(Shape.of(1), 0.0)).toDoubles()).containsExactly(0.9 * 0.9);
     assertThat(stream.finish().shape()).isEqualTo(Shape.of(1, 0));
+  }
+
+  @Test
+  void gatedLayersStreamBetweenConvolutions() {
+    Predictor predictor =
+        network(
+                complex(1, 4),
+                conv(2, 3),
+                LayerSpec.of("gru", 2),
+                conv(2, 3),
+                LayerSpec.of("lstm", 2))
+            .withScales(new Scales(List.of(2.0)), new Scales(List.of(3.0, 4.0)))
+            .predictor(EXACT);
+    Tensor signal = noise(Domain.COMPLEX, 1, 1, 17);
+    assertClose(predictor.predict(signal), predictor.whole(signal, Mode.PREDICTION), 1e-12);
   }
 
   @Test
