@@ -1,0 +1,6 @@
+# attention, small. The gain makes the gradient pass through it.
+input: {shape: [16, 16], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - attention: 2
+train: {batch: 16}

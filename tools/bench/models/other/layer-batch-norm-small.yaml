@@ -1,0 +1,6 @@
+# batch-norm, small. The gain makes the gradient pass through it.
+input: {shape: [8, 32], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - batch-norm
+train: {batch: 16}

@@ -1,0 +1,6 @@
+# dropout, large. The gain makes the gradient pass through it.
+input: {shape: [32, 32, 32], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - dropout
+train: {batch: 32}

@@ -1,0 +1,6 @@
+# layer-norm, small. The gain makes the gradient pass through it.
+input: {shape: [8, 32], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - layer-norm
+train: {batch: 16}

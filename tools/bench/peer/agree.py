@@ -1,0 +1,107 @@
+"""Holds Argand against PyTorch in double precision, through its command line alone.
+
+    tools/bench/peer/env torch tools/bench/peer/agree.py MODEL.yaml... [--backend scalar] [--double]
+
+For each model file, with random weights and data: the prediction, the gradient (read off one step of plain SGD) and
+the change made by three steps of Adam. With dropout, only the prediction. Exits 0 when all are within tolerance.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+import modelfile
+import reference
+from network import Values
+from race import ARGAND
+
+# Relative L2 error. Adam divides by the gradient's size, which magnifies rounding in tiny gradients.
+SINGLE = {"predict": 2e-5, "sgd": 1e-3, "adam": 2e-2}
+DOUBLE = {"predict": 1e-11, "sgd": 1e-9, "adam": 1e-6}
+RECIPES = {"sgd": (1.0, 1), "adam": (0.01, 3)}
+
+
+def distance(found: np.ndarray, expected: np.ndarray) -> float:
+    if found.shape != expected.shape or np.iscomplexobj(found) != np.iscomplexobj(expected):
+        raise ValueError(f"got {found.dtype}{list(found.shape)}, expected {expected.dtype}{list(expected.shape)}")
+    return float(np.linalg.norm(found - expected) / max(float(np.linalg.norm(expected)), 1e-30))
+
+
+def change(after: Values, before: Values) -> np.ndarray:
+    """The update of every weight, as one vector of real numbers."""
+
+    def parts(value: np.ndarray) -> np.ndarray:
+        flat = value.ravel()
+        return flat.astype("c16").view("f8") if np.iscomplexobj(value) else flat.astype("f8")
+
+    return np.concatenate([parts(after[key]) - parts(before[key]) for key in before])
+
+
+def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) -> Iterator[tuple[str, float]]:
+    def argand(command: str, *arguments: object) -> None:
+        given = [path, "--weights", folder / "w.safetensors", "--input", folder / "x.npy", *arguments]
+        settings = ["--backend", options.backend, "--precision", "double" if double else "single"]
+        done = subprocess.run(
+            [*ARGAND, command, *map(str, given), *settings], capture_output=True, text=True, check=False
+        )
+        if done.returncode:
+            raise ValueError(f"{command} exited with {done.returncode}: {done.stderr.strip()[-300:]}")
+
+    model = modelfile.load(path)
+    example = reference.example(model, options.batch, options.seed)
+    save_file(example.weights | example.state, folder / "w.safetensors")
+    np.save(folder / "x.npy", example.x)
+    np.save(folder / "y.npy", example.y)
+
+    argand("predict", "--out", folder / "out.npy")
+    yield "predict", distance(np.load(folder / "out.npy"), reference.prediction(model, example))
+    for name, (rate, steps) in RECIPES.items() if example.weights else ():
+        try:
+            expected = reference.trained(model, example, name, rate, steps)
+        except NotImplementedError:
+            return
+        out = folder / f"{name}.safetensors"
+        recipe = ["--optimizer", name, "--learning-rate", rate, "--epochs", steps, "--batch", options.batch]
+        argand("train", "--target", folder / "y.npy", "--out", out, *recipe)
+        found, tables = load_file(out), [table for table in (example.weights, example.state) if table]
+        if name == "sgd":
+            slope = change(expected, example.weights)
+            # A weight with no effect, such as a bias before a normalisation, has only rounding for Adam to follow.
+            counted = np.abs(slope) > 1e-9 * np.abs(slope).max()
+            yield name, max(distance(change(found, table), change(expected, table)) for table in tables)
+        else:
+            yield name, distance(change(found, example.weights)[counted], change(expected, example.weights)[counted])
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("models", nargs="+", type=Path)
+    parser.add_argument("--backend", default="vector")
+    parser.add_argument("--double", action="store_true", help="also the default for a file named *-double.yaml")
+    parser.add_argument("--batch", type=int, default=19)
+    parser.add_argument("--seed", type=int, default=1)
+    options, failed = parser.parse_args(), []
+    for path in options.models:
+        double = options.double or modelfile.is_double(path)
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                found = dict(errors(path, options, double, Path(folder)))
+            good = all(error <= (DOUBLE if double else SINGLE)[name] for name, error in found.items())
+            report = "  ".join(f"{name} {error:.1e}" for name, error in found.items())
+        except (ValueError, KeyError, OSError) as fault:
+            good, report = False, repr(fault)
+        print(f"{'ok  ' if good else 'FAIL'} {path.stem:32} {report}", flush=True)
+        if not good:
+            failed.append(path.stem)
+    print(f"{len(options.models) - len(failed)} of {len(options.models)} models agree with PyTorch", *failed)
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
