@@ -86,7 +86,7 @@ final class Feed {
 
   private List<Tensor> rows(Block block) {
     return block.recording()
-        ? framing.cut(block.input(), block.target(), block.from(), block.to())
+        ? framing.cut(block)
         : List.of(block.input(), block.target());
   }
 
@@ -106,12 +106,7 @@ final class Feed {
     if (loaded != pool) {
       loaded = -1;
       tensors = List.of();
-      List<List<Tensor>> pieces =
-          pools.get(pool).parts.stream().map(part -> rows(parts.apply(part))).toList();
-      tensors =
-          IntStream.range(0, pieces.getFirst().size())
-              .mapToObj(role -> Tensor.concat(0, pieces.stream().map(p -> p.get(role)).toList()))
-              .toList();
+      tensors = Framing.joined(pools.get(pool).parts.stream().map(part -> rows(parts.apply(part))).toList());
       if (tensors.getFirst().shape().get(0) != rows(pool)) {
         throw new ArgandException("the data changed during training");
       }

@@ -7,6 +7,8 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Cuts a recording into equally wide windows, each scored only where the model sees what it would
@@ -18,16 +20,18 @@ final class Framing {
   private final int before;
   private final int after;
   private final int frame;
+  private final int segment;
 
   /** The scored instants [from, to) of the recording, at {@code offset} less in their window. */
   private record Span(int window, int offset, int from, int to) {}
 
   /** A reach with no limit gets one frame of neighbours on that side. */
-  Framing(int length, Reach reach) {
+  Framing(int length, Reach reach, Optional<Integer> segment) {
     period = reach.period();
     before = whole(reach.before() == Reach.UNBOUNDED ? length : reach.before());
     after = whole(reach.after() == Reach.UNBOUNDED ? length : reach.after());
     frame = Math.max(whole(length), before + after);
+ this.segment = Math.max(width(Integer.MAX_VALUE), segment.orElse(Integer.MAX_VALUE) / period * period);
   }
 
   private int whole(int instants) {
@@ -39,7 +43,33 @@ final class Framing {
   }
 
   /** Input, target and mask, each [windows, channels, width], from [1, channels, instants]. */
-  List<Tensor> cut(Tensor input, Tensor target, int from, int to) {
+  List<Tensor> cut(Block recording) {
+    int length = recording.input().shape().get(2);
+    int count = length / segment;
+    if (count < 2) {
+      return frames(recording);
+    }
+    List<List<Tensor>> segments = new ArrayList<>();
+    for (int at = 0; at < count; at++) {
+      Block alone = recording.cut(at * segment, at == count - 1 ? length : (at + 1) * segment);
+      if (alone.count() > 0) {
+        segments.add(frames(alone));
+      }
+    }
+    return joined(segments);
+  }
+
+  /** Lists of corresponding tensors, joined along their first axis. */
+  static List<Tensor> joined(List<List<Tensor>> pieces) {
+    return IntStream.range(0, pieces.getFirst().size())
+        .mapToObj(role -> Tensor.concat(0, pieces.stream().map(piece -> piece.get(role)).toList()))
+        .toList();
+  }
+
+  private List<Tensor> frames(Block recording) {
+    Tensor input = recording.input();
+    int from = recording.from();
+    int to = recording.to();
     int length = input.shape().get(2);
     int width = width(length);
     int head = width == length ? length : frame - after;
@@ -65,7 +95,7 @@ final class Framing {
         mask.set(span.window * width + at - span.offset, 1, 0);
       }
     }
-    return List.of(windows(input, starts, splice), windows(target, starts, splice), mask.build());
+    return List.of(windows(input, starts, splice), windows(recording.target(), starts, splice), mask.build());
   }
 
   private Tensor windows(Tensor recording, List<Integer> starts, int splice) {

@@ -68,7 +68,7 @@ public record Predistortion(Network amplifier, double gain, double limit) {
 
   /** Measures a predistorter on a signal; the bandwidth is a fraction of the sample rate. */
   public Effect effect(Predictor predistorter, Data data, OptionalDouble bandwidth) {
- Tensor signal = Reading.of(predistorter.network(), data).values();
+    Tensor signal = Reading.of(predistorter.network(), data).values();
     checkFits(predistorter.network());
     Predictor output = amplifier.predictor(predistorter.settings());
     Tensor drive = predistorter.predict(signal);

@@ -70,7 +70,7 @@ record Task(Network network, Options options, RunSettings run, Optional<Predisto
 
   Framing framing() {
     Shape shape = network.model().input().shape();
-    return new Framing(shape.get(shape.rank() - 1), reach());
+    return new Framing(shape.get(shape.rank() - 1), reach(), options.find(Keys.SEGMENT));
   }
 
   Pass pass(List<Tensor> data, Mode mode) {

@@ -89,7 +89,8 @@ class SecondOrderTest {
                 + scale,
             train);
     Network trained = trainer(start).through(chain).fit(x, x);
-    Predistortion.Effect effect = chain.effect(trained.predictor(EXACT), Data.array(x), OptionalDouble.empty());
+    Predistortion.Effect effect =
+        chain.effect(trained.predictor(EXACT), Data.array(x), OptionalDouble.empty());
     assertThat(effect.predistorted().evmDb()).isLessThan(effect.plain().evmDb() - 20);
     Tensor output = amplifier.predictor(EXACT).predict(trained.predictor(EXACT).predict(x));
     assertThat(output.get(3).minus(x.get(3).times(0.5)).abs()).isLessThan(5e-3);

@@ -140,10 +140,7 @@ class TrainingTest {
   @Test
   void divergenceNamesTheStepAndLayerAndKeepsTheLastGoodWeights() {
     Network start =
-        network(
-            "shape: [1], type: real",
-            "dense: 1, dense: 1",
-            "optimizer: sgd, learning-rate: 3");
+        network("shape: [1], type: real", "dense: 1, dense: 1", "optimizer: sgd, learning-rate: 3");
     Tensor x = Tensor.real(Shape.of(2), 1.0, 2);
     Tensor y = Tensor.real(Shape.of(2), 90.0, -40);
     DivergedException fault =
