@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /**
  * A data set as pools of equally shaped samples or frames, of which one is in memory at a time. A
@@ -85,9 +84,7 @@ final class Feed {
   }
 
   private List<Tensor> rows(Block block) {
-    return block.recording()
-        ? framing.cut(block)
-        : List.of(block.input(), block.target());
+    return block.recording() ? framing.cut(block) : List.of(block.input(), block.target());
   }
 
   String description() {
@@ -106,7 +103,9 @@ final class Feed {
     if (loaded != pool) {
       loaded = -1;
       tensors = List.of();
-      tensors = Framing.joined(pools.get(pool).parts.stream().map(part -> rows(parts.apply(part))).toList());
+      tensors =
+          Framing.joined(
+              pools.get(pool).parts.stream().map(part -> rows(parts.apply(part))).toList());
       if (tensors.getFirst().shape().get(0) != rows(pool)) {
         throw new ArgandException("the data changed during training");
       }

@@ -31,7 +31,8 @@ final class Framing {
     before = whole(reach.before() == Reach.UNBOUNDED ? length : reach.before());
     after = whole(reach.after() == Reach.UNBOUNDED ? length : reach.after());
     frame = Math.max(whole(length), before + after);
- this.segment = Math.max(width(Integer.MAX_VALUE), segment.orElse(Integer.MAX_VALUE) / period * period);
+    this.segment =
+        Math.max(width(Integer.MAX_VALUE), segment.orElse(Integer.MAX_VALUE) / period * period);
   }
 
   private int whole(int instants) {
@@ -95,7 +96,8 @@ final class Framing {
         mask.set(span.window * width + at - span.offset, 1, 0);
       }
     }
-    return List.of(windows(input, starts, splice), windows(recording.target(), starts, splice), mask.build());
+    return List.of(
+        windows(input, starts, splice), windows(recording.target(), starts, splice), mask.build());
   }
 
   private Tensor windows(Tensor recording, List<Integer> starts, int splice) {

@@ -40,7 +40,9 @@ final class Keys {
           Option.flag("standardize").orElse(false),
           "divide each channel of the input, and of a regression target, by its RMS");
   static final Option<Integer> SEGMENT =
-      key(Option.count("segment").optional(), "train on each so many instants of a recording alone, with padded ends");
+      key(
+          Option.count("segment").optional(),
+          "train on each so many instants of a recording alone, with padded ends");
   static final Option<Schedule.Kind> SCHEDULE =
       key(
           Option.choice("schedule", Schedule.Kind.class).orElse(Schedule.Kind.CONSTANT),

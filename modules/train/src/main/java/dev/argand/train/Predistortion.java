@@ -2,19 +2,13 @@ package dev.argand.train;
 
 import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Mode;
 import dev.argand.nn.Network;
-import dev.argand.nn.Predictor;
-import dev.argand.train.data.Data;
-import dev.argand.train.data.Reading;
-import dev.argand.train.metric.SignalQuality;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 
 /**
  * A frozen amplifier model behind the network that is trained, so that the two together multiply a
@@ -55,27 +49,6 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   /** This chain at the gain that a predistorter was trained for, if it was. */
   public Predistortion asTrained(Network predistorter) {
     return predistorter.notes().containsKey(GAIN) ? atGain(noted(predistorter, GAIN)) : this;
-  }
-
-  /**
-   * The amplifier's output without and with a predistorter.
-   *
-   * @param plain driven by the signal itself
-   * @param predistorted driven by the predistorter
-   * @param drivePeak the largest amplitude that the predistorter gave
-   */
-  public record Effect(SignalQuality plain, SignalQuality predistorted, double drivePeak) {}
-
-  /** Measures a predistorter on a signal; the bandwidth is a fraction of the sample rate. */
-  public Effect effect(Predictor predistorter, Data data, OptionalDouble bandwidth) {
-    Tensor signal = Reading.of(predistorter.network(), data).values();
-    checkFits(predistorter.network());
-    Predictor output = amplifier.predictor(predistorter.settings());
-    Tensor drive = predistorter.predict(signal);
-    return new Effect(
-        SignalQuality.of(output.predict(signal), signal, bandwidth),
-        SignalQuality.of(output.predict(drive), signal, bandwidth),
-        SignalQuality.of(drive, signal, OptionalDouble.empty()).peak());
   }
 
   private static double noted(Network network, String name) {

@@ -65,7 +65,11 @@ public final class Training {
         Tensor.integers(
             Shape.of(3),
             hash(task.network().model().layers(), settings(options)),
-            hash(feed.inputs, feed.targets, feed.pools(), held.map(data -> data.inputs + " " + data.targets)),
+            hash(
+                feed.inputs,
+                feed.targets,
+                feed.pools(),
+                held.map(data -> data.inputs + " " + data.targets)),
             hash(task.run().precision(), task.through().map(Predistortion::gain)));
   }
 

@@ -92,6 +92,26 @@ class RecordingTest {
   }
 
   @Test
+  void trainingOnSegmentsPadsEachAsEvaluationDoes() {
+    Network network = network(INPUT, TWO_CONVS, "segment: 20, epochs: 1, learning-rate: 0");
+    Examples recording = Examples.of(complex(1, 60), complex(2, 60));
+    assertThat(trainer(network).start(recording).step())
+        .isCloseTo(evaluator(network).inSegmentsOf(20).evaluate(recording).loss(), within(1e-12));
+  }
+
+  @Test
+  void aSplitHoldsOutTheEndAsARecordingOfItsOwn() {
+    Tensor x = complex(1, 80);
+    Tensor y = complex(2, 80);
+    Training training =
+        trainer(network(INPUT, TWO_CONVS, "validation: 0.25, epochs: 1")).start(Examples.of(x, y));
+    Evaluation end = evaluator(training.finish()).evaluate(x.slice(0, 60, 80), y.slice(0, 60, 80));
+    assertThat(training.description()).contains("60 instants");
+    assertThat(training.history().getFirst().validationLoss().orElseThrow())
+        .isCloseTo(end.loss(), within(1e-12));
+  }
+
+  @Test
   void everySpellingOfARecordingReadsAlike() {
     Evaluator evaluator = evaluator(network(INPUT, TWO_CONVS, ""));
     Tensor x = complex(1, 30);

@@ -12,7 +12,6 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;
 import java.util.Map;
@@ -89,8 +88,9 @@ class SecondOrderTest {
                 + scale,
             train);
     Network trained = trainer(start).through(chain).fit(x, x);
-    Predistortion.Effect effect =
-        chain.effect(trained.predictor(EXACT), Data.array(x), OptionalDouble.empty());
+    Linearization effect =
+        Linearization.of(
+            trained.predictor(EXACT), chain, Examples.of(x, x), OptionalDouble.empty());
     assertThat(effect.predistorted().evmDb()).isLessThan(effect.plain().evmDb() - 20);
     Tensor output = amplifier.predictor(EXACT).predict(trained.predictor(EXACT).predict(x));
     assertThat(output.get(3).minus(x.get(3).times(0.5)).abs()).isLessThan(5e-3);

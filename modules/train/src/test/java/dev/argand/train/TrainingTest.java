@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.backend.Batch;
 import dev.argand.nn.Network;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
@@ -192,13 +193,26 @@ class TrainingTest {
     Tensor zero = Tensor.real(Shape.of(1, 1), 0.0);
     for (int step = 0; step < 160; step++) {
       Tensor x = step == 0 ? complex(1, 1, 1) : zero;
-      stepper.step(dev.argand.core.backend.Batch.of(List.of(x, zero)), step, 0.01, new Tally());
+      stepper.step(Batch.of(List.of(x, zero)), step, 0.01, new Tally());
       for (Tensor value : stepper.program.variables().values()) {
         for (double part : value.toDoubles()) {
           assertThat(part == 0 || Math.abs(part) >= Float.MIN_NORMAL).isTrue();
         }
       }
     }
+  }
+
+  @Test
+  void runningStatisticsFollowTheDataUnlessFrozen() {
+    Network start =
+        network("shape: [2], type: real", "batch-norm, batch-norm, dense: 1", "freeze: 0");
+    Map<String, Tensor> end = trainer(start).fit(real(1, 9, 2), real(2, 9, 1)).weights();
+    assertThat(start.trace().weights().values())
+        .filteredOn(weight -> !weight.learned())
+        .hasSizeGreaterThan(3)
+        .allMatch(state ->
+            end.get(state.key()).equals(start.weights().get(state.key()))
+                == state.key().startsWith("0."));
   }
 
   @Test

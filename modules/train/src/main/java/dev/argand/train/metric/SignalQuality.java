@@ -1,38 +1,51 @@
 package dev.argand.train.metric;
 
 import dev.argand.core.Tensor;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
-/**
- * How cleanly a signal carries its reference.
- *
- * @param evmDb the error vector magnitude; see {@link Errors#evmDb}
- * @param acprDb the adjacent-channel power ratio, if the bandwidth is known
- * @param powerDb the mean power, in dB over an amplitude of 1
- * @param peak the largest amplitude
- */
-public record SignalQuality(double evmDb, OptionalDouble acprDb, double powerDb, double peak) {
-  /** Measures signals along the last axis; the bandwidth is a fraction of the sample rate. */
-  public static SignalQuality of(Tensor signal, Tensor reference, OptionalDouble bandwidth) {
-    Errors errors = new Errors();
+/** How cleanly a signal carries its reference, gathered piece by piece. */
+public final class SignalQuality {
+  private final Errors errors = new Errors();
+  private final Optional<Leakage> leakage;
+  private double energy;
+  private double peakSquare;
+  private long entries;
+
+  /** The bandwidth, if it is known, is a fraction of the sample rate. */
+  public SignalQuality(OptionalDouble bandwidth) {
+    leakage = bandwidth.stream().mapToObj(Leakage::new).findFirst();
+  }
+
+  /** Adds signals and their references, [samples, …, instants]. */
+  public void add(Tensor signal, Tensor reference) {
     errors.add(signal, reference);
-    double energy = 0;
-    double peak = 0;
+    leakage.ifPresent(channels -> channels.add(signal));
     for (int at = 0; at < signal.size(); at++) {
       double square = signal.re(at) * signal.re(at) + signal.im(at) * signal.im(at);
       energy += square;
-      peak = Math.max(peak, square);
+      peakSquare = Math.max(peakSquare, square);
     }
-    return new SignalQuality(
-        errors.evmDb(),
-        bandwidth.stream().map(width -> acprDb(signal, width)).findFirst(),
-        10 * Math.log10(energy / signal.size()),
-        Math.sqrt(peak));
+    entries += signal.size();
   }
 
-  private static double acprDb(Tensor signal, double bandwidth) {
-    Leakage leakage = new Leakage(bandwidth);
-    leakage.add(signal);
-    return leakage.acprDb();
+  /** The error vector magnitude; see {@link Errors#evmDb}. */
+  public double evmDb() {
+    return errors.evmDb();
+  }
+
+  /** The adjacent-channel power ratio, if the bandwidth is known. */
+  public OptionalDouble acprDb() {
+    return leakage.stream().mapToDouble(Leakage::acprDb).findFirst();
+  }
+
+  /** The mean power, in dB over an amplitude of 1. */
+  public double powerDb() {
+    return 10 * Math.log10(energy / entries);
+  }
+
+  /** The largest amplitude. */
+  public double peak() {
+    return Math.sqrt(peakSquare);
   }
 }

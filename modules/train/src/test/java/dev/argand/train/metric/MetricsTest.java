@@ -28,7 +28,8 @@ class MetricsTest {
                     .plus(tone(-0.17, at).times(0.01))
                     .plus(tone(0.22, at).times(0.001))
                     .times(new Complex(0, 2)));
-    SignalQuality quality = SignalQuality.of(dirty, clean, OptionalDouble.of(0.2));
+    SignalQuality quality = new SignalQuality(OptionalDouble.of(0.2));
+    quality.add(dirty, clean);
     assertThat(quality.acprDb().orElseThrow()).isCloseTo(-40, within(1e-3));
     assertThat(quality.evmDb()).isCloseTo(10 * Math.log10(1.01e-4), within(1e-3));
     assertThat(quality.powerDb()).isCloseTo(6.021, within(1e-3));

@@ -37,13 +37,13 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
     if (!(seconds > 0)) {
       throw new ArgandException("--checkpoint-every must be more than 0");
     }
-    this.file = out.resolveSibling(out.getFileName() + ".checkpoint");
+    this.file = fileFor(out);
     this.period = (long) (Math.min(seconds, 1e9) * 1e9);
     this.console = console;
   }
 
-  Path file() {
-    return file;
+  static Path fileFor(Path out) {
+    return out.resolveSibling(out.getFileName() + ".checkpoint");
   }
 
   Trainer resume(Trainer trainer) {

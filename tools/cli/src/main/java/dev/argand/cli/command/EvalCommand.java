@@ -6,14 +6,21 @@ import dev.argand.cli.common.Outputs;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.cli.report.Report;
+import dev.argand.core.ArgandException;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Evaluator;
+import dev.argand.train.Linearization;
+import dev.argand.train.Predistortion;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,6 +64,11 @@ public final class EvalCommand extends Subcommand {
     Network network = model.networkToRun(console());
     FileDataset data = examples.open(network, Align.IGNORE, console());
     Predictor predictor = network.predictor(run.settings());
+    Optional<Predistortion> chain = examples.chain(network);
+    if (chain.isPresent()) {
+      linearize(predictor, chain.get(), data);
+      return;
+    }
     Evaluator evaluator = Evaluator.of(predictor);
     evaluator = segment == null ? evaluator : evaluator.inSegmentsOf(segment);
     evaluator = bandwidth == null ? evaluator : evaluator.withBandwidth(bandwidth);
@@ -69,5 +81,19 @@ public final class EvalCommand extends Subcommand {
       console().note("Wrote " + report + ".");
     }
     console().results(evaluation.figures(), json);
+  }
+
+  private void linearize(Predictor predistorter, Predistortion chain, FileDataset data) {
+    if (segment != null || report != null) {
+      throw new ArgandException("--segment and --report do not go with --through");
+    }
+    OptionalDouble width =
+        bandwidth == null ? OptionalDouble.empty() : OptionalDouble.of(bandwidth);
+    Linearization effect = Linearization.of(predistorter, chain, data, width);
+    console().note("Read " + effect.description() + ".");
+    Map<String, Object> figures = new LinkedHashMap<>(effect.figures());
+    figures.put("gain", chain.gain());
+    figures.put("parameters", predistorter.network().parameterCount());
+    console().results(figures, json);
   }
 }

@@ -1,25 +1,34 @@
 package dev.argand.cli.command;
 
-import dev.argand.cli.common.Console;
 import dev.argand.cli.common.ExampleOptions;
 import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.Outputs;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.cli.report.Report;
+import dev.argand.core.ArgandException;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.store.SavedModels;
 import dev.argand.theory.ModelVerdict;
+import dev.argand.train.DivergedException;
 import dev.argand.train.Evaluator;
+import dev.argand.train.Predistortion;
+import dev.argand.train.RealBaseline;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
+import dev.argand.train.data.Dataset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -50,6 +59,12 @@ public final class TrainCommand extends Subcommand {
       description = "Default: 10, or longer where that would cost over 2%% of the time.")
   private double checkpointSeconds = 10;
 
+  @Option(
+      names = "--real-baseline",
+      description = "Also trains a real network of the same size, and saves it beside --out.")
+  private boolean realBaseline;
+
+  @Mixin private ValidationOptions validation;
   @Mixin private ModelOptions model;
   @Mixin private RunOptions run;
 
@@ -60,38 +75,89 @@ public final class TrainCommand extends Subcommand {
 
   @Override
   public void run() {
-    try (Checkpoints checkpoints = new Checkpoints(out, checkpointSeconds, console())) {
-      train(checkpoints, console());
+    List<Path> models = realBaseline ? List.of(out, beside(out, "real")) : List.of(out);
+    Outputs.check(
+        Stream.of(
+                models.stream(),
+                models.stream().map(Checkpoints::fileFor),
+                Stream.ofNullable(report))
+            .flatMap(files -> files)
+            .toList(),
+        Stream.of(model.files(), examples.files(), validation.files())
+            .flatMap(List::stream)
+            .toList());
+    Network given = model.network(TrainFlags.given(spec()));
+    Optional<Predistortion> chain = examples.chain(given);
+    Optional<Model> real = realBaseline ? Optional.of(RealBaseline.of(given)) : Optional.empty();
+    FileDataset data = examples.open(given, Align.CHECK, console());
+    Network network = given.withNotes(examples.notes(data));
+    Optional<Dataset> held = validation.open(examples, network, console());
+    Function<Network, Trainer> trainers =
+        start -> {
+          Trainer plain = Trainer.of(start, run.settings());
+          Trainer chained = chain.map(plain::through).orElse(plain);
+          return held.map(chained::validatingOn).orElse(chained);
+        };
+    ModelVerdict.restriction(network).ifPresent(why -> console().note("Note: " + why));
+    Map<String, Object> results = new LinkedHashMap<>();
+    Training training = train(trainers.apply(network), data, out, results::put);
+    chain.ifPresent(each -> results.put("gain", each.gain()));
+    if (report != null) {
+      writeReport(training, data, report, chain.isEmpty());
+    }
+    if (real.isPresent()) {
+      console().note("Training the real baseline.");
+      Network baseline = Network.of(real.get(), network.registry()).withNotes(examples.notes(data));
+      train(
+          trainers.apply(baseline),
+          data,
+          models.getLast(),
+          (name, value) -> results.put("real_" + name, value));
+    }
+    console().results(results, json);
+  }
+
+  private Training train(
+      Trainer trainer, Dataset data, Path file, BiConsumer<String, Object> results) {
+    try (Checkpoints checkpoints = new Checkpoints(file, checkpointSeconds, console())) {
+      Training training = (resume ? checkpoints.resume(trainer) : trainer).start(data);
+      console().note("Read " + training.description() + ".");
+      long start = System.nanoTime();
+      checkpoints.begin(training, resume);
+      Progress.follow(training, console(), checkpoints);
+      summary(training, (double) (System.nanoTime() - start) / 1e9).forEach(results);
+      SavedModels.save(training.network(), file);
+      checkpoints.discard();
+      console().note("Saved " + file + ".");
+      return training;
+    } catch (DivergedException fault) {
+      // A failed run must not replace a model that may be good.
+      Path rescue = file;
+      while (Files.exists(rescue)) {
+        rescue = beside(rescue, "last-good");
+      }
+      SavedModels.save(fault.lastGood(), rescue);
+      throw new ArgandException(
+          fault.getMessage() + ". The last good weights are in " + rescue, fault);
     }
   }
 
-  private void train(Checkpoints checkpoints, Console console) {
-    Outputs.check(
-        Stream.concat(Stream.of(out, checkpoints.file()), Stream.ofNullable(report)).toList(),
-        Stream.of(model.files(), examples.files()).flatMap(List::stream).toList());
-    Network network = model.network(TrainFlags.given(spec()));
-    FileDataset data = examples.open(network, Align.CHECK, console);
-    Trainer trainer = Trainer.of(network.withNotes(examples.notes(data)), run.settings());
-    Training training = (resume ? checkpoints.resume(trainer) : trainer).start(data);
-    console.note("Read " + training.description() + ".");
-    ModelVerdict.restriction(network).ifPresent(why -> console.note("Note: " + why));
-    long start = System.nanoTime();
-    checkpoints.begin(training, resume);
-    Progress.follow(training, console, checkpoints);
-    double seconds = (double) (System.nanoTime() - start) / 1e9;
-    Network trained = training.network();
-    SavedModels.save(trained, out);
-    checkpoints.discard();
-    console.note("Saved " + out + ".");
-    if (report != null) {
-      Predictor predictor = trained.predictor(run.settings());
-      Report.of("Training of " + out.getFileName(), predictor)
-          .scores("On the training data", Evaluator.of(predictor).evaluate(data), data.preview())
-          .losses(training.history())
-          .write(report);
-      console.note("Wrote " + report + ".");
+  private void writeReport(Training training, FileDataset data, Path file, boolean scored) {
+    Predictor predictor = training.network().predictor(run.settings());
+    Report page = Report.of("Training of " + out.getFileName(), predictor);
+    if (scored) {
+      page =
+          page.scores(
+              "On the training data", Evaluator.of(predictor).evaluate(data), data.preview());
     }
-    console.results(summary(training, seconds), json);
+    page.losses(training.history()).write(file);
+    console().note("Wrote " + file + ".");
+  }
+
+  /** The file's name with a tag before its ending. */
+  private static Path beside(Path file, String tag) {
+    return file.resolveSibling(
+        file.getFileName().toString().replaceFirst("(\\.[^.]*)?$", "." + tag + "$0"));
   }
 
   private static Map<String, Object> summary(Training training, double seconds) {
@@ -104,7 +170,12 @@ public final class TrainCommand extends Subcommand {
           .validationLoss()
           .ifPresent(loss -> summary.put("validation_loss", loss));
     }
-    training.bestEpoch().ifPresent(best -> summary.put("best_epoch", best.number()));
+    training
+        .bestEpoch()
+        .ifPresent(best -> {
+          summary.put("best_epoch", best.number());
+          summary.put("best_validation_loss", best.validationLoss().orElseThrow());
+        });
     summary.put("epochs", training.history().size());
     summary.put("parameters", training.network().parameterCount());
     summary.put("seconds", seconds);

@@ -1,10 +1,13 @@
 package dev.argand.cli.common;
 
+import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.nn.Network;
+import dev.argand.store.SavedModels;
+import dev.argand.train.Predistortion;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,10 +29,22 @@ public final class ExampleOptions {
 
   @Option(
       names = "--target",
-      required = true,
       paramLabel = "Y",
       description = "As --input; or 'annotations', for the labels in SigMF inputs.")
-  private String target;
+  private @Nullable String target;
+
+  @Option(
+      names = "--through",
+      paramLabel = "AMPLIFIER",
+      description = "In place of --target: the model is a predistorter for this saved model.")
+  private @Nullable Path through;
+
+  @Option(
+      names = "--gain",
+      paramLabel = "G",
+      description =
+          "The linear gain with --through (default: measured peak output over peak input).")
+  private @Nullable Double gain;
 
   @Option(
       names = "--target-layout",
@@ -48,10 +64,38 @@ public final class ExampleOptions {
   /** The files that are read. */
   public List<Path> files() {
     List<Location> all = new ArrayList<>(input.locations());
-    if (!target.equals(FileDataset.ANNOTATIONS)) {
+    if (target != null && !target.equals(FileDataset.ANNOTATIONS)) {
       all.add(Location.parse(target));
     }
-    return InputOptions.files(all);
+    return Stream.concat(InputOptions.files(all).stream(), Stream.ofNullable(through)).toList();
+  }
+
+  /** The amplifier that this network predistorts for, if one was given. */
+  public Optional<Predistortion> chain(Network network) {
+    if (through == null) {
+      if (gain != null) {
+        throw new ArgandException("--gain needs --through");
+      }
+      return Optional.empty();
+    }
+    Network amplifier = SavedModels.load(through, network.registry());
+    Predistortion chain = Predistortion.of(amplifier).asTrained(network);
+    return Optional.of(gain == null ? chain : chain.atGain(gain));
+  }
+
+  /** The target that a flag gave; a predistorter's is its own input. */
+  public Location target(String flag, @Nullable String given, String firstInput) {
+    if ((given == null) == (through == null)) {
+      throw new ArgandException(
+          given == null
+              ? flag + " is missing"
+              : flag + " does not go with --through, whose target is the input times the gain");
+    }
+    return Location.parse(given == null ? firstInput : given);
+  }
+
+  private Location target() {
+    return target("--target", target, input.locations().getFirst().toString());
   }
 
   /**
@@ -59,7 +103,7 @@ public final class ExampleOptions {
    * otherwise treated as {@code usual} says.
    */
   public FileDataset open(Network network, Align usual, Console console) {
-    return open(network, input.locations(), Location.parse(target), usual, console);
+    return open(network, input.locations(), target(), usual, console);
   }
 
   /** Opens other files in the same way. */
@@ -83,7 +127,7 @@ public final class ExampleOptions {
     notes.put(
         "input",
         input.locations().stream().map(ExampleOptions::name).collect(Collectors.joining(" ")));
-    notes.put("target", name(Location.parse(target)));
+    notes.put("target", name(target()));
     if (align != null) {
       notes.put(ALIGNED, align.toString());
     }
