@@ -76,6 +76,12 @@ public record Contents(
     return new Contents(values, Kind.ARRAY, List.of(), classes, OptionalDouble.empty(), List.of());
   }
 
+  /** Whether there are classes, and all their names are whole numbers. */
+  public boolean hasNumberedClasses() {
+    return !classes.isEmpty()
+        && classes.stream().allMatch(name -> name.matches("0|-?[1-9]\\d{0,14}"));
+  }
+
   /** The same with other numbers. */
   public Contents with(DataArray other) {
     return new Contents(other, kind, columns, classes, sampleRate, annotations);

@@ -38,9 +38,14 @@ public final class DataFiles {
     return reading(file, format -> format.items(file));
   }
 
-  /** The files that are read or written under this name. */
+  /** The files that are written under this name. */
   public static List<Path> files(Path file) {
     return format(file).map(format -> format.files(file)).orElse(List.of(file));
+  }
+
+  /** Every file that reading this one opens. */
+  public static List<Path> sources(Path file) {
+    return format(file).isEmpty() ? List.of(file) : reading(file, format -> format.sources(file));
   }
 
   /** Refuses a name whose ending is of no format that can be written. */

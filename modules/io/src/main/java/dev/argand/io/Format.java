@@ -31,6 +31,11 @@ public interface Format {
     return List.of(file);
   }
 
+  /** The files that reading this one opens, which it may name itself. */
+  default List<Path> sources(Path file) throws IOException {
+    return files(file);
+  }
+
   /** How a file of this name is written, if it can be. */
   default Optional<Writer> writer(Path file) {
     return Optional.empty();

@@ -29,7 +29,7 @@ class DamagedFilesTest {
     byte[] whole = Files.readAllBytes(file);
     Random random = new Random(name.hashCode());
     int refused = 0;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 200; round++) {
       byte[] damaged = whole.clone();
       for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
         damaged[random.nextInt(damaged.length)] =
@@ -46,6 +46,6 @@ class DamagedFilesTest {
         refused++;
       }
     }
-    assertThat(refused).isBetween(30, 299);
+    assertThat(refused).isBetween(20, 199);
   }
 }

@@ -142,13 +142,21 @@ final class Mat5Arrays {
     if (values.bytes() > MAX_VARIABLE) {
       throw new ArgandException(values + " is over the 2 GB of a MAT variable; write .npy");
     }
-    Tensor columns = values.reversed().read();
+    Tensor stored = values.reversed().read();
+    boolean numbered = data.hasNumberedClasses();
+    Tensor columns =
+        numbered
+            ? Tensor.generateReal(
+                stored.shape(), at -> Double.parseDouble(data.classes().get((int) stored.re(at))))
+            : stored;
     int[] sizes = values.shape().toArray();
     MatFile file =
         Mat5.newMatFile()
             .addArray(
                 "y",
-                data.classes().isEmpty() ? matrix(columns, sizes) : names(columns, sizes, data));
+                (data.classes().isEmpty() || numbered)
+                    ? matrix(columns, sizes)
+                    : names(columns, sizes, data));
     // Compression would need a stream that can seek.
     Mat5.newWriter(Sinks.wrapNonSeeking(out))
         .setDeflateLevel(Deflater.NO_COMPRESSION)

@@ -76,6 +76,14 @@ class FixturesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"y.mat", "y.npy"})
+  void classesThatAreNumbersAreWrittenAsNumbers(String name) {
+    DataFiles.write(folder.resolve(name), Contents.names(List.of("7", "-1", "7")));
+    assertThat(DataFiles.read(folder.resolve(name).toString()).values().read().toDoubles())
+        .containsExactly(7, -1, 7);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"h5py.h5", "scipy-5.mat", "scipy-4.mat"})
   void aTruncatedFileIsRefused(String name) throws IOException {
     byte[] whole = Files.readAllBytes(FIXTURES.resolve(name));

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -167,9 +168,16 @@ public final class Npy implements Format {
       Packing.write(array, array.precision(), out);
       return;
     }
-    List<byte[]> names = data.classes().stream().map(name -> name.getBytes(UTF_32LE)).toList();
+    boolean numbered = data.hasNumberedClasses();
+    List<byte[]> names =
+        data.classes().stream()
+            .map(name ->
+                numbered
+                    ? Longs.toByteArray(Long.reverseBytes(Long.parseLong(name)))
+                    : name.getBytes(UTF_32LE))
+            .toList();
     int width = names.stream().mapToInt(name -> name.length).reduce(4, Math::max);
-    writeHeader("<U" + width / 4, array.shape(), out);
+    writeHeader(numbered ? "<i8" : "<U" + width / 4, array.shape(), out);
     for (DataArray block : array.blocks(Packing.BLOCK_BYTES)) {
       for (double index : block.read().toDoubles()) {
         out.write(Arrays.copyOf(names.get((int) index), width));

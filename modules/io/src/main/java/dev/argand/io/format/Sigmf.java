@@ -53,12 +53,23 @@ public final class Sigmf implements Format {
       return archive(file);
     }
     SigmfMetadata metadata = new SigmfMetadata(map(sibling(file, META)));
+    return List.of(Item.of("", metadata.read(map(samples(file, metadata)))));
+  }
+
+  @Override
+  public List<Path> sources(Path file) throws IOException {
+    Path meta = sibling(file, META);
+    return Format.ending(file).equals(ARCHIVE)
+        ? List.of(file)
+        : List.of(meta, samples(file, new SigmfMetadata(map(meta))));
+  }
+
+  private static Path samples(Path file, SigmfMetadata metadata) {
     Optional<String> dataset = metadata.dataset();
     if (dataset.filter(name -> !name.matches("[^/\\\\:\\x00]+")).isPresent()) {
       throw new ArgandException("core:dataset must name a file beside the metadata");
     }
-    Path samples = dataset.map(file::resolveSibling).orElse(sibling(file, DATA));
-    return List.of(Item.of("", metadata.read(map(samples))));
+    return dataset.map(file::resolveSibling).orElse(sibling(file, DATA));
   }
 
   private static MemorySegment map(Path file) throws IOException {

@@ -26,7 +26,9 @@ final class SimulatedAmplifier {
 
   static Examples record(int instants, long seed) {
     Random random = new Random(seed);
-    Tensor input = filter(noise(instants, DRIVE / Math.sqrt(BANDWIDTH), random), lowPass());
+    Tensor input =
+        filter(noise(SHAPING_TAPS + instants, DRIVE / Math.sqrt(BANDWIDTH), random), lowPass())
+            .slice(0, SHAPING_TAPS, SHAPING_TAPS + instants);
     Tensor driven = filter(input, INPUT_FILTER);
     Tensor output =
         filter(

@@ -17,7 +17,7 @@ public final class Outputs {
   /** Refuses an output that cannot be written, or is an input or another output by any name. */
   public static void check(List<Path> outputs, List<Path> inputs) {
     Set<Path> read = new HashSet<>();
-    inputs.forEach(input -> DataFiles.files(input).forEach(file -> read.add(identity(file))));
+    inputs.forEach(input -> DataFiles.sources(input).forEach(file -> read.add(identity(file))));
     Set<Path> written = new HashSet<>();
     for (Path output : outputs) {
       for (Path file : DataFiles.files(output)) {

@@ -18,7 +18,7 @@ final class Chart {
 
   private static final int HEIGHT = 280;
   private static final int LEFT = 56;
-  private static final int RIGHT = Drawing.WIDTH - 12;
+  private static final int RIGHT = Drawing.WIDTH - 18;
   private static final int TOP = 24;
   private static final int BOTTOM = HEIGHT - 38;
 
@@ -85,7 +85,9 @@ final class Chart {
     for (int index = 0; index < series.size(); index++) {
       Series each = series.get(index);
       String colour = COLOURS.get(index % COLOURS.size());
-      drawing.stroke(path(each, x, y), colour, each.joined ? 1.4 : 2.4, each.joined ? 0.9 : 0.55);
+      // The first is wider, so that it still shows under one that matches it.
+      double width = (each.joined ? 1.3 : 2.2) + (index == 0 && series.size() > 1 ? 1.7 : 0);
+      drawing.stroke(path(each, x, y), colour, width, each.joined ? 1 : 0.85);
       if (series.size() > 1) {
         drawing.stroke("M" + point(legend + 4, 10) + "h0", colour, 8, 1);
         drawing.text(legend + 12, 14, "start", each.name);
