@@ -19,8 +19,8 @@ final class DenseFamily {
   private final List<Hidden> hidden = new ArrayList<>();
   private @Nullable Hidden pending;
   private boolean afterDense;
-  private boolean biased;
-  private boolean everyBias = true;
+  /** Later layers need no bias of their own: a neuron with no weights gives them a constant. */
+  private boolean firstBias;
 
   /** False once the model may do more than the plain network that was read from it. */
   private boolean exact = true;
@@ -43,14 +43,12 @@ final class DenseFamily {
       if (layer.name().equals("dense")) {
         if (pending != null) {
           hidden.add(pending);
-          everyBias &= biased;
-          biased = false;
           pending = null;
         }
         afterDense = true;
-        biased |= Layout.hasBias(layer);
+        firstBias |= hidden.isEmpty() && Layout.hasBias(layer);
       } else if (REVERSIBLE.contains(layer.name())) {
-        biased |= pending == null && Layout.hasBias(layer);
+        firstBias |= afterDense && hidden.isEmpty() && pending == null && Layout.hasBias(layer);
         exact &= layer.name().equals("flatten") || pending != null || !hidden.isEmpty();
       } else if (map.isPresent() && afterDense && (pending == null || followsMap(layers, index))) {
         pending = pending == null ? map.get() : pending.then(map.get());
@@ -107,8 +105,8 @@ final class DenseFamily {
               ? "The logits cannot take every value, but only their differences count; the theorems are about models that end with a linear layer."
               : "The theorems are about models that end with a linear layer.");
     }
-    if (!everyBias) {
-      return Finding.unknown("The theorems need a bias in each hidden layer.");
+    if (!firstBias) {
+      return Finding.unknown("The theorems need a bias in the first hidden layer.");
     }
     List<Hidden> kinds = hidden.stream().distinct().toList();
     Optional<Hidden> able =
