@@ -19,6 +19,7 @@ final class DenseFamily {
   private final List<Hidden> hidden = new ArrayList<>();
   private @Nullable Hidden pending;
   private boolean afterDense;
+
   /** Later layers need no bias of their own: a neuron with no weights gives them a constant. */
   private boolean firstBias;
 

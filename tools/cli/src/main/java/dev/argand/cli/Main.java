@@ -13,6 +13,7 @@ import dev.argand.cli.common.Console;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
+import dev.argand.cli.theory.ReproduceCommand;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Registry;
 import java.io.PrintWriter;
@@ -46,6 +47,7 @@ public final class Main {
           CheckCommand.class,
           ApproximateCommand.class,
           ConvertCommand.class,
+          ReproduceCommand.class,
           InspectCommand.class,
           PluginsCommand.class);
 

@@ -38,6 +38,8 @@ public final class Rehearsal {
           "predict @m.safetensors --input @x.npy --out @y.npy",
           "eval @m.safetensors --input @x.csv --target @y.npy --json",
           "inspect @x.npy",
+          "check @m.yaml",
+          "check --activation split-sigmoid --json",
           "--help");
 
   private Rehearsal() {}

@@ -33,8 +33,11 @@ public final class Approximator {
   private static final int MOST_WIDTH = 2048;
   private static final int WIDTH_WITH_ALL_RECIPES = 128;
   private static final int MOST_DEGREE = 16;
-  private static final int FRESH_POINTS = 4096;
+  private static final int FRESH_POINTS = 8192;
   private static final int SAMPLES_AT_ONCE = 1024;
+
+  /** The true largest error lies a little above the largest that is sampled. */
+  private static final double MARGIN = 0.75;
 
   /** How to build the network. */
   public enum Method {
@@ -206,7 +209,7 @@ public final class Approximator {
       }
       trials.sort(Comparator.comparingDouble(trial -> trial.error.maximum()));
       built.add(measured(target, trials.getFirst().network));
-      if (built.getLast().error().maximum() <= tolerance) {
+      if (built.getLast().error().maximum() <= MARGIN * tolerance || hasStalled(built)) {
         break;
       }
       if (width >= WIDTH_WITH_ALL_RECIPES) {
@@ -218,6 +221,12 @@ public final class Approximator {
       }
     }
     return best(built);
+  }
+
+  /** Whether four times the width has gained next to nothing, as at the limit of the precision. */
+  private static boolean hasStalled(List<Built> built) {
+    return built.size() > 3
+        && built.getLast().error().maximum() > 0.9 * built.get(built.size() - 3).error().maximum();
   }
 
   private static Built best(List<Built> built) {
@@ -258,7 +267,9 @@ public final class Approximator {
                 DenseNetwork.affine(weights.subList(0, width), List.of(weights.getLast())))
             .toNetwork(registry, settings.precision());
     return new Trial(
-        recipe, network, error(target, network, region.sample(1024, new SplittableRandom(1))));
+        recipe,
+        network,
+        error(target, network, region.sample(FRESH_POINTS, new SplittableRandom(1))));
   }
 
   private Built byPolynomials(Target target, double tolerance, Method method, int mostDegree) {

@@ -200,12 +200,13 @@ record Size(Range re, Range im, List<Bound> above, @Nullable Bound below, double
   }
 
   Size exp() {
+    double growth = degree().orElse(INFINITE) <= 0 ? 0 : INFINITE;
     Size modulus =
         new Size(
             re.monotone(Math::exp).meet(Range.NONNEGATIVE),
             Range.ZERO,
-            degree().isPresent() ? List.of(Bound.of(INFINITE)) : List.of(),
-            degree().isPresent() ? Bound.of(-INFINITE) : null,
+            degree().isPresent() ? List.of(Bound.of(growth)) : List.of(),
+            degree().isPresent() ? Bound.of(-growth) : null,
             Math.max(SLIGHT, degree().orElse(INFINITE)));
     return isReal() ? modulus : modulus.turned();
   }

@@ -98,7 +98,9 @@ public final class TrainCommand extends Subcommand {
           Trainer chained = chain.map(plain::through).orElse(plain);
           return held.map(chained::validatingOn).orElse(chained);
         };
-    ModelVerdict.restriction(network).ifPresent(why -> console().note("Note: " + why));
+    ModelVerdict.restriction(network)
+        .ifPresent(why ->
+            console().note("Note: this model cannot approximate every target: " + why + "."));
     Map<String, Object> results = new LinkedHashMap<>();
     Training training = train(trainers.apply(network), data, out, results::put);
     chain.ifPresent(each -> results.put("gain", each.gain()));

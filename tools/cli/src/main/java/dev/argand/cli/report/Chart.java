@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Lines and dots on two axes. */
-final class Chart {
+public final class Chart {
   /** Colours that differ for the colour-blind too. */
   private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#cc4778", "#009e73");
 
@@ -55,12 +55,14 @@ final class Chart {
   private final String up;
   private final List<Series> series = new ArrayList<>();
 
-  Chart(String across, String up) {
+  /** An empty chart with these labels on its axes. */
+  public Chart(String across, String up) {
     this.across = across;
     this.up = up;
   }
 
-  void line(String name, double[] x, double[] y) {
+  /** Adds a line through the points. */
+  public void line(String name, double[] x, double[] y) {
     series.add(new Series(name, x, y, true));
   }
 
@@ -74,6 +76,11 @@ final class Chart {
             .flatMapToDouble(each -> Arrays.stream(values.apply(each)))
             .filter(Double::isFinite)
             .summaryStatistics());
+  }
+
+  /** The chart as an SVG element. */
+  public String svg(String description) {
+    return draw().svg(description);
   }
 
   Drawing draw() {
