@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class FourierTest {
   /** One matrix, two stages and three, a small prime, a large one, and a multiple of it. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 7, 32, 33, 37, 64, 74, 105, 163, 326, 1089})
+  @ValueSource(ints = {1, 2, 7, 32, 33, 37, 64, 74, 105, 163, 326, 512, 1089})
   void everyLengthMatchesTheDefiningSum(int length) {
     Tensor x = random(Domain.COMPLEX, 1, 1, length);
     assertClose("fft", predict("fft", x), sums(x, -1, 0, 1), 1e-9);
@@ -28,6 +28,15 @@ final class FourierTest {
         predict("ifft: {centered: true}", x),
         sums(x, 1, length / 2, 1.0 / length),
         1e-12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 6, 8, 20, 37, 148})
+  void anAxisInFrontOfLongRowsMatchesToo(int length) {
+    Tensor x = random(Domain.COMPLEX, 1, 1, length, 16);
+    Tensor found = predict("ifft: {centered: true, along: [true, false]}", x);
+    assertClose(
+        "column", found.slice(3, 5, 6), sums(x.slice(3, 5, 6), 1, length / 2, 1.0 / length), 1e-12);
   }
 
   private static Tensor sums(Tensor x, int sign, int origin, double scale) {

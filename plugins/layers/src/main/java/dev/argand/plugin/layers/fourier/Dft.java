@@ -4,14 +4,17 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The sums y[k] = scale · Σ x[n] exp(sign · 2πi (k − outputOrigin)(n − inputOrigin) / length) along
- * one axis, as contractions with small matrices. Origins and scale end up inside those matrices, so
- * centring costs nothing. An input shorter than the length counts as padded with zeros.
+ * one axis, in stages of butterflies or small matrices. Origins and scale end up inside their
+ * tables, so centring costs nothing. An input shorter than the length counts as padded with zeros.
  *
  * @param length the period
  * @param sign −1 for the forward transform, 1 for the inverse
@@ -24,6 +27,9 @@ record Dft(int length, int sign, int inputOrigin, int outputOrigin, double scale
   private static final int MAX_LENGTH = 1 << 24;
 
   private static final int RADIX = 32;
+
+  /** Butterflies work on whole rows behind the axis, which must be long enough to fill a vector. */
+  private static final int LONG_ROW = 16;
 
   /** Up to here one matrix is cheaper than the two longer transforms of a chirp convolution. */
   private static final int DIRECT_PRIME = 160;
@@ -58,13 +64,17 @@ record Dft(int length, int sign, int inputOrigin, int outputOrigin, double scale
 
   private Node transform(Node lines, int outputs) {
     int inputs = lines.shape().get(1);
-    if (isDirect(inputs, outputs)) {
+    boolean whole = inputs == length && outputs == length;
+    boolean butterflies = length % 2 == 0 && lines.shape().get(2) >= LONG_ROW;
+    if (isDirect(inputs, outputs) && !(butterflies && whole)) {
       return Lines.multiply(matrix(outputs, inputs), lines);
     }
     int radix = radix();
-    return radix == length
-        ? bluestein(lines, outputs)
-        : cooleyTukey(lines.pad(1, 0, length - inputs, false), radix).slice(1, 0, outputs);
+    if (radix == length && !butterflies) {
+      return bluestein(lines, outputs);
+    }
+    Node padded = lines.pad(1, 0, length - inputs, false);
+    return (butterflies ? byButterflies(padded) : cooleyTukey(padded, radix)).slice(1, 0, outputs);
   }
 
   private boolean isDirect(int inputs, int outputs) {
@@ -97,7 +107,55 @@ record Dft(int length, int sign, int inputOrigin, int outputOrigin, double scale
             .along(lines.reshape(Shape.of(before, radix, rest, after)), 1, radix);
     Node twiddles = Node.constant(matrix(radix, rest)).withRank(3).permute(1, 0, 2);
     Node turned = first.permute(0, 2, 1, 3).times(twiddles);
-    return new Dft(rest, sign, inputOrigin, 0, 1).along(turned, 1, rest).reshape(lines.shape());
+    return finish(turned);
+  }
+
+  /** The same with the first transform written out, so that it and the twiddle are one pass. */
+  private Node byButterflies(Node lines) {
+    int radix = length % 4 == 0 ? 4 : 2;
+    int rest = length / radix;
+    Shape piece = Shape.of(lines.shape().get(0), rest, 1, lines.shape().get(2));
+    List<Node> sums =
+        butterflies(
+            IntStream.range(0, radix)
+                .mapToObj(n -> lines.slice(1, n * rest, (n + 1) * rest).reshape(piece))
+                .toList());
+    Node twiddles = Node.constant(matrix(radix, rest));
+    List<Node> turned = new ArrayList<>();
+    for (int k = 0; k < radix; k++) {
+      Node twiddle = twiddles.slice(0, k, k + 1).reshape(Shape.of(rest, 1, 1));
+      turned.add(sums.get(Math.floorMod(k - outputOrigin, radix)).times(twiddle));
+    }
+    return finish(Node.concat(2, turned));
+  }
+
+  /** The plain transform of a few arrays, by radix 2. */
+  private List<Node> butterflies(List<Node> values) {
+    int half = values.size() / 2;
+    if (half == 0) {
+      return values;
+    }
+    List<Node> sums = new ArrayList<>();
+    List<Node> differences = new ArrayList<>();
+    for (int n = 0; n < half; n++) {
+      Complex root = turn(n, values.size());
+      sums.add(values.get(n).plus(values.get(n + half)));
+      differences.add(
+          values
+              .get(n)
+              .minus(values.get(n + half))
+              .map(Formula.z().times(new Formula.Constant(root.re(), root.im()))));
+    }
+    List<List<Node>> byParity = List.of(butterflies(sums), butterflies(differences));
+    return IntStream.range(0, values.size()).mapToObj(k -> byParity.get(k % 2).get(k / 2)).toList();
+  }
+
+  /** The transform over n₂ of [before, n₂, k₁, after], as lines again. */
+  private Node finish(Node turned) {
+    Shape shape = turned.shape();
+    int rest = shape.get(1);
+    Node all = rest == 1 ? turned : new Dft(rest, sign, inputOrigin, 0, 1).along(turned, 1, rest);
+    return all.reshape(Shape.of(shape.get(0), length, shape.get(3)));
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.argand.core.plugin.InitScheme;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
+import java.util.Optional;
 
 /** The learned value that a linear layer adds to each channel. */
 public final class Bias {
@@ -17,16 +18,22 @@ public final class Bias {
     return add(context, "bias", y, weight);
   }
 
-  /** It starts as in PyTorch beside uniform weights, and at zero beside all others. */
+  /** Adds it under another name than {@code bias}. */
   public static Node add(LayerContext context, String name, Node y, Node weight) {
+    return of(context, name, y.shape().get(0), weight)
+        .map(bias -> y.plus(bias.withRank(y.shape().rank())))
+        .orElse(y);
+  }
+
+  /** It starts as in PyTorch beside uniform weights, and at zero beside all others. */
+  public static Optional<Node> of(LayerContext context, String name, int channels, Node weight) {
     if (!context.get(OPTION)) {
-      return y;
+      return Optional.empty();
     }
     Initializer start =
         context.initScheme() == InitScheme.UNIFORM
             ? Initializer.uniform(1 / Math.sqrt(weight.shape().from(1).size()))
             : Initializer.zeros();
-    Node bias = context.parameter(name, Shape.of(y.shape().get(0)), y.domain(), start);
-    return y.plus(bias.withRank(y.shape().rank()));
+    return Optional.of(context.parameter(name, Shape.of(channels), weight.domain(), start));
   }
 }

@@ -12,13 +12,12 @@ public final class Gru extends Recurrent {
   }
 
   @Override
-  List<Node> step(
-      List<Node> input, List<Node> hidden, List<Node> states, UnaryOperator<Node> activation) {
-    Node reset = gate(input.get(0), hidden.get(0));
-    Node update = gate(input.get(1), hidden.get(1));
+  List<Node> step(Node input, Node hidden, List<Node> states, UnaryOperator<Node> activation) {
+    Node reset = gate(share(input, 0).plus(share(hidden, 0)));
+    Node update = gate(share(input, 1).plus(share(hidden, 1)));
     Node candidate =
         activation.apply(
-            Node.map("a + r * b", Map.of("a", input.get(2), "r", reset, "b", hidden.get(2))));
+            Node.map("a + r * b", Map.of("a", share(input, 2), "r", reset, "b", share(hidden, 2))));
     return List.of(
         Node.map("n + u * (h - n)", Map.of("n", candidate, "u", update, "h", states.getFirst())));
   }

@@ -12,16 +12,16 @@ public final class Lstm extends Recurrent {
   }
 
   @Override
-  List<Node> step(
-      List<Node> input, List<Node> hidden, List<Node> states, UnaryOperator<Node> activation) {
+  List<Node> step(Node input, Node hidden, List<Node> states, UnaryOperator<Node> activation) {
+    Node sums = input.plus(hidden);
     Node cell =
         Node.map(
             "forget * c + admit * candidate",
             Map.of(
-                "admit", gate(input.get(0), hidden.get(0)),
-                "forget", gate(input.get(1), hidden.get(1)),
-                "candidate", activation.apply(input.get(2).plus(hidden.get(2))),
+                "admit", gate(share(sums, 0)),
+                "forget", gate(share(sums, 1)),
+                "candidate", activation.apply(share(sums, 2)),
                 "c", states.get(1)));
-    return List.of(gate(input.get(3), hidden.get(3)).times(activation.apply(cell)), cell);
+    return List.of(gate(share(sums, 3)).times(activation.apply(cell)), cell);
   }
 }

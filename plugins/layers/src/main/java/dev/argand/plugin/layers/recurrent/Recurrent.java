@@ -3,7 +3,6 @@ package dev.argand.plugin.layers.recurrent;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
-import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.ActivationFunction;
@@ -17,7 +16,7 @@ import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.linear.Bias;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A gated cell unrolled along the only spatial axis, under the keys that PyTorch uses. */
@@ -52,11 +51,17 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
    * @param hidden the same from the previous output
    */
   abstract List<Node> step(
-      List<Node> input, List<Node> hidden, List<Node> states, UnaryOperator<Node> activation);
+      Node input, Node hidden, List<Node> states, UnaryOperator<Node> activation);
 
   /** A gate is real, so that it scales a complex state and leaves its phase. */
-  static Node gate(Node input, Node hidden) {
-    return Node.map("sigmoid(re(a) + re(b))", Map.of("a", input, "b", hidden));
+  static Node gate(Node sum) {
+    return sum.map("sigmoid(re(z))");
+  }
+
+  /** One gate's equal share of the values for all. */
+  final Node share(Node values, int gate) {
+    int units = values.shape().get(0) / gates;
+    return values.slice(0, gate * units, (gate + 1) * units);
   }
 
   @Override
@@ -85,13 +90,12 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     Node inputWeight =
         context.weight("weight_ih" + suffix, Shape.of(gates * units, x.shape().get(0)));
     Node hiddenWeight = context.weight("weight_hh" + suffix, Shape.of(gates * units, units));
+    Node projected = Node.contract("oi,it->to", inputWeight, x);
     Node inputs =
-        Bias.add(
-                context,
-                "bias_ih" + suffix,
-                Node.contract("oi,it->to", inputWeight, x).permute(1, 0),
-                hiddenWeight)
-            .permute(1, 0);
+        Bias.of(context, "bias_ih" + suffix, gates * units, hiddenWeight)
+            .map(projected::plus)
+            .orElse(projected);
+    Optional<Node> hiddenBias = Bias.of(context, "bias_hh" + suffix, gates * units, hiddenWeight);
     Node zero = Node.constant(0).broadcastTo(Shape.of(units));
     Node start = x.domain() == Domain.REAL ? zero : zero.toComplex();
     List<Node> state =
@@ -107,12 +111,11 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     List<Node> outputs = new ArrayList<>();
     for (int count = 0; count < instants; count++) {
       Node product = Node.contract("oi,i->o", hiddenWeight, state.getFirst());
-      Node hidden = Bias.add(context, "bias_hh" + suffix, product, hiddenWeight);
       int instant = reverse ? instants - 1 - count : count;
       state =
           step(
-              byGate(inputs, List.of(instant), units),
-              byGate(hidden, List.of(), units),
+              inputs.slice(0, instant, instant + 1).reshape(product.shape()),
+              hiddenBias.map(product::plus).orElse(product),
               state,
               value -> activation.apply(context, "activation.", value));
       outputs.add(state.getFirst().reshape(Shape.of(1, units)));
@@ -123,17 +126,5 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     return context.get(OUTPUT) == Output.LAST
         ? state.getFirst()
         : Node.concat(0, reverse ? outputs.reversed() : outputs).permute(1, 0);
-  }
-
-  /** The gates' equal shares of the last axis, in one row of the axes before it. */
-  private List<Node> byGate(Node values, List<Integer> row, int units) {
-    List<Node> shares = new ArrayList<>();
-    for (int gate = 0; gate < gates; gate++) {
-      List<Integer> origin = new ArrayList<>(row);
-      origin.add(gate * units);
-      shares.add(
-          values.view(new IndexMap(origin, List.of(new IndexMap.Axis(units, row.size(), 1)))));
-    }
-    return shares;
   }
 }
