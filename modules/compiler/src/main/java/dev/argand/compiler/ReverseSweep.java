@@ -26,8 +26,7 @@ final class ReverseSweep {
   }
 
   /** The gradients at {@code variables}, given the one at {@code output}. */
-  static List<Node> run(
-      Node output, Node cotangent, List<Node> variables, long storedNumbers) {
+  static List<Node> run(Node output, Node cotangent, List<Node> variables, long storedNumbers) {
     List<Node> forward = Node.closure(List.of(output));
     ReverseSweep sweep = new ReverseSweep(forward, variables);
     Checkpoints checkpoints = new Checkpoints(forward, storedNumbers);
@@ -66,15 +65,11 @@ final class ReverseSweep {
       if (node.primitive() instanceof Primitive.View(IndexMap map)) {
         adjoint(input).add(gradient, map);
       } else {
+        // A gradient that is the same for every sample still counts once for each in a shared
+        // input.
         rules
-            .pullback(replayed, index, gradient)
-            .ifPresent(term ->
-                adjoint(input)
-                    .add(
-                        // A term that is the same for every sample still counts once for each.
-                        node.isBatched() && !input.isBatched() && !term.isBatched()
-                            ? term.sumOverBatch()
-                            : term));
+            .pullback(replayed, index, input.isBatched() ? gradient : perSample(node, gradient))
+            .ifPresent(adjoint(input)::add);
       }
     }
   }

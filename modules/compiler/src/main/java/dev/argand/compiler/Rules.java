@@ -1,6 +1,7 @@
 package dev.argand.compiler;
 
 import com.google.common.collect.Maps;
+import dev.argand.compiler.rewrite.Winograd;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
@@ -55,7 +56,10 @@ final class Rules {
           Optional.of(
               index == 0
                   ? g.convolveTransposed(last.conj(), geometry, first.shape())
-                  : geometry.correlate(first, g, last.shape()));
+                  : Winograd.of(geometry, first, last)
+                      .filter(_ -> node.isBatched())
+                      .map(form -> form.weightGradient(first, last, g))
+                      .orElseGet(() -> geometry.correlate(first, g, last.shape())));
       case Primitive.Input _,
           Primitive.Variable _,
           Primitive.Constant _,

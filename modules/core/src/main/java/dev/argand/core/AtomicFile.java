@@ -11,16 +11,16 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.DirectoryStream;
-import java.util.regex.Pattern;
-import org.slf4j.LoggerFactory;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Writes a file whole or not at all: after any failure or crash, the earlier one is intact. */
 public final class AtomicFile {
@@ -68,10 +68,12 @@ public final class AtomicFile {
 
   /** Removes a file, if it can, with any drafts of it that a killed process left. */
   public static void delete(Path file) {
-    Pattern drafts = Pattern.compile(Pattern.quote("." + file.getFileName()) + "\\.\\p{XDigit}{1,8}\\.part");
+    Pattern drafts =
+        Pattern.compile(Pattern.quote("." + file.getFileName()) + "\\.\\p{XDigit}{1,8}\\.part");
     try (DirectoryStream<Path> left =
         Files.newDirectoryStream(
-            file.toAbsolutePath().resolveSibling("."), each -> drafts.matcher(each.getFileName().toString()).matches())) {
+            file.toAbsolutePath().resolveSibling("."),
+            each -> drafts.matcher(each.getFileName().toString()).matches())) {
       Files.deleteIfExists(file);
       for (Path draft : left) {
         Files.deleteIfExists(draft);

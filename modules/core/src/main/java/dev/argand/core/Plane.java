@@ -70,6 +70,21 @@ public final class Plane {
     }
   }
 
+  /** Copies the numbers at {@code shift + places[i]}, for i below {@code count}, to a run. */
+  public void gather(int[] places, int shift, Plane target, int to, int count) {
+    if (single && target.single) {
+      float[] source = floats;
+      float[] sink = target.floats;
+      for (int i = 0; i < count; i++) {
+        sink[to + i] = source[shift + places[i]];
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        target.set(to + i, get(shift + places[i]));
+      }
+    }
+  }
+
   /** Copies {@code count} numbers, {@code step} apart, to places {@code targetStep} apart. */
   public void copy(int from, int step, Plane target, int to, int targetStep, int count) {
     if (single == target.single && step == 1 && targetStep == 1) {

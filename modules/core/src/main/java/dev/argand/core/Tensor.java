@@ -252,6 +252,15 @@ public final class Tensor {
     }
   }
 
+  /** As {@link #read}, from the indices {@code shift + places[i]} to a run of {@code count}. */
+  public void gather(int part, int[] places, int shift, Plane target, int to, int count) {
+    if (part < parts.length) {
+      parts[part].gather(places, shift, target, to, count);
+    } else {
+      target.clear(to, count);
+    }
+  }
+
   /** Whether shape, domain, precision and every bit are the same. */
   @Override
   public boolean equals(@Nullable Object other) {

@@ -4,6 +4,7 @@ import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * At each point of a space, in any order: evaluates every value, and then stores them all.
@@ -54,6 +55,17 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
         reading.stores.stream()
             .map(store -> new Store(change.apply(store.target), store.value, store.mode))
             .toList());
+  }
+
+  /** The longest stretch of points over which every access is contiguous or constant. */
+  public int contiguousRun() {
+    return Axes.of(space, Stream.concat(reads().stream(), writes().stream()).toList())
+        .list()
+        .stream()
+        .filter(Axes.Axis::suitsLanes)
+        .mapToInt(Axes.Axis::size)
+        .max()
+        .orElse(1);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.argand.compiler.loop;
 
 import dev.argand.core.Plane;
+import dev.argand.core.Precision;
 
 /** What one worker sees while it runs tasks. Only that worker uses it. */
 public final class Memory {
   /** The numbers that may be read, and written back unchanged, past the end of any buffer. */
   public static final int SLACK = 64;
+
+  /** The size of the scratch room. */
+  public static final int SCRATCH = 5 << 10;
 
   private final Plane state;
   private final Plane shared;
@@ -20,7 +24,14 @@ public final class Memory {
     this.shared = shared;
     this.tile = tile;
     this.worker = worker;
-    this.scratch = Plane.zeros(state.precision(), 32 * SLACK);
+    this.scratch = Plane.zeros(state.precision(), SCRATCH);
+  }
+
+  /**
+   * The first index that, behind an array's 16-byte header, starts a cache line if the array does.
+   */
+  public static int firstAligned(Precision precision) {
+    return 48 / precision.bytes();
   }
 
   /** The array of a region. */
@@ -47,7 +58,7 @@ public final class Memory {
     return access.address() + worker * access.buffer().workerStride();
   }
 
-  /** Room for 32 vectors, for a task's own use. */
+  /** Room for {@link #SCRATCH} numbers, for a task's own use. */
   public Plane scratch() {
     return scratch;
   }

@@ -121,6 +121,9 @@ final class ComplexMath {
 
   static Parts tanh(Parts z) {
     Expr t = z.re().apply(Operator.TANH);
+    if (z.isReal()) {
+      return Parts.real(t);
+    }
     Expr sine = z.im().apply(Operator.SIN);
     Expr cosine = z.im().apply(Operator.COS);
     Expr damped = cosine.times(ONE.minus(t.times(t)));

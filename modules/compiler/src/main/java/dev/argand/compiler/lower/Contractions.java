@@ -59,7 +59,8 @@ final class Contractions {
     }
   }
 
-  void lower(Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
+  /** Writes the contraction to the planes, or adds it to them, and gives its value. */
+  Parts lower(Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
     Node a = node.inputs().get(0);
     Node b = node.inputs().get(1);
     Labels labels =
@@ -89,12 +90,15 @@ final class Contractions {
     Set<Integer> small = smallestOperandAxes(loop);
     if (!(target instanceof Target.Simd simd)) {
       write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
-      return;
+      return Parts.load(planes);
     }
     if (Unrolling.copies(space, small) * loop.cost() <= 1.5 * simd.budget()
         && Unrolling.leavesVectors(space, small, simd)) {
-      write(phase, Unrolling.unroll(loop, small), accumulates);
-      return;
+      Loop unrolled = Unrolling.unroll(loop, small);
+      if (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4) {
+        write(phase, unrolled, accumulates);
+        return Parts.load(planes);
+      }
     }
     left = isUniform(left) ? left : labels.spread(Parts.load(values.copy(a)), notation.left());
     right = isUniform(right) ? right : labels.spread(Parts.load(values.copy(b)), notation.right());
@@ -106,7 +110,7 @@ final class Contractions {
       if (!products.write(whole)) {
         write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
       }
-      return;
+      return Parts.load(planes);
     }
 
     // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
@@ -135,9 +139,13 @@ final class Contractions {
     Parts combined =
         new Parts(
             three.get(0).minus(three.get(1)), three.get(2).minus(three.get(0)).minus(three.get(1)));
+    if (!accumulates && destinations.feedsOnlyFormulas(node)) {
+      return combined;
+    }
     loops.write(
         phase,
         LoopWriter.loop(results, planes, combined, accumulates ? Loop.Mode.ADD : Loop.Mode.SET));
+    return Parts.load(planes);
   }
 
   private void write(int phase, Loop loop, boolean accumulates) {

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -14,9 +15,11 @@ import dev.argand.core.graph.Primitive;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -34,6 +37,7 @@ final class Destinations {
   private final Map<Node, List<Access>> planes = new HashMap<>();
   private final Map<Node, List<Access>> sums = new HashMap<>();
   private final List<Buffer> accumulators = new ArrayList<>();
+  private final Set<Node> needMemory = new HashSet<>();
   private final Multiset<Node> uses = HashMultiset.create();
 
   Destinations(FlatGraph flat, int tile, int workers) {
@@ -42,7 +46,14 @@ final class Destinations {
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
-    flat.nodes().reversed().forEach(this::passOnSum);
+    for (Node node : flat.nodes().reversed()) {
+      passOnSum(node);
+      if (!(node.primitive() instanceof Primitive.Elementwise
+              || node.primitive() instanceof Primitive.Reshape)
+          || (node.primitive() instanceof Primitive.Reshape && needMemory.contains(node))) {
+        needMemory.addAll(node.inputs());
+      }
+    }
   }
 
   /** The space that a node's statements run over. */
@@ -83,6 +94,11 @@ final class Destinations {
         && node.inputs().stream().allMatch(sums::containsKey);
   }
 
+  /** Whether only formulas use a node, so that a cheap expression can stand in for its planes. */
+  boolean feedsOnlyFormulas(Node node) {
+    return !needMemory.contains(node);
+  }
+
   /** The per-worker buffers, which start each run as zeros. */
   List<Buffer> accumulators() {
     return accumulators;
@@ -98,11 +114,12 @@ final class Destinations {
           start += input.shape().get(axis);
         }
       }
-      case Primitive.Scatter scatter when isRearrangement(node) ->
-          hint(
-              node.inputs().getFirst(),
-              node,
-              whole -> Optional.of(Layouts.view(whole, scatter.maps().getFirst())));
+      case Primitive.Scatter(List<IndexMap> maps) when isRearrangement(node) -> {
+        for (int index = 0; index < maps.size(); index++) {
+          IndexMap map = maps.get(index);
+          hint(node.inputs().get(index), node, whole -> Optional.of(Layouts.view(whole, map)));
+        }
+      }
       case Primitive.Reshape() ->
           hint(
               node.inputs().getFirst(),
@@ -132,18 +149,32 @@ final class Destinations {
     return map.axes().isEmpty() || map.axes().getLast().along() == map.origin().size() - 1;
   }
 
-  /** Whether a scatter has one input, which lands on each entry exactly once. */
+  /** Whether the inputs of a scatter land on each entry exactly once. */
   static boolean isRearrangement(Node node) {
     if (!(node.primitive() instanceof Primitive.Scatter(List<IndexMap> maps))
-        || maps.size() > 1
-        || maps.getFirst().shape().size() != node.shape().size()) {
+        || maps.stream().mapToLong(map -> map.shape().size()).sum() != node.shape().size()) {
       return false;
     }
-    return IntStream.range(0, node.shape().rank())
-        .allMatch(along -> reached(maps.getFirst(), along) == node.shape().get(along));
+    // Each map covers a box; the boxes are whole along all axes but one, which they divide.
+    int divided = 0;
+    for (int along = 0; along < node.shape().rank(); along++) {
+      BitSet all = new BitSet();
+      int total = 0;
+      for (IndexMap map : maps) {
+        BitSet own = reached(map, along);
+        total += own.cardinality();
+        all.or(own);
+      }
+      int size = node.shape().get(along);
+      boolean whole = total == (long) size * maps.size();
+      if (all.cardinality() < size || (!whole && (total > size || divided++ > 0))) {
+        return false;
+      }
+    }
+    return maps.size() == 1 || divided == 1;
   }
 
-  private static int reached(IndexMap map, int along) {
+  private static BitSet reached(IndexMap map, int along) {
     BitSet reached = new BitSet();
     reached.set(map.origin().get(along));
     for (IndexMap.Axis axis : map.axes()) {
@@ -153,7 +184,7 @@ final class Destinations {
         }
       }
     }
-    return reached.cardinality();
+    return reached;
   }
 
   private void passOnSum(Node node) {

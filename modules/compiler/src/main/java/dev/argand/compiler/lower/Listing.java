@@ -1,6 +1,10 @@
 package dev.argand.compiler.lower;
 
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Pack;
+import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
+import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.ArrayList;
@@ -8,12 +12,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Collects statements into phases. Even phases run once for the batch and odd ones once for each
  * tile; a sum over the batch is ready only in the phase after all tiles have added to it.
  */
 final class Listing {
+  private record Packed(
+      int phase,
+      Shape space,
+      List<Access> left,
+      List<Product.Term> terms,
+      List<List<Integer>> otherStrides) {}
+
+  private final Map<Packed, Product.Outer> packed = new HashMap<>();
+
   /** A phase is a list of stretches, and nothing is moved from one stretch into another. */
   private final List<List<List<Statement>>> phases = new ArrayList<>();
 
@@ -46,6 +61,25 @@ final class Listing {
 
   void add(int phase, Statement statement) {
     phases.get(phase).getLast().add(statement);
+  }
+
+  /** Adds a pack, unless a factor that all tiles share is laid out in this way already. */
+  Product.Outer pack(int phase, Pack pack) {
+    Product product = pack.product();
+    Packed key =
+        new Packed(
+            phase,
+            product.space(),
+            product.left(),
+            product.terms(),
+            Stream.concat(product.right().stream(), product.result().stream())
+                .map(access -> IntStream.of(access.strides()).boxed().toList())
+                .toList());
+    Product.Outer known = phase % 2 == 0 ? packed.putIfAbsent(key, pack.form()) : null;
+    if (known == null) {
+      add(phase, pack);
+    }
+    return known == null ? pack.form() : known;
   }
 
   /** Keeps what comes next from running any earlier. */

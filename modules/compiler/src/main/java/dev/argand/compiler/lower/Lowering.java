@@ -11,6 +11,7 @@ import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.optimize.Allocation;
 import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
+import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.IndexMap;
@@ -92,7 +93,8 @@ public final class Lowering {
             listing.finish(stretch ->
                 target instanceof Target.Simd simd ? Fusion.fuse(stretch, simd) : stretch),
             kept);
-    Allocation allocation = Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
+    Allocation allocation =
+        Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
     return new Program(
         phases,
         inputs,
@@ -151,10 +153,8 @@ public final class Lowering {
       case Primitive.Concat(int axis) -> concat(node, axis);
       case Primitive.Sum() -> reduce(node, Loop.Mode.ADD);
       case Primitive.Max() -> reduce(node, Loop.Mode.MAX);
-      case Primitive.Contract labels -> {
-        contractions.lower(node, labels, destinations.planes(node), false);
-        yield Parts.load(destinations.planes(node));
-      }
+      case Primitive.Contract labels ->
+          contractions.lower(node, labels, destinations.planes(node), false);
       case Primitive.Detach() -> {
         if (node.inputs().size() > 1) {
           listing.fence(listing.phase(node));
@@ -222,7 +222,9 @@ public final class Lowering {
   private Parts scatter(Node node, List<IndexMap> maps) {
     List<Access> planes = destinations.planes(node);
     if (Destinations.isRearrangement(node)) {
-      set(node, node.inputs().getFirst(), viewed(planes, maps.getFirst()));
+      for (int index = 0; index < maps.size(); index++) {
+        set(node, node.inputs().get(index), viewed(planes, maps.get(index)));
+      }
     } else {
       loops.set(listing.phase(node), destinations.space(node), planes, Parts.real(Expr.ZERO));
       for (int index = 0; index < maps.size(); index++) {

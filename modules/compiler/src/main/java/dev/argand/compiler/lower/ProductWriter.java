@@ -9,6 +9,7 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Expr;
+import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Target;
@@ -20,8 +21,9 @@ import java.util.stream.Stream;
 
 /** Chooses a product's form by its estimated cycles, and writes it with the copies it needs. */
 final class ProductWriter {
-  private static final double CYCLES_PER_COPY = 1.7;
-  private static final double CYCLES_PER_LANE_SUM = 5;
+  private static final double CYCLES_PER_COPY = 1.8;
+  private static final double CYCLES_PER_TRANSPOSED_VECTOR = 10;
+  private static final double CYCLES_PER_LANE_SUM = 16;
 
   private final Listing listing;
   private final LoopWriter loops;
@@ -80,11 +82,18 @@ final class ProductWriter {
     }
     int rows = product.count(ROW) * product.result().size();
     int block = target.block(rows);
+    boolean transposes = run(product, DEPTH, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
         product.count(ROW) * product.terms().size() * share(product.left())
             + (contiguous
                 ? 0
-                : product.count(COLUMN) * product.right().size() * share(product.right()));
+                : product.count(COLUMN)
+                    * product.right().size()
+                    * share(product.right())
+                    * (transposes
+                        ? Math.min(
+                            1, CYCLES_PER_TRANSPOSED_VECTOR / CYCLES_PER_COPY / target.lanes())
+                        : 1));
     return multiplyCycles(product, run)
             * Math.ceilDiv(rows, block)
             * block
@@ -156,7 +165,9 @@ final class ProductWriter {
       Access copy = Layouts.allocate(region(at), ordered);
       Access source =
           Layouts.arrange(plane, IntStream.concat(IntStream.of(order), IntStream.of(-1)).toArray());
-      loops.set(at, ordered, List.of(copy), Parts.real(Expr.load(source)));
+      loops.append(
+          at,
+          LoopWriter.loop(ordered, List.of(copy), Parts.real(Expr.load(source)), Loop.Mode.SET));
       copies.add(
           Layouts.arrange(
               copy, IntStream.range(0, product.space().rank()).map(places::indexOf).toArray()));
@@ -184,8 +195,7 @@ final class ProductWriter {
                 block)
             .size();
     Product outer = product.in(new Product.Outer(new Buffer(region(at), size), block));
-    listing.add(at, new Pack(outer));
-    listing.add(phase, outer);
+    listing.add(phase, product.in(listing.pack(at, new Pack(outer))));
   }
 
   private static Buffer.Region region(int phase) {

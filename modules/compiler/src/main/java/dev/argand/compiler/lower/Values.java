@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** What each lowered node is: for each part a constant, a load or a negated load. */
+/** What each lowered node is: for each part a constant, or a load or two with their signs. */
 final class Values {
   private record PartSum(Node node, boolean conjugate) {}
 

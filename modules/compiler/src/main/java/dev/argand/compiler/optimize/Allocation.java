@@ -20,7 +20,9 @@ public final class Allocation {
 
   private final Precision precision;
 
- private Allocation(Precision precision) { this.precision = precision; }
+  private Allocation(Precision precision) {
+    this.precision = precision;
+  }
 
   /**
    * Places every buffer of the phases that is not state.

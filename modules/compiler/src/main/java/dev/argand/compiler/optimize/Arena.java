@@ -15,16 +15,13 @@ import java.util.TreeMap;
 public final class Arena {
   private static final int LINE = 16;
 
-  /** Behind an array's 16-byte header, this far in starts a cache line if the array does. */
-  private static final int ALIGNMENT_BYTES = 48;
-
   private final TreeMap<Integer, Deque<Integer>> freeBySize = new TreeMap<>();
   private final Map<Buffer, Integer> held = new HashMap<>();
   private long end;
 
   /** An empty array of the given precision. */
   public Arena(Precision precision) {
-    end = ALIGNMENT_BYTES / precision.bytes();
+    end = Memory.firstAligned(precision);
   }
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */

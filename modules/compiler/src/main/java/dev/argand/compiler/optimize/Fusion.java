@@ -1,12 +1,12 @@
 package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Access;
-import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.loop.Transposition;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public final class Fusion {
   /** How many uses of a buffer are remembered exactly, which keeps the pass linear. */
   private static final int MEMORY = 128;
+
+  /** A kernel that reads more rows than this is slow to compile and spills its addresses. */
+  private static final int MAX_STREAMS = 24;
 
   private record Use(int group, Access access, Range range, boolean writes, boolean pointwise) {}
 
@@ -106,19 +109,24 @@ public final class Fusion {
         merged.cost()
             - (int) merged.stores().stream().filter(store -> store.mode() == Loop.Mode.SET).count();
     if (cost > target.budget()
-        || (!suitsLanes(merged) && (suitsLanes(first) || suitsLanes(second)))) {
+        || streams(merged) > Math.max(MAX_STREAMS, Math.max(streams(first), streams(second)))
+        || Stream.of(first, second)
+            .anyMatch(loop -> Transposition.of(loop, target.lanes()).isPresent())
+        || lanesFilled(merged) < Math.max(lanesFilled(first), lanesFilled(second))) {
       return false;
     }
     groups.set(group, merged);
     return true;
   }
 
-  private static boolean suitsLanes(Loop loop) {
-    return Axes.of(
-            loop.space(), Stream.concat(loop.reads().stream(), loop.writes().stream()).toList())
-        .list()
-        .stream()
-        .anyMatch(Axes.Axis::suitsLanes);
+  private static long streams(Loop loop) {
+    return loop.reads().stream()
+        .filter(access -> access.buffer().region() == Buffer.Region.TILE)
+        .count();
+  }
+
+  private int lanesFilled(Loop loop) {
+    return Math.min(loop.contiguousRun(), target.lanes());
   }
 
   private static List<Use> uses(Statement statement) {

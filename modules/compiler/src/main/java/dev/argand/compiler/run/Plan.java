@@ -2,9 +2,9 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Target;
-import dev.argand.compiler.lower.FlatGraph;
 import dev.argand.compiler.lower.Lowering;
 import dev.argand.compiler.lower.Program;
+import dev.argand.compiler.rewrite.FlatGraph;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;

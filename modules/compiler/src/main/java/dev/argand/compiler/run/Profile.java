@@ -1,10 +1,14 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Target;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What a graph asks of the machine for each sample, from which its tiling follows. */
 final class Profile {
@@ -19,6 +23,7 @@ final class Profile {
   private final int lanes;
   private final int bytes;
   private double work;
+  private double vectorWork;
   private double sharedWork;
   private double stored;
   private double largest = 1;
@@ -29,7 +34,22 @@ final class Profile {
   Profile(List<Node> nodes, Target target) {
     lanes = target instanceof Target.Simd simd ? simd.lanes() : 16;
     bytes = target.precision().bytes();
-    nodes.forEach(this::count);
+    // The terms of a shared weight's gradient go straight into the sum over the batch.
+    Set<Node> summed = new HashSet<>();
+    for (Node node : nodes.reversed()) {
+      boolean adds =
+          summed.contains(node)
+              && node.primitive() instanceof Primitive.Elementwise(Formula.Call call, var _)
+              && call.op() == Op.ADD;
+      if (adds || node.primitive() instanceof Primitive.BatchSum) {
+        summed.addAll(node.inputs());
+      }
+      if (!adds) {
+        count(node);
+      }
+    }
+    // Only samples can fill the lanes of a recurrence, however long the rows around it are.
+    row = 2 * vectorWork > work ? 1 : row;
   }
 
   private void count(Node node) {
@@ -41,7 +61,6 @@ final class Profile {
                       axis.size() > 1
                           && axis.along() == map.origin().size() - 1
                           && axis.step() > 1
-                          && axis.step() < lanes
                           && axis.size() * axis.step() * 2
                               > node.inputs().getFirst().shape().get(axis.along()));
       return;
@@ -63,11 +82,14 @@ final class Profile {
       return;
     }
     work += operations;
+    if (node.inputs().stream().allMatch(input -> !input.isBatched() || input.shape().rank() < 2)) {
+      vectorWork += operations;
+    }
     // A contraction is stored only through what uses it: a weight's gradient never is.
     if (node.primitive() instanceof Primitive.Elementwise
         || node.primitive() instanceof Primitive.Input) {
       stored += size;
-      if (size > largest) {
+      if (size >= largest) {
         largest = size;
         row = node.shape().rank() < 2 ? 1 : node.shape().get(node.shape().rank() - 1);
       }
@@ -107,7 +129,6 @@ final class Profile {
         tile--;
       }
     }
-    if (Integer.getInteger("tile") != null) tile = Integer.getInteger("tile");
     int tiles = Math.ceilDiv(batch, tile);
     return new Tiling(
         tile, 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1, shares);

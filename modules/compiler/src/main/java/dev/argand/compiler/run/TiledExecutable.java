@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.cache.CacheBuilder;
 import dev.argand.compiler.loop.Target;
-import dev.argand.compiler.lower.FlatGraph;
+import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
@@ -40,7 +40,7 @@ public final class TiledExecutable implements Executable {
   /** Prepares a graph; plans are made when a batch first needs them. */
   public TiledExecutable(Graph graph, Target target, int threads) {
     checkArgument(threads > 0, "threads must be positive");
-    this.flat = FlatGraph.of(graph);
+    this.flat = FlatGraph.of(graph, target instanceof Target.Simd);
     this.target = target;
     this.threads = threads;
     flat.nodes()

@@ -9,7 +9,7 @@ import dev.argand.core.Tensor;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Moves one part of one sample between a tensor and its place in a tile. */
+/** Moves one part of some samples between a tensor and their places in a tile. */
 final class Transfer {
   private final int part;
   private final Access plane;
@@ -38,19 +38,39 @@ final class Transfer {
         .toArray(Transfer[]::new);
   }
 
-  void load(Tensor source, int row, Memory memory, int lane) {
+  /** Fills a tile of {@code count} samples; {@code firsts} has each one's first index. */
+  void load(Tensor source, int[] firsts, int count, Memory memory) {
     Plane target = memory.plane(plane.buffer().region());
-    int origin = plane.address() + lane * sampleStride;
     for (int index = 0; index < starts.length; index++) {
-      source.read(part, row * size + index * run, run, target, origin + starts[index], step);
+      int origin = plane.address() + starts[index];
+      // The longer of the two loops goes inside.
+      for (int entry = 0; entry < run && run < count; entry++) {
+        source.gather(part, firsts, index * run + entry, target, origin + entry * step, count);
+      }
+      for (int lane = 0; lane < count && run >= count; lane++) {
+        source.read(
+            part, firsts[lane] + index * run, run, target, origin + lane * sampleStride, step);
+      }
     }
   }
 
-  void store(Memory memory, int lane, Tensor.Builder target, int row) {
+  /** Stores the first {@code count} samples of a tile, from row {@code first} on. */
+  void store(Memory memory, int count, Tensor.Builder target, int first) {
     Plane source = memory.plane(plane.buffer().region());
-    int origin = plane.address() + lane * sampleStride;
-    for (int index = 0; index < starts.length; index++) {
-      target.write(part, row * size + index * run, run, source, origin + starts[index], step);
+    if (size == 1) {
+      target.write(part, first, count, source, plane.address(), sampleStride);
+      return;
+    }
+    for (int lane = 0; lane < count; lane++) {
+      for (int index = 0; index < starts.length; index++) {
+        target.write(
+            part,
+            (first + lane) * size + index * run,
+            run,
+            source,
+            plane.address() + lane * sampleStride + starts[index],
+            step);
+      }
     }
   }
 }

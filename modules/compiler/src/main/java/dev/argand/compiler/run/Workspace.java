@@ -147,13 +147,15 @@ final class Workspace {
   }
 
   private void load(Memory memory, int first, int samples) {
-    for (int lane = 0; lane < tiling.tile(); lane++) {
-      // Spare lanes repeat a sample: left-over numbers could be subnormal, which is slow.
-      int row = batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
-      for (int input = 0; input < inputs.length; input++) {
-        for (Transfer part : inputs[input]) {
-          part.load(batch.inputs().get(input), row, memory, lane);
-        }
+    int[] firsts = memory.integers(tiling.tile());
+    for (int input = 0; input < inputs.length; input++) {
+      int size = program.inputs().get(input).shape().size();
+      for (int lane = 0; lane < tiling.tile(); lane++) {
+        // Spare lanes repeat a sample: left-over numbers could be subnormal, which is slow.
+        firsts[lane] = size * batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
+      }
+      for (Transfer part : inputs[input]) {
+        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory);
       }
     }
   }
@@ -162,9 +164,7 @@ final class Workspace {
     for (int output = 0; output < outputs.length; output++) {
       if (program.outputs().get(output).batched() == batched) {
         for (Transfer part : outputs[output]) {
-          for (int lane = 0; lane < samples; lane++) {
-            part.store(memory, lane, results.get(output), first + lane);
-          }
+          part.store(memory, samples, results.get(output), first);
         }
       }
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -365,11 +366,18 @@ public final class Node {
 
   /** The roots and all that they depend on, in order of creation, so inputs come first. */
   public static List<Node> closure(Collection<Node> roots) {
+    return closure(roots, _ -> false);
+  }
+
+  /**
+   * As {@link #closure(Collection)}, without the {@code known} inputs and what lies behind them.
+   */
+  public static List<Node> closure(Collection<Node> roots, Predicate<Node> known) {
     Set<Node> seen = new HashSet<>(roots);
     Deque<Node> open = new ArrayDeque<>(seen);
     while (!open.isEmpty()) {
       for (Node input : open.pop().inputs) {
-        if (seen.add(input)) {
+        if (!known.test(input) && seen.add(input)) {
           open.push(input);
         }
       }

@@ -28,6 +28,14 @@ final class Elementary {
   private static final double TAN_EIGHTH_PI = Math.sqrt(2) - 1;
   private static final double ERF_SATURATES = 6;
 
+  // A minimax fit of tanh(x) / x in x², whose short chains run faster than an exponential. In
+  // single precision it first reaches 1, and exactly, at the given point.
+  private static final Polynomial TANH_NUMERATOR =
+      new Polynomial(1, 0.13434541f, 0.003559531f, 2.1683241e-5f, 1.4903277e-8f);
+  private static final Polynomial TANH_DENOMINATOR =
+      new Polynomial(1, 0.4676787f, 0.026119187f, 3.3910535e-4f, 8.3964426e-7f);
+  private static final double TANH_SATURATES = 8.028885f;
+
   private final Species species;
   private final double tolerance;
   // Each is what remains of the function once its leading terms, which stay exact, are taken off.
@@ -103,6 +111,11 @@ final class Elementary {
   }
 
   private Expr tanh(Expr x) {
+    if (species.isSingle()) {
+      Expr held = clamp(x, -TANH_SATURATES, TANH_SATURATES);
+      return held.times(TANH_NUMERATOR.at(held.times(held)))
+          .over(TANH_DENOMINATOR.at(held.times(held)));
+    }
     Expr grown = reduce(clamp(x.plus(x), -40, 40)).minusOne();
     return grown.over(grown.plus(2));
   }

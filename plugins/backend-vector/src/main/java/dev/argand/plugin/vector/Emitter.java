@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.CD_float;
 import dev.argand.compiler.loop.Operator;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.util.function.Consumer;
 
@@ -114,15 +115,26 @@ final class Emitter {
     return read(Table.CALL, Int.of(index));
   }
 
-  /** A loop that runs at least once. */
+  void setArgument(int index, Int value) {
+    value.push(code.aload(Table.CALL.slot).loadConstant(index));
+    code.iastore();
+  }
+
+  void returnIfNoArguments() {
+    code.aload(Table.CALL.slot).arraylength().ifThen(Opcode.IFEQ, CodeBuilder::return_);
+  }
+
+  /** A loop in the form that javac gives it, which the optimising compiler handles best. */
   void loop(Int from, Int to, Int step, Consumer<Counter> body) {
     Counter counter = counter(from);
     Label top = code.newBoundLabel();
-    body.accept(counter);
-    assign(counter, counter.plus(step));
+    Label end = code.newLabel();
     counter.push(code);
     to.push(code);
-    code.if_icmplt(top);
+    code.if_icmpge(end);
+    body.accept(counter);
+    assign(counter, counter.plus(step));
+    code.goto_(top).labelBinding(end);
   }
 
   Value constant(double number) {
@@ -141,6 +153,17 @@ final class Emitter {
     return pop(instructions.valueKind());
   }
 
+  /** One number, to be {@linkplain #broadcast(Value) broadcast} later. */
+  Value loadNumber(Array array, Int index) {
+    scalars.load(element(array, index));
+    return pop(scalars.valueKind());
+  }
+
+  Value broadcast(Value number) {
+    instructions.broadcast(() -> push(number));
+    return pop(instructions.valueKind());
+  }
+
   void store(Array array, Int index, Value value) {
     instructions.store(element(array, index), () -> push(value));
   }
@@ -148,6 +171,14 @@ final class Emitter {
   Value apply(Operator operator, Value... arguments) {
     instructions.apply(operator, index -> push(arguments[index]));
     return pop(operator.isCondition() ? instructions.conditionKind() : instructions.valueKind());
+  }
+
+  /** The vector whose lane i is lane {@code indices[i]} of the value. */
+  Value permute(Value value, Value indices) {
+    push(indices);
+    push(value);
+    ((VectorInstructions) instructions).selectFrom();
+    return pop(TypeKind.REFERENCE);
   }
 
   void assign(Value variable, Value value) {
@@ -162,37 +193,29 @@ final class Emitter {
   }
 
   /**
-   * Stores the sum or maximum of a value's lanes as one number, combined with the number that is
-   * there if {@code merges}. The order is fixed, which that of {@code reduceLanes} is not.
+   * Combines one number in memory with the sum or maximum of the vector that lies in the scratch
+   * room at {@code vector}. The order is fixed, which that of {@code reduceLanes} is not.
    */
-  void reduceLanes(
-      Operator operator, Value value, Array scratch, Array array, Int index, boolean merges) {
-    store(scratch, Int.of(0), value);
+  void reduceLanes(Operator operator, Array scratch, Int vector, Array array, Int index) {
+    Runnable old = () -> scalars.load(element(array, index));
+    Runnable lanes = () -> reduce(operator, scratch, vector, 0, species.lanes());
     scalars.store(
         element(array, index),
-        () -> {
-          if (merges) {
-            scalars.apply(
-                operator,
-                side -> {
-                  if (side == 0) {
-                    scalars.load(element(array, index));
-                  } else {
-                    reduce(operator, scratch, 0, species.lanes());
-                  }
-                });
-          } else {
-            reduce(operator, scratch, 0, species.lanes());
-          }
-        });
+        () -> scalars.apply(operator, side -> (side == 0 ? old : lanes).run()));
   }
 
-  private void reduce(Operator operator, Array scratch, int first, int count) {
+  /** The sum or maximum of {@code count} neighbouring numbers, a power of two, as a number. */
+  Value reduce(Operator operator, Array array, Int start, int count) {
+    reduce(operator, array, start, 0, count);
+    return pop(scalars.valueKind());
+  }
+
+  private void reduce(Operator operator, Array scratch, Int vector, int first, int count) {
     if (count == 1) {
-      scalars.load(element(scratch, Int.of(first)));
+      scalars.load(element(scratch, vector.plus(Int.of(first))));
     } else {
       scalars.apply(
-          operator, half -> reduce(operator, scratch, first + half * count / 2, count / 2));
+          operator, half -> reduce(operator, scratch, vector, first + half * count / 2, count / 2));
     }
   }
 

@@ -11,10 +11,11 @@ import dev.argand.compiler.loop.Axes.Axis;
 import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Task;
-import dev.argand.core.Plane;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -22,10 +23,11 @@ import java.util.stream.IntStream;
  * the lanes at the end; otherwise each lane is a product of its own, as in attention.
  */
 final class InnerProductTask implements Task {
-  /** Rows that are swept together, so that they stay in the second-level cache. */
+  /** The rows of the matrix in the scratch room. */
   private static final int ROW_BLOCK = 24;
 
-  private record Pass(Stretches depth, InnerRecipe recipe, Kernel kernel, int lanes) {}
+  /** One block of the depth, with the kernel that suits it. */
+  private record Pass(Stretches depth, int from, int to, int lanes, Kernel kernel) {}
 
   /** The rows or the columns: each one's offset in its factor and in the result. */
   private static final class Side {
@@ -43,70 +45,84 @@ final class InnerProductTask implements Task {
               .toArray();
       places = product.offsets(role, product.result().getFirst());
     }
+
+    /** Sets the starts of some lines in a call; past the end, the last line repeats. */
+    void point(int[] call, int at, int count, int first, int shift) {
+      for (int index = 0; index < count; index++) {
+        call[at + index] = shift + starts[Math.min(first + index, starts.length - 1)];
+      }
+    }
   }
 
+  private final Product product;
+  private final Species species;
   private final Side rows;
   private final Side columns;
-  private final List<Access> result;
-  private final boolean accumulates;
-
-  /** By left plane and right plane: the result plane's distance from the first, and the sign. */
-  private final int[] termShifts = new int[4];
-
-  private final int[] termSigns = new int[4];
+  private final int kernelRows;
+  private final int kernelColumns;
+  private final int matrix;
 
   /** For each separate product: its offset in both factors and the result, and its lanes. */
   private final int[][] batches;
 
-  private final Pass[] passes;
+  private final List<Pass> passes = new ArrayList<>();
+  private final Kernel[] deliveries;
 
   InnerProductTask(Product product, Species species) {
+    this.product = product;
+    this.species = species;
     rows = new Side(product, ROW, product.left());
     columns = new Side(product, COLUMN, product.right());
-    result = product.result();
-    accumulates = product.accumulates();
-    for (Product.Term term : product.terms()) {
-      termShifts[2 * term.left() + term.right()] =
-          result.get(term.result()).address() - result.getFirst().address();
-      termSigns[2 * term.left() + term.right()] = term.negated() ? -1 : 1;
-    }
+    int m = rows.starts.length;
+    int n = columns.starts.length;
+    boolean tall =
+        (long) Math.ceilDiv(m, 4) * Math.ceilDiv(n, 3)
+            < (long) Math.ceilDiv(m, 3) * Math.ceilDiv(n, 4);
+    kernelRows = Math.min(m, tall ? 4 : 3);
+    kernelColumns = Math.min(n, tall ? 3 : 4);
+    matrix = Memory.firstAligned(species.precision());
+
     Axes batch =
         Axes.of(
             product.space(),
             product.axes(BATCH),
-            List.of(rows.factor, columns.factor, result.getFirst()));
+            List.of(rows.factor, columns.factor, product.result().getFirst()));
     Axes depth =
         Axes.of(product.space(), product.axes(DEPTH), List.of(rows.factor, columns.factor));
     int lanes = species.lanes();
-    List<Pass> all = new ArrayList<>();
-    if (endsContiguous(batch, 3)) {
+    boolean keepsLanes = endsContiguous(batch, 3);
+    if (keepsLanes) {
       batches =
           batches(batch.without(batch.list().getLast()), batch.list().getLast().size(), lanes);
-      all.add(
-          pass(
-              new Stretches(depth.list().isEmpty() ? List.of(new Axis(1, 0, 0)) : depth.list(), 0),
-              species,
-              false,
-              lanes));
+      addPasses(
+          new Stretches(depth.list().isEmpty() ? List.of(new Axis(1, 0, 0)) : depth.list(), 0),
+          lanes);
     } else {
       batches = batches(batch, 1, lanes);
       Axis lane = endsContiguous(depth, 2) ? depth.list().getLast() : new Axis(1, 1, 1);
       LoopNest nest = LoopNest.of(depth, lane, lanes, _ -> true);
       if (lane.size() >= lanes) {
-        all.add(pass(new Stretches(nest.axes(), 0), species, true, lanes));
+        addPasses(new Stretches(nest.axes(), 0), lanes);
       }
       if (lane.size() % lanes > 0) {
-        all.add(
-            pass(
-                new Stretches(
-                    new Axes(nest.axes()).without(nest.vectors()).list(),
-                    lane.size() / lanes * lanes),
-                species,
-                true,
-                lane.size() % lanes));
+        addPasses(
+            new Stretches(
+                new Axes(nest.axes()).without(nest.vectors()).list(), lane.size() / lanes * lanes),
+            lane.size() % lanes);
       }
     }
-    passes = all.toArray(Pass[]::new);
+    Set<Integer> written = new HashSet<>();
+    deliveries = new Kernel[product.terms().size()];
+    for (int index = 0; index < deliveries.length; index++) {
+      Product.Term term = product.terms().get(index);
+      deliveries[index] =
+          Kernels.of(
+              new DeliveryRecipe(
+                  species.scalar(),
+                  keepsLanes ? 1 : lanes,
+                  !written.add(term.result()) || product.accumulates(),
+                  term.negated()));
+    }
   }
 
   private static boolean endsContiguous(Axes axes, int accesses) {
@@ -131,21 +147,24 @@ final class InnerProductTask implements Task {
     return batches.toArray(int[][]::new);
   }
 
-  private Pass pass(Stretches depth, Species species, boolean sumsLanes, int lanes) {
-    int m = rows.starts.length;
-    int n = columns.starts.length;
-    boolean tall =
-        (long) Math.ceilDiv(m, 4) * Math.ceilDiv(n, 3)
-            < (long) Math.ceilDiv(m, 3) * Math.ceilDiv(n, 4);
-    InnerRecipe recipe =
-        new InnerRecipe(
-            species,
-            Math.min(m, tall ? 4 : 3),
-            Math.min(n, tall ? 3 : 4),
-            depth.inStep(),
-            sumsLanes,
-            lanes < species.lanes());
-    return new Pass(depth, recipe, Kernels.of(recipe), lanes);
+  private void addPasses(Stretches depth, int lanes) {
+    int from = 0;
+    for (int to : depth.blockEnds) {
+      passes.add(
+          new Pass(
+              depth,
+              from,
+              to,
+              lanes,
+              Kernels.of(
+                  new InnerRecipe(
+                      species,
+                      kernelRows,
+                      kernelColumns,
+                      !passes.isEmpty(),
+                      lanes < species.lanes()))));
+      from = to;
+    }
   }
 
   @Override
@@ -169,80 +188,70 @@ final class InnerProductTask implements Task {
 
   private void multiply(
       Memory memory, int[] batch, int rowFrom, int rowTo, int columnFrom, int columnTo) {
-    Plane target = memory.plane(result.getFirst().buffer().region());
-    for (int plane = 0; !accumulates && plane < result.size(); plane++) {
-      int origin = memory.address(result.get(plane)) + batch[2];
-      for (int row = rowFrom; row < rowTo; row++) {
-        for (int column = columnFrom; column < columnTo; column++) {
-          target.clear(origin + rows.places[row] + columns.places[column], batch[3]);
+    int columnBlock = InnerRecipe.PITCH / species.lanes();
+    for (int row = rowFrom * rows.planes; row < rowTo * rows.planes; row += ROW_BLOCK) {
+      int rowEnd = Math.min(rowTo * rows.planes, row + ROW_BLOCK);
+      for (int column = columnFrom * columns.planes;
+          column < columnTo * columns.planes;
+          column += columnBlock) {
+        int columnEnd = Math.min(columnTo * columns.planes, column + columnBlock);
+        for (int pass = 0; pass < passes.size(); pass++) {
+          sweep(memory, passes.get(pass), batch, row, rowEnd, column, columnEnd);
         }
-      }
-    }
-    int[] call = memory.integers(InnerRecipe.STARTS + 8);
-    for (Pass pass : passes) {
-      call[InnerRecipe.LEFT_STEP] = pass.depth.leftStep;
-      call[InnerRecipe.RIGHT_STEP] = pass.depth.rightStep;
-      call[InnerRecipe.LANES] = pass.lanes;
-      call[InnerRecipe.STRETCH_TO] = 0;
-      for (int end : pass.depth.blockEnds) {
-        call[InnerRecipe.STRETCH_FROM] = call[InnerRecipe.STRETCH_TO];
-        call[InnerRecipe.STRETCH_TO] = end;
-        for (int row = rowFrom * rows.planes; row < rowTo * rows.planes; row += ROW_BLOCK) {
-          sweep(
-              memory,
-              pass,
-              call,
-              batch,
-              row,
-              Math.min(rowTo * rows.planes, row + ROW_BLOCK),
-              columnFrom * columns.planes,
-              columnTo * columns.planes);
-        }
+        deliver(memory, batch, row, rowEnd, column, columnEnd);
       }
     }
   }
 
+  /** Sums a block of rows times a block of columns into the matrix in the scratch room. */
   private void sweep(
-      Memory memory,
-      Pass pass,
-      int[] call,
-      int[] batch,
-      int rowFrom,
-      int rowTo,
-      int columnFrom,
-      int columnTo) {
-    InnerRecipe recipe = pass.recipe;
+      Memory memory, Pass pass, int[] batch, int rowFrom, int rowTo, int columnFrom, int columnTo) {
     Object left = memory.plane(rows.factor.buffer().region()).array();
     Object right = memory.plane(columns.factor.buffer().region()).array();
-    Plane scratch = memory.scratch();
-    Plane target = memory.plane(result.getFirst().buffer().region());
-    int origin = memory.address(result.getFirst()) + batch[2];
-    for (int column = columnFrom; column < columnTo; column += recipe.columns()) {
-      for (int j = 0; j < recipe.columns(); j++) {
-        call[InnerRecipe.STARTS + recipe.rows() + j] =
-            batch[1] + columns.starts[Math.min(column + j, columnTo - 1)];
+    Object scratch = memory.scratch().array();
+    int[] call = memory.integers(InnerRecipe.STARTS + kernelRows + kernelColumns);
+    call[InnerRecipe.LEFT_STEP] = pass.depth.leftStep;
+    call[InnerRecipe.RIGHT_STEP] = pass.depth.rightStep;
+    call[InnerRecipe.LANES] = pass.lanes;
+    call[InnerRecipe.STRETCH_FROM] = pass.from;
+    call[InnerRecipe.STRETCH_TO] = pass.to;
+    for (int column = columnFrom; column < columnTo; column += kernelColumns) {
+      columns.point(call, InnerRecipe.STARTS + kernelRows, kernelColumns, column, batch[1]);
+      for (int row = rowFrom; row < rowTo; row += kernelRows) {
+        rows.point(call, InnerRecipe.STARTS, kernelRows, row, batch[0]);
+        call[InnerRecipe.ENTRY] =
+            matrix + (row - rowFrom) * InnerRecipe.PITCH + (column - columnFrom) * species.lanes();
+        pass.kernel.run(left, right, right, scratch, pass.depth.table, pass.depth.table, call);
       }
-      for (int row = rowFrom; row < rowTo; row += recipe.rows()) {
-        for (int i = 0; i < recipe.rows(); i++) {
-          call[InnerRecipe.STARTS + i] = batch[0] + rows.starts[Math.min(row + i, rowTo - 1)];
-        }
-        pass.kernel.run(
-            left, right, right, scratch.array(), pass.depth.table, pass.depth.table, call);
-        for (int i = row; i < Math.min(rowTo, row + recipe.rows()); i++) {
-          for (int j = column; j < Math.min(columnTo, column + recipe.columns()); j++) {
-            // There are one or two planes, so this splits an index into its line and its plane.
-            int term = 2 * (i & (rows.planes - 1)) + (j & (columns.planes - 1));
-            int place =
-                origin
-                    + termShifts[term]
-                    + rows.places[i >> (rows.planes - 1)]
-                    + columns.places[j >> (columns.planes - 1)];
-            for (int lane = 0, sum = recipe.place(i - row, j - column); lane < batch[3]; lane++) {
-              target.set(
-                  place + lane,
-                  target.get(place + lane) + termSigns[term] * scratch.get(sum + lane));
-            }
-          }
+    }
+  }
+
+  /** Moves the matrix to the result, each pair of planes with its own sign and result plane. */
+  private void deliver(
+      Memory memory, int[] batch, int rowFrom, int rowTo, int columnFrom, int columnTo) {
+    Object target = memory.plane(product.result().getFirst().buffer().region()).array();
+    int[] call = memory.integers(DeliveryRecipe.ORIGIN + 1);
+    call[DeliveryRecipe.ENTRY_STEP] = columns.planes * species.lanes();
+    call[DeliveryRecipe.COLUMN_FROM] = columnFrom / columns.planes;
+    call[DeliveryRecipe.COLUMN_TO] = columnTo / columns.planes;
+    for (int index = 0; index < deliveries.length; index++) {
+      Product.Term term = product.terms().get(index);
+      int origin = memory.address(product.result().get(term.result())) + batch[2];
+      for (int row = rowFrom + term.left(), line = rowFrom / rows.planes;
+          row < rowTo;
+          row += rows.planes, line++) {
+        for (int lane = 0; lane < batch[3]; lane++) {
+          call[DeliveryRecipe.ENTRY] =
+              matrix + (row - rowFrom) * InnerRecipe.PITCH + term.right() * species.lanes() + lane;
+          call[DeliveryRecipe.ORIGIN] = origin + rows.places[line] + lane;
+          deliveries[index].run(
+              target,
+              target,
+              target,
+              memory.scratch().array(),
+              columns.places,
+              columns.places,
+              call);
         }
       }
     }

@@ -37,7 +37,7 @@ final class Kernels {
                 ClassDesc.of(recipe.getClass().getName() + "Kernel"),
                 type ->
                     type.withFlags(ClassFile.ACC_FINAL)
-                        .withInterfaceSymbols(ClassDesc.of(Kernel.class.getName()))
+                        .withInterfaceSymbols(ClassDesc.of(Kernel.Code.class.getName()))
                         .withMethodBody(
                             INIT_NAME,
                             MTD_void,
@@ -51,16 +51,19 @@ final class Kernels {
                             RUN,
                             ClassFile.ACC_PUBLIC,
                             code -> {
-                              recipe.emit(new Emitter(code, recipe.species()));
+                              Emitter emitter = new Emitter(code, recipe.species());
+                              emitter.returnIfNoArguments();
+                              recipe.emit(emitter);
                               code.return_();
                             }));
     try {
-      return (Kernel)
-          MethodHandles.lookup()
-              .defineHiddenClass(bytes, true)
-              .lookupClass()
-              .getConstructor()
-              .newInstance();
+      return new Kernel(
+          (Kernel.Code)
+              MethodHandles.lookup()
+                  .defineHiddenClass(bytes, true)
+                  .lookupClass()
+                  .getConstructor()
+                  .newInstance());
     } catch (ReflectiveOperationException fault) {
       throw new LinkageError("cannot load a generated kernel", fault);
     }

@@ -2,6 +2,7 @@ package dev.argand.plugin.vector;
 
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.plugin.vector.Emitter.Array;
@@ -9,6 +10,7 @@ import dev.argand.plugin.vector.Emitter.Counter;
 import dev.argand.plugin.vector.Emitter.Int;
 import dev.argand.plugin.vector.Emitter.Table;
 import dev.argand.plugin.vector.Emitter.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,6 +27,8 @@ final class LoopGenerator {
     VECTOR
   }
 
+  private record Reduction(Operator operator, Array array) {}
+
   private final LoopRecipe recipe;
   private final Emitter code;
   private final List<LoopRecipe.Stream> streams;
@@ -34,8 +38,10 @@ final class LoopGenerator {
   private final Counter[] starts;
   private final Int[] steps;
   private final Value[] values;
+  private final Value[] numbers;
   private final Value[] sums;
   private final @Nullable Value mask;
+  private final List<Reduction> unreduced = new ArrayList<>();
   private Int position = Int.of(0);
 
   LoopGenerator(LoopRecipe recipe, Emitter code) {
@@ -57,17 +63,19 @@ final class LoopGenerator {
                     : Int.of(recipe.species().lanes()))
             .toArray(Int[]::new);
     values = new Value[recipe.steps().size()];
+    numbers = new Value[values.length];
     sums = new Value[recipe.results().size()];
     mask =
         recipe.masked()
             ? code.lanesBetween(
-                code.argument(streams.size() + 2), code.argument(streams.size() + 3))
+                code.argument(streams.size() + LoopRecipe.LANE_FROM),
+                code.argument(streams.size() + LoopRecipe.LANE_TO))
             : null;
   }
 
   void emit() {
-    Counter rows = code.argument(streams.size());
-    Counter vectors = code.argument(streams.size() + 1);
+    Counter rows = code.argument(streams.size() + LoopRecipe.ROWS);
+    Counter vectors = code.argument(streams.size() + LoopRecipe.VECTORS);
     enter(Level.KERNEL);
     code.loop(
         Int.of(0),
@@ -96,8 +104,9 @@ final class LoopGenerator {
 
   private void enter(Level level) {
     for (int index = 0; index < values.length; index++) {
-      if (level(recipe.steps().get(index)) == level) {
-        evaluate(index);
+      Steps.Step step = recipe.steps().get(index);
+      if (isShared(step) && level(streams.get(step.a())) == level) {
+        numbers[index] = code.loadNumber(array(step.a()), address(step.a()));
       }
     }
     for (int result = 0; result < sums.length; result++) {
@@ -113,14 +122,41 @@ final class LoopGenerator {
         store(result, sums[result]);
       }
     }
+    reduceLanes();
+  }
+
+  /** Reduces the vectors that wait in the scratch room; in a loop, which compiles much faster. */
+  private void reduceLanes() {
+    for (int from = 0, to = 1; from < unreduced.size(); to++) {
+      Reduction reduction = unreduced.get(from);
+      if (to == unreduced.size() || !unreduced.get(to).equals(reduction)) {
+        code.loop(
+            Int.of(from),
+            Int.of(to),
+            Int.of(1),
+            index ->
+                code.reduceLanes(
+                    reduction.operator,
+                    scratch,
+                    code.counter(waiting(index)),
+                    reduction.array,
+                    code.read(Table.CALL, index.plus(Int.of(streams.size() + LoopRecipe.SPARE)))));
+        from = to;
+      }
+    }
+    unreduced.clear();
+  }
+
+  private Int waiting(Int index) {
+    return index
+        .times(Int.of(recipe.species().lanes()))
+        .plus(Int.of(Memory.firstAligned(recipe.species().precision())));
   }
 
   private void body() {
     int stored = 0;
     for (int index = 0; index < values.length; index++) {
-      if (level(recipe.steps().get(index)) == Level.VECTOR) {
-        evaluate(index);
-      }
+      evaluate(index);
       // Delivering each result as soon as it exists frees its register.
       for (; stored < sums.length && recipe.results().get(stored).step() <= index; stored++) {
         if (!recipe.results().get(stored).late()) {
@@ -131,6 +167,7 @@ final class LoopGenerator {
     IntStream.range(0, sums.length)
         .filter(result -> recipe.results().get(result).late())
         .forEach(this::deliver);
+    reduceLanes();
   }
 
   private void evaluate(int index) {
@@ -141,7 +178,9 @@ final class LoopGenerator {
           case LOAD ->
               streams.get(step.a()).contiguous()
                   ? code.load(array(step.a()), address(step.a()))
-                  : code.broadcast(array(step.a()), address(step.a()));
+                  : level(streams.get(step.a())) == Level.VECTOR
+                      ? code.broadcast(array(step.a()), address(step.a()))
+                      : code.broadcast(numbers[index]);
           default ->
               code.apply(
                   step.operator(),
@@ -171,7 +210,9 @@ final class LoopGenerator {
     if (!streams.get(stream).contiguous()) {
       Value counted =
           mask == null ? value : code.apply(Operator.SELECT, mask, value, neutral(result));
-      code.reduceLanes(combiner(result), counted, scratch, array(stream), address(stream), true);
+      code.store(scratch, waiting(Int.of(unreduced.size())), counted);
+      code.setArgument(streams.size() + LoopRecipe.SPARE + unreduced.size(), address(stream));
+      unreduced.add(new Reduction(combiner(result), array(stream)));
     } else if (replaces && mask == null) {
       code.store(array(stream), address(stream), value);
     } else {
@@ -192,10 +233,9 @@ final class LoopGenerator {
     return code.constant(combiner(result) == Operator.MAX ? Double.NEGATIVE_INFINITY : 0);
   }
 
-  private Level level(Steps.Step step) {
-    return step.operator() == Operator.LOAD
-        ? level(streams.get(step.a()))
-        : step.operator().arity() == 0 ? Level.KERNEL : Level.VECTOR;
+  /** Only plain numbers are loaded ahead: a vector that enters a loop may end up boxed. */
+  private boolean isShared(Steps.Step step) {
+    return step.operator() == Operator.LOAD && !streams.get(step.a()).contiguous();
   }
 
   private Level resultLevel(int result) {

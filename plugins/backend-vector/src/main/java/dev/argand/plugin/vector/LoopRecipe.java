@@ -9,8 +9,7 @@ import java.util.List;
  * A fused loop over rows and, within each, over vectors.
  *
  * <p>The three arrays are the regions. The first table has each stream's step and the second its
- * row stride. A call has each stream's start, then the numbers of rows and of vectors in a row, and
- * then the range of lanes that count.
+ * row stride. A call has each stream's start, and then the arguments named here.
  *
  * @param streams the loads, then the stores
  * @param masked whether only a range of the lanes may change memory
@@ -22,6 +21,14 @@ record LoopRecipe(
     List<Result> results,
     boolean masked)
     implements Kernel.Recipe {
+  static final int ROWS = 0;
+  static final int VECTORS = 1;
+  static final int LANE_FROM = 2;
+  static final int LANE_TO = 3;
+
+  /** From here on, room for the kernel's own use: one integer for each result. */
+  static final int SPARE = 4;
+
   /** How a stream moves from one vector to the next within a row. */
   enum Advance {
     NONE,

@@ -145,8 +145,8 @@ final class LoopTask implements Task {
 
   private void sweep(Memory memory, int from, int count, boolean isTail) {
     int rank = sizes.length;
-    int[] call = memory.integers(streams + 4 + 2 * rank);
-    int extents = streams + 4;
+    int extents = 2 * streams + LoopRecipe.SPARE;
+    int[] call = memory.integers(extents + 2 * rank);
     int indices = extents + rank;
     for (int axis = 0; axis < rank; axis++) {
       call[extents + axis] =
@@ -158,10 +158,10 @@ final class LoopTask implements Task {
     }
     move(call, tailShifts, isTail ? 1 : 0);
     move(call, strides[Math.max(0, sharedAxis)], from);
-    call[streams] = call[extents + rank - 2];
-    call[streams + 1] = call[extents + rank - 1];
-    call[streams + 2] = firstTailLane;
-    call[streams + 3] = firstTailLane + tail;
+    call[streams + LoopRecipe.ROWS] = call[extents + rank - 2];
+    call[streams + LoopRecipe.VECTORS] = call[extents + rank - 1];
+    call[streams + LoopRecipe.LANE_FROM] = firstTailLane;
+    call[streams + LoopRecipe.LANE_TO] = firstTailLane + tail;
     Kernel kernel = isTail ? partial : whole;
     Object state = memory.plane(Buffer.Region.STATE).array();
     Object shared = memory.plane(Buffer.Region.SHARED).array();

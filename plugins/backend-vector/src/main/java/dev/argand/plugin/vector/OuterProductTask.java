@@ -21,10 +21,10 @@ import java.util.stream.IntStream;
  */
 final class OuterProductTask implements Task {
   /** The columns of one depth block should stay in the first-level cache. */
-  private static final int COLUMN_BYTES = Integer.getInteger("colb", 24) << 10;
+  private static final int COLUMN_BYTES = 24 << 10;
 
   /** The packed rows of one block should stay in the second. */
-  private static final int ROW_BYTES = Integer.getInteger("rowb", 256) << 10;
+  private static final int ROW_BYTES = 256 << 10;
 
   private final Access right;
   private final Access result;

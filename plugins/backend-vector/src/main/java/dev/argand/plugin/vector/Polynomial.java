@@ -10,8 +10,9 @@ final class Polynomial {
 
   private final double[] coefficients;
 
-  private Polynomial(double[] coefficients) {
-    this.coefficients = coefficients;
+  /** Takes the coefficients from the constant upward. */
+  Polynomial(double... coefficients) {
+    this.coefficients = coefficients.clone();
   }
 
   /** The function's Chebyshev series, cut at the first term below the tolerance. */

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * gathered into blocks that stay in cache.
  */
 final class Stretches {
-  private static final int BLOCK_VECTORS = Integer.getInteger("blockv", 256);
+  private static final int BLOCK_VECTORS = 256;
 
   final int[] table;
   final int[] blockEnds;
@@ -32,7 +32,7 @@ final class Stretches {
         triples
             .add(shift + lefts[line] + start * leftStep)
             .add(shift + rights[line] + start * rightStep)
-            .add(Math.min(length, inner.size() - start) * (inStep() ? leftStep : 1));
+            .add(Math.min(length, inner.size() - start));
       }
     }
     table = triples.build().toArray();
@@ -42,9 +42,5 @@ final class Stretches {
         IntStream.rangeClosed(1, blocks)
             .map(block -> 3 * (int) ((long) count * block / blocks))
             .toArray();
-  }
-
-  boolean inStep() {
-    return leftStep == rightStep && leftStep > 0;
   }
 }

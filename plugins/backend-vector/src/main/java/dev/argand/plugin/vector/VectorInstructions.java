@@ -146,6 +146,10 @@ final class VectorInstructions extends Instructions {
     code.invokevirtual(MASK, "and", MethodTypeDesc.of(MASK, MASK));
   }
 
+  void selectFrom() {
+    code.invokevirtual(numbers, "selectFrom", MethodTypeDesc.of(numbers, VECTOR));
+  }
+
   @Override
   void toBits() {
     code.invokevirtual(numbers, "viewAsIntegralLanes", MethodTypeDesc.of(integers));

@@ -5,6 +5,7 @@ import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Precision;
 
 /** Binds statements to generated kernels. */
@@ -43,7 +44,9 @@ record VectorTarget(Species species) implements Target.Simd {
 
   @Override
   public Task bind(Loop loop) {
-    return new LoopTask(Elementary.of(species).expand(loop), species);
+    return Transposition.of(loop, lanes())
+        .<Task>map(axes -> new TransposeTask(loop, axes, species))
+        .orElseGet(() -> new LoopTask(Elementary.of(species).expand(loop), species));
   }
 
   @Override
@@ -55,6 +58,6 @@ record VectorTarget(Species species) implements Target.Simd {
 
   @Override
   public Task bind(Pack pack) {
-    return new PackTask(pack);
+    return new PackTask(pack, species);
   }
 }

@@ -16,6 +16,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.hipparchus.special.Erf;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,6 +76,24 @@ class ElementaryFunctionTest {
               .isCloseTo(expected, within(Double.isFinite(expected) ? allowed : 0));
         }
       }
+    }
+  }
+
+  @Test
+  void tanhNeverLeavesTheUnitInterval() {
+    Node x = Node.input("x", Shape.of(1 << 19), Domain.REAL);
+    // Every single-precision number from 7.8 to 8.1 or so, where rounding could carry it past 1.
+    Tensor points =
+        Tensor.generateReal(
+            x.shape().prepend(1),
+            index -> Float.intBitsToFloat(Float.floatToIntBits(7.8f) + index));
+    for (Backend backend : RandomGraphTest.BACKENDS) {
+      Tensor largest =
+          backend
+              .compile(new Graph(List.of(x), List.of(x.map("tanh(z)").max(0))), Precision.SINGLE, 1)
+              .run(points)
+              .getFirst();
+      assertThat(largest.re(0)).isBetween(0.9999997, 1.0);
     }
   }
 

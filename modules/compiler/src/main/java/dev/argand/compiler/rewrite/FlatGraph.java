@@ -1,4 +1,4 @@
-package dev.argand.compiler.lower;
+package dev.argand.compiler.rewrite;
 
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -21,9 +21,9 @@ import java.util.Map;
 public record FlatGraph(List<Node> nodes, Graph graph) {
   private record Key(Primitive primitive, List<Node> inputs, Shape shape, Domain domain) {}
 
-  /** Flattens a graph. */
-  public static FlatGraph of(Graph graph) {
-    Flattening flat = new Flattening();
+  /** Flattens a graph; if {@code fast}, wide convolutions take their {@link Winograd} form. */
+  public static FlatGraph of(Graph graph, boolean fast) {
+    Flattening flat = new Flattening(fast);
     graph.nodes().forEach(flat::visit);
     Graph flattened =
         new Graph(
@@ -40,6 +40,25 @@ public record FlatGraph(List<Node> nodes, Graph graph) {
     private final Map<Node, Node> flat = new HashMap<>();
     private final Map<Key, Node> distinct = new LinkedHashMap<>();
 
+    private final boolean fast;
+
+    Flattening(boolean fast) {
+      this.fast = fast;
+    }
+
+    private Node expand(Convolution geometry, Node input, Node weights) {
+      return Winograd.of(geometry, input, weights)
+          .filter(_ -> fast)
+          .map(form -> form.convolve(input, weights))
+          .orElseGet(() -> geometry.expand(input, weights));
+    }
+
+    /** Visits the new nodes of an expansion in the order of their making, which lets them fuse. */
+    private Node visitExpansion(Node root) {
+      Node.closure(List.of(root), flat::containsKey).forEach(this::visit);
+      return visit(root);
+    }
+
     List<Node> visit(List<Node> nodes) {
       List<Node> visited = new ArrayList<>();
       nodes.forEach(node -> visited.add(visit(node)));
@@ -52,7 +71,7 @@ public record FlatGraph(List<Node> nodes, Graph graph) {
         List<Node> inputs = visit(node.inputs());
         result =
             node.primitive() instanceof Primitive.Convolve(Convolution geometry)
-                ? visit(geometry.expand(inputs.get(0), inputs.get(1)))
+                ? visitExpansion(expand(geometry, inputs.get(0), inputs.get(1)))
                 : distinct.computeIfAbsent(
                     new Key(node.primitive(), inputs, node.shape(), node.domain()),
                     key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));

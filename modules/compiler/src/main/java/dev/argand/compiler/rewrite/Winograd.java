@@ -1,0 +1,173 @@
+package dev.argand.compiler.rewrite;
+
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.graph.Convolution;
+import dev.argand.core.graph.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * A wide convolution in about half the multiplications. One axis is cut into tiles of four outputs,
+ * and the convolution becomes a few with shorter kernels between two cheap transforms. A long
+ * kernel is cut into chunks of one tile, which all use the same transformed input.
+ */
+public final class Winograd {
+  private static final int TILE = 4;
+
+  /** What a transform costs for each real channel, in products, with a margin. */
+  private static final double TRANSFORM_COST = 36;
+
+  /** Below this many positions, transforming the weights costs more than is saved. */
+  private static final int MIN_POSITIONS = 32;
+
+  private final Convolution geometry;
+  private final int axis;
+  private final int length;
+  private final int tiles;
+  private final int kernel;
+  private final int chunks;
+  private final ToomCook maps;
+
+  private Winograd(Convolution geometry, int axis, Shape input, Shape weights) {
+    this.geometry = geometry;
+    this.axis = axis + 1;
+    kernel = weights.get(axis + 2);
+    length = geometry.axes().get(axis).outputs(input.get(axis + 1), kernel);
+    tiles = Math.ceilDiv(length, TILE);
+    maps = new ToomCook(TILE, kernel <= 5 ? kernel : TILE);
+    chunks = Math.ceilDiv(kernel, maps.taps());
+  }
+
+  /** The form along the outermost axis where it saves time, if there is one. */
+  public static Optional<Winograd> of(Convolution geometry, Node input, Node weights) {
+    return IntStream.range(0, geometry.axes().size())
+        .filter(axis ->
+            geometry.axes().get(axis).stride() == 1 && geometry.axes().get(axis).dilation() == 1)
+        .mapToObj(axis -> new Winograd(geometry, axis, input.shape(), weights.shape()))
+        .filter(form ->
+            !weights.isBatched()
+                && input.shape().from(1).size() >= MIN_POSITIONS
+                && form.pays(input, weights))
+        .findFirst();
+  }
+
+  private boolean pays(Node input, Node weights) {
+    double saved = 1 - (double) maps.points() * chunks * tiles / kernel / length;
+    double products = weights.shape().size() * (weights.domain() == Domain.COMPLEX ? 1.5 : 1);
+    return saved * products > TRANSFORM_COST * (input.shape().get(0) + weights.shape().get(0));
+  }
+
+  /** The convolution. */
+  public Node convolve(Node input, Node weights) {
+    List<Node> inputs = transformed(input);
+    List<Node> filters =
+        atPoints(
+            comb(
+                weights.pad(axis + 1, 0, chunks * maps.taps() - kernel, false),
+                axis + 1,
+                maps.taps(),
+                chunks,
+                maps.taps()),
+            maps::filter);
+    List<Node> products =
+        IntStream.range(0, maps.points())
+            .mapToObj(point -> inputs.get(point).convolve(filters.get(point), inner()))
+            .toList();
+    return interleave(fromPoints(products, maps::output), axis, length);
+  }
+
+  /** The gradient at the weights, summed over the batch, given the one at the result. */
+  public Node weightGradient(Node input, Node weights, Node gradient) {
+    List<Node> inputs = transformed(input);
+    List<Node> gradients =
+        atPoints(
+            comb(gradient.pad(axis, 0, tiles * TILE - length, false), axis, TILE, tiles, TILE),
+            maps::output);
+    Node filter = weights.stride(axis + 1, 0, chunks, 1);
+    List<Node> sums = new ArrayList<>();
+    for (int point = 0; point < maps.points(); point++) {
+      Node x = inputs.get(point);
+      Node g = gradients.get(point);
+      sums.add(
+          of(inner(), x, filter)
+              .map(form -> form.weightGradient(x, filter, g))
+              .orElseGet(() -> inner().correlate(x, g, filter.shape()).sumOverBatch()));
+    }
+    return interleave(fromPoints(sums, maps::filter), axis + 1, kernel);
+  }
+
+  private List<Node> transformed(Node input) {
+    int count = tiles + chunks - 1;
+    Node padded = input;
+    for (int index = geometry.axes().size(); index > 0; index--) {
+      Convolution.Axis along = geometry.axes().get(index - 1);
+      int needed = (count - 1) * TILE + maps.points() - along.before() - input.shape().get(index);
+      padded =
+          padded.pad(
+              index, along.before(), index == axis ? needed : along.after(), along.circular());
+    }
+    return atPoints(comb(padded, axis, maps.points(), count, TILE), maps::input);
+  }
+
+  /** The geometry between the transforms, where all padding is done already. */
+  private Convolution inner() {
+    return new Convolution(
+        geometry.axes().stream()
+            .map(along -> new Convolution.Axis(along.stride(), along.dilation(), 0, 0, false))
+            .toList(),
+        geometry.groups());
+  }
+
+  /** For each start, {@code count} entries that lie {@code step} apart. */
+  private static List<Node> comb(Node value, int axis, int starts, int count, int step) {
+    return IntStream.range(0, starts)
+        .mapToObj(start -> value.stride(axis, start, count, step))
+        .toList();
+  }
+
+  /** The reverse of {@link #comb}, cut to a length. */
+  private static Node interleave(List<Node> combs, int axis, int length) {
+    Shape shape = combs.getFirst().shape();
+    List<Integer> split = new ArrayList<>(shape.toList());
+    split.add(axis + 1, 1);
+    Node joined =
+        Node.concat(axis + 1, combs.stream().map(comb -> comb.reshape(Shape.of(split))).toList());
+    return joined.reshape(shape.with(axis, shape.get(axis) * combs.size())).slice(axis, 0, length);
+  }
+
+  private List<Node> atPoints(List<Node> values, IntFunction<double[]> weights) {
+    return IntStream.range(0, maps.points())
+        .mapToObj(point -> combine(values, weights.apply(point)))
+        .toList();
+  }
+
+  private List<Node> fromPoints(List<Node> values, IntFunction<double[]> weights) {
+    return IntStream.range(0, weights.apply(0).length)
+        .mapToObj(index ->
+            combine(
+                values,
+                IntStream.range(0, maps.points())
+                    .mapToDouble(point -> weights.apply(point)[index])
+                    .toArray()))
+        .toList();
+  }
+
+  private static Node combine(List<Node> values, double[] weights) {
+    Map<String, Node> named = new HashMap<>();
+    Formula sum = Formula.of(0);
+    for (int index = 0; index < weights.length; index++) {
+      if (weights[index] != 0) {
+        named.put("v" + index, values.get(index));
+        sum = sum.plus(new Formula.Variable("v" + index).times(Formula.of(weights[index])));
+      }
+    }
+    return Node.map(sum, named);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.argand.plugin.vector;
+
+import dev.argand.compiler.loop.Operator;
+import dev.argand.core.Plane;
+import dev.argand.plugin.vector.Emitter.Array;
+import dev.argand.plugin.vector.Emitter.Counter;
+import dev.argand.plugin.vector.Emitter.Int;
+import dev.argand.plugin.vector.Emitter.Table;
+import dev.argand.plugin.vector.Emitter.Value;
+
+/**
+ * Transposes a strip of square blocks in registers, by swapping ever smaller quarters.
+ *
+ * <p>The arrays are the source, the target and the {@link #patterns}. The first table has the
+ * source's offset for each column of the target, and the second the first column of each block.
+ */
+record TransposeRecipe(Species species) implements Kernel.Recipe {
+  static final int SOURCE = 0;
+  static final int TARGET = 1;
+  static final int TARGET_STRIDE = 2;
+  static final int BLOCKS = 3;
+
+  /** For each distance of a swap, a vector of each lane's partner. */
+  Plane patterns() {
+    int lanes = species.lanes();
+    Plane patterns = Plane.zeros(species.precision(), lanes * lanes);
+    for (int index = 0; index < patterns.length(); index++) {
+      patterns.set(index, (index % lanes) ^ (index / lanes));
+    }
+    return patterns;
+  }
+
+  @Override
+  public void emit(Emitter code) {
+    int lanes = species.lanes();
+    Array source = code.array(0);
+    Array target = code.array(1);
+    Array patterns = code.array(2);
+    Counter from = code.argument(SOURCE);
+    Counter to = code.argument(TARGET);
+    Counter stride = code.argument(TARGET_STRIDE);
+    code.loop(
+        Int.of(0),
+        code.argument(BLOCKS),
+        Int.of(1),
+        block -> {
+          Counter column = code.read(Table.SECOND, block);
+          Value[] lines = new Value[lanes];
+          for (int line = 0; line < lanes; line++) {
+            lines[line] =
+                code.load(source, from.plus(code.read(Table.FIRST, column.plus(Int.of(line)))));
+          }
+          Value own = code.load(patterns, Int.of(0));
+          for (int distance = 1; distance < lanes; distance *= 2) {
+            Value partner = code.load(patterns, Int.of(distance * lanes));
+            Value upper = code.apply(Operator.LESS, partner, own);
+            for (int line = 0; line < lanes; line++) {
+              if ((line & distance) == 0) {
+                Value crossing =
+                    code.permute(
+                        code.apply(Operator.SELECT, upper, lines[line], lines[line + distance]),
+                        partner);
+                lines[line] = code.apply(Operator.SELECT, upper, crossing, lines[line]);
+                lines[line + distance] =
+                    code.apply(Operator.SELECT, upper, lines[line + distance], crossing);
+              }
+            }
+          }
+          for (int line = 0; line < lanes; line++) {
+            code.store(target, to.plus(column).plus(stride.times(Int.of(line))), lines[line]);
+          }
+        });
+  }
+}

@@ -1,0 +1,64 @@
+package dev.argand.plugin.vector;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.Transposition;
+import dev.argand.core.Plane;
+import java.util.stream.IntStream;
+
+/** Runs a copy whose source and target are contiguous along different axes. */
+final class TransposeTask implements Task {
+  private final Access source;
+  private final Access target;
+  private final Axis along;
+  private final Axes rest;
+  private final int[] columns;
+  private final int[] blocks;
+  private final int[] strips;
+  private final Plane patterns;
+  private final Kernel kernel;
+
+  TransposeTask(Loop copy, Transposition axes, Species species) {
+    source = copy.reads().getFirst();
+    target = copy.writes().getFirst();
+    along = axes.alongSource();
+    rest = axes.rest();
+    columns = axes.alongTarget().offsets(0);
+    blocks = starts(columns.length, species.lanes());
+    strips = starts(along.size(), species.lanes());
+    TransposeRecipe recipe = new TransposeRecipe(species);
+    patterns = recipe.patterns();
+    kernel = Kernels.of(recipe);
+  }
+
+  /** Where each block starts; the last steps back to fit. */
+  private static int[] starts(int size, int lanes) {
+    return IntStream.range(0, Math.ceilDiv(size, lanes))
+        .map(block -> Math.min(block * lanes, size - lanes))
+        .toArray();
+  }
+
+  @Override
+  public void run(Memory memory, int share, int shares) {
+    Object from = memory.plane(source.buffer().region()).array();
+    Object to = memory.plane(target.buffer().region()).array();
+    int[] call = memory.integers(TransposeRecipe.BLOCKS + 1);
+    call[TransposeRecipe.TARGET_STRIDE] = along.stride(1);
+    call[TransposeRecipe.BLOCKS] = blocks.length;
+    int items = rest.count() * strips.length;
+    for (int item = Task.start(items, share, shares), end = Task.start(items, share + 1, shares);
+        item < end;
+        item++) {
+      int strip = strips[item % strips.length];
+      call[TransposeRecipe.SOURCE] =
+          memory.address(source) + rest.offset(0, item / strips.length) + strip;
+      call[TransposeRecipe.TARGET] =
+          memory.address(target) + rest.offset(1, item / strips.length) + strip * along.stride(1);
+      kernel.run(from, to, patterns.array(), to, columns, blocks, call);
+    }
+  }
+}
