@@ -31,12 +31,20 @@ public final class Rehearsal {
       train: {epochs: 1, batch: 4}
       """;
 
+  private static final String CLASSIFIER =
+      """
+      input: {shape: [1], type: complex}
+      layers: [dense: {units: 8}, split-tanh, modulus, dense: {units: 2}]
+      train: {loss: cross-entropy}
+      """;
+
   /** A name after @ is a file in the rehearsal's folder. */
   private static final List<String> COMMANDS =
       List.of(
           "train @m.yaml --input @x.csv --target @x.npz --out @m.safetensors",
           "predict @m.safetensors --input @x.npy --out @y.npy",
           "eval @m.safetensors --input @x.csv --target @y.npy --json",
+          "predict @dense.yaml --input @x.npy --labels --out @labels.csv",
           "inspect @x.npy",
           "check @m.yaml",
           "check --activation split-sigmoid --json",
@@ -48,6 +56,7 @@ public final class Rehearsal {
   public static void main(String[] args) throws IOException {
     Path folder = Files.createTempDirectory("argand");
     Files.writeString(folder.resolve("m.yaml"), MODEL);
+    Files.writeString(folder.resolve("dense.yaml"), CLASSIFIER);
     Tensor chirp =
         Tensor.generateComplex(
             Shape.of(256), at -> new Complex(Math.cos(at * at), Math.sin(at * at)));
