@@ -21,10 +21,6 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.argand</groupId>
       <artifactId>argand-activations</artifactId>
       <scope>test</scope>

@@ -17,4 +17,5 @@ module dev.argand.core {
   uses dev.argand.core.plugin.Activation;
   uses dev.argand.core.plugin.Layer;
   uses dev.argand.core.plugin.Pooling;
+  uses org.slf4j.spi.SLF4JServiceProvider;
 }

@@ -6,7 +6,6 @@ module dev.argand.train {
   requires transitive dev.argand.nn;
   requires dev.argand.compiler;
   requires com.google.common;
-  requires org.slf4j;
 
   exports dev.argand.train;
   exports dev.argand.train.data;

@@ -79,7 +79,7 @@ public final class AtomicFile {
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
-      LoggerFactory.getLogger(AtomicFile.class).warn("{} cannot be removed", file);
+      Warnings.log(AtomicFile.class, file + " cannot be removed");
     }
   }
 

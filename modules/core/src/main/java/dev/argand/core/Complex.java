@@ -7,6 +7,11 @@ package dev.argand.core;
  * @param im the imaginary part
  */
 public record Complex(double re, double im) {
+  /** The number with this modulus, and this phase in radians. */
+  public static Complex polar(double modulus, double phase) {
+    return new Complex(modulus * Math.cos(phase), modulus * Math.sin(phase));
+  }
+
   /** The sum. */
   public Complex plus(Complex other) {
     return new Complex(re + other.re, im + other.im);

@@ -16,6 +16,7 @@ import dev.argand.core.graph.Node;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,28 @@ public final class Predictor {
    */
   public Tensor predict(Tensor input) {
     return run(input, network.trace().input(), Mode.PREDICTION);
+  }
+
+  /**
+   * The class of each sample, by its name or else its index. Where the output has positions, there
+   * is one for each, in row-major order.
+   *
+   * @throws ArgandException if the outputs are complex or not numbers
+   */
+  public List<String> classify(Tensor input) {
+    if (network.trace().output().domain() == Domain.COMPLEX) {
+      throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
+    }
+    Tensor logits = predict(asBatch(input, network.trace().input()));
+    if (IntStream.range(0, logits.size()).mapToDouble(logits::re).anyMatch(Double::isNaN)) {
+      throw new ArgandException("an output is NaN, so it has no class; is the input finite?");
+    }
+    Tensor decided = Logits.decide(logits);
+    List<String> names = network.classes();
+    return IntStream.range(0, decided.size())
+        .map(at -> (int) decided.re(at))
+        .mapToObj(index -> names.isEmpty() ? Integer.toString(index) : names.get(index))
+        .toList();
   }
 
   /**

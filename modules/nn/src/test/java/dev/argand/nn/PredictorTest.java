@@ -37,6 +37,21 @@ class PredictorTest {
   private static final RunSettings STRESSED = Fixtures.EFFORT > 1 ? RunSettings.defaults() : EXACT;
 
   @Test
+  void classifiesSamplesAndPositions() {
+    Network network = network(real(2), activation("z"));
+    Tensor logits = Tensor.real(Shape.of(2, 2), 0, 1, 3, 2.0);
+    assertThat(network.predictor(EXACT).classify(logits)).containsExactly("1", "0");
+    Predictor named = network.withClasses(List.of("a", "b")).predictor(EXACT);
+    assertThat(named.classify(Tensor.real(Shape.of(2), 0, 1.0))).containsExactly("b");
+    assertThat(network(real(2, 2), activation("z")).predictor(EXACT).classify(logits))
+        .containsExactly("1", "1");
+    assertThatThrownBy(() -> named.classify(Tensor.real(Shape.of(2), 0, Double.NaN)))
+        .hasMessageContaining("NaN");
+    assertThatThrownBy(() -> network(complex(2), dense(2)).predictor(EXACT).classify(logits))
+        .hasMessageContaining("modulus");
+  }
+
+  @Test
   void predictsInTheUsersUnits() {
     Predictor predictor =
         network(complex(2), dense(1))

@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import dev.argand.core.ArgandException;
 import dev.argand.train.metric.Confusion;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,6 +37,20 @@ public record Evaluation(
       double evmDb,
       OptionalDouble acprDb,
       OptionalDouble targetAcprDb) {}
+
+  /** The share of right classes; refused for a regression. */
+  public double accuracy() {
+    return confusion
+        .orElseThrow(() -> new ArgandException("a regression has no accuracy; see nmseDb"))
+        .accuracy();
+  }
+
+  /** The NMSE in dB; refused for a classifier. */
+  public double nmseDb() {
+    return regression
+        .orElseThrow(() -> new ArgandException("a classifier has no NMSE; see accuracy"))
+        .nmseDb();
+  }
 
   /** Every figure, under its name in the command line's JSON. */
   public Map<String, Object> figures() {

@@ -7,6 +7,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.train.metric.Confusion;
@@ -62,7 +63,7 @@ final class Scores {
     if (loss.takesLabels()) {
       Tensor logits =
           loss.isBinary() ? prediction.reshape(Shape.of(prediction.size(), 1)) : prediction;
-      confusion.add(Confusion.decide(logits), target);
+      confusion.add(Logits.decide(logits), target);
     } else {
       errors.add(prediction, target);
       if (target.shape().from(2).size() > 1) {

@@ -1,6 +1,7 @@
 package dev.argand.train;
 
 import dev.argand.core.Tensor;
+import dev.argand.core.Warnings;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.train.data.Dataset;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
 /**
  * Trains a network as its model's {@linkplain Settings settings} say. Immutable. The same seed,
@@ -98,8 +98,9 @@ public final class Trainer {
   public Training start(Dataset data, UnaryOperator<Objective> widen) {
     Settings settings = Settings.of(task.network().model());
     if (!settings.idleKeys().isEmpty()) {
-      LoggerFactory.getLogger(Trainer.class)
-          .warn("no effect with these settings: {}", String.join(", ", settings.idleKeys()));
+      Warnings.log(
+          Trainer.class,
+          "no effect with these settings: " + String.join(", ", settings.idleKeys()));
     }
     Preparation ready = Preparation.of(task, data, validation);
     Feed feed = ready.training();

@@ -3,6 +3,7 @@ package dev.argand.core.plugin;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Suggestions;
+import dev.argand.core.Warnings;
 import dev.argand.core.backend.Backend;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
 
 /**
  * The plugins that names refer to. Immutable. A plugin that cannot be loaded is left out and listed
@@ -275,8 +275,7 @@ public final class Registry {
         + "; remove one of them to use it";
   }
 
-  // Looked up late: starting the logging system costs time that most runs need not spend.
   private static void warn(String message) {
-    LoggerFactory.getLogger(Registry.class).warn("{}", message);
+    Warnings.log(Registry.class, message);
   }
 }

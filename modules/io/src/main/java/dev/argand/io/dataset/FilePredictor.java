@@ -8,13 +8,13 @@ import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
 import dev.argand.io.Location;
 import dev.argand.io.Spool;
+import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.SignalStream;
 import dev.argand.train.Settings;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.Reading;
-import dev.argand.train.metric.Confusion;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -170,7 +170,7 @@ public final class FilePredictor {
   }
 
   private Tensor decided(Tensor outputs) {
-    return result == Result.LABELS ? Confusion.decide(outputs) : outputs;
+    return result == Result.LABELS ? Logits.decide(outputs) : outputs;
   }
 
   private static Tensor finite(Tensor batch) {

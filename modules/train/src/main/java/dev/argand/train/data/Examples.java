@@ -3,6 +3,7 @@ package dev.argand.train.data;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.argand.core.Tensor;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -22,6 +23,11 @@ public record Examples(Data input, Data target, int before, int after) implement
   /** Two arrays whose shapes say what they are. */
   public static Examples of(Tensor input, Tensor target) {
     return of(Data.array(input), Data.array(target));
+  }
+
+  /** Samples with the name of each one's class. */
+  public static Examples labelled(Tensor input, List<String> labels) {
+    return of(Data.array(input), Data.names(labels));
   }
 
   /** Inputs with their targets. */

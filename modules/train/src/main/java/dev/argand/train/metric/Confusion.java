@@ -16,26 +16,6 @@ public final class Confusion {
     this.counts = new long[classes.size()][classes.size()];
   }
 
-  /**
-   * The class of the largest logit, as [samples, 1, *space]; for one logit, whether it is positive.
-   */
-  public static Tensor decide(Tensor logits) {
-    int channels = logits.shape().get(1);
-    int positions = logits.shape().from(2).size();
-    return Tensor.generateReal(
-        logits.shape().with(1, 1),
-        at -> {
-          int first = at / positions * channels * positions + at % positions;
-          int best = 0;
-          for (int channel = 1; channel < channels; channel++) {
-            if (logits.re(first + channel * positions) > logits.re(first + best * positions)) {
-              best = channel;
-            }
-          }
-          return channels == 1 && logits.re(first) > 0 ? 1 : best;
-        });
-  }
-
   /** Adds decided and true class indices, entry by entry; a negative truth is left out. */
   public void add(Tensor decided, Tensor truth) {
     for (int at = 0; at < truth.size(); at++) {

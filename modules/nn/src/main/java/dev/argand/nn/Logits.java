@@ -1,0 +1,28 @@
+package dev.argand.nn;
+
+import dev.argand.core.Tensor;
+
+/** The outputs of a classifier, as [samples, classes, *space]. */
+public final class Logits {
+  private Logits() {}
+
+  /**
+   * The class of the largest logit, as [samples, 1, *space]; for one logit, whether it is positive.
+   */
+  public static Tensor decide(Tensor logits) {
+    int channels = logits.shape().get(1);
+    int positions = logits.shape().from(2).size();
+    return Tensor.generateReal(
+        logits.shape().with(1, 1),
+        at -> {
+          int first = at / positions * channels * positions + at % positions;
+          int best = 0;
+          for (int channel = 1; channel < channels; channel++) {
+            if (logits.re(first + channel * positions) > logits.re(first + best * positions)) {
+              best = channel;
+            }
+          }
+          return channels == 1 && logits.re(first) > 0 ? 1 : best;
+        });
+  }
+}
