@@ -8,8 +8,26 @@
   <name>Argand BOM</name>
   <description>The versions of Argand's modules, for downstream builds.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
+  <developers>
+    <developer>
+      <name>The Argand authors</name>
+    </developer>
+  </developers>
+
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>dev.argand</groupId>
+        <artifactId>argand</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>dev.argand</groupId>
         <artifactId>argand-core</artifactId>

@@ -11,20 +11,6 @@
   <name>Argand archetype</name>
   <description>A Maven archetype for a plugin with its tests.</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.argand</groupId>
-      <artifactId>argand-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.argand</groupId>
-      <artifactId>argand-cli</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
-
   <build>
     <resources>
       <resource>
@@ -42,22 +28,6 @@
             <delimiter>@@</delimiter>
           </delimiters>
         </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <!-- The test needs this module's own jar. -->
-            <id>default-test</id>
-            <phase>integration-test</phase>
-            <configuration>
-              <systemPropertyVariables>
-                <maven.home>${maven.home}</maven.home>
-                <maven.repository>${settings.localRepository}</maven.repository>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

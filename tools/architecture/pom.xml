@@ -11,7 +11,17 @@
   <name>Argand architecture</name>
   <description>Tests that hold the modules to their layering.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.argand</groupId>
+      <artifactId>argand</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
       <artifactId>argand-cli</artifactId>

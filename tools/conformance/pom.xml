@@ -11,6 +11,11 @@
   <name>Argand conformance</name>
   <description>Tests of the built-in plugins and backends, run together.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>

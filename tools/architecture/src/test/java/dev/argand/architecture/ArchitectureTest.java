@@ -18,7 +18,10 @@ class ArchitectureTest {
 
   @BeforeAll
   static void load() throws IOException {
-    modules = BuiltModule.all();
+    modules =
+        BuiltModule.all().stream()
+            .filter(module -> !module.descriptor().packages().isEmpty())
+            .toList();
     classes =
         new ClassFileImporter().importPaths(modules.stream().map(BuiltModule::classes).toList());
   }

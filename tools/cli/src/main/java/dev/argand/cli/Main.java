@@ -3,6 +3,7 @@ package dev.argand.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.argand.cli.command.BenchCommand;
+import dev.argand.cli.command.CompletionCommand;
 import dev.argand.cli.command.DemoCommand;
 import dev.argand.cli.command.EvalCommand;
 import dev.argand.cli.command.InspectCommand;
@@ -49,7 +50,8 @@ public final class Main {
           ConvertCommand.class,
           ReproduceCommand.class,
           InspectCommand.class,
-          PluginsCommand.class);
+          PluginsCommand.class,
+          CompletionCommand.class);
 
   private static final Map<String, String> LOGGING =
       Map.of(
@@ -108,7 +110,7 @@ public final class Main {
             .filter(
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
-    return named.isEmpty() ? COMMANDS : named;
+    return named.isEmpty() || named.contains(CompletionCommand.class) ? COMMANDS : named;
   }
 
   private static int misuse(ParameterException fault) {

@@ -1,5 +1,6 @@
-package dev.argand.archetype;
+package dev.argand.integration;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.core.plugin.Registry;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  * artifacts and links to all else in the real one, so Argand is never installed there.
  */
 final class OutsideMaven {
-  private static final Path ROOT = Path.of(System.getProperty("argand.root"));
+  static final Path ROOT = Path.of(System.getProperty("argand.root"));
   private static final Pattern MODULE = Pattern.compile("<module>(.+)</module>");
   private static final Pattern ARTIFACT = Pattern.compile("(?m)^  <artifactId>(.+)</artifactId>");
 
@@ -53,6 +54,18 @@ final class OutsideMaven {
     if (Files.exists(jar)) {
       Files.copy(jar, folder.resolve(file + ".jar"));
     }
+  }
+
+  /** Copies a project of this checkout into a folder, and gives the copy. */
+  static Path copy(String project, Path folder) throws IOException {
+    Path source = ROOT.resolve(project);
+    Path copy = folder.resolve("a project");
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file : files.filter(each -> !each.startsWith(source.resolve("target"))).toList()) {
+        Files.copy(file, copy.resolve(source.relativize(file)), COPY_ATTRIBUTES);
+      }
+    }
+    return copy;
   }
 
   private static List<String> find(Pattern pattern, Path module) throws IOException {

@@ -1,4 +1,4 @@
-package dev.argand.archetype;
+package dev.argand.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Generates a plugin project, builds it with Maven, and uses its jar from the command line. */
-class ArchetypeTest {
+class ArchetypeIT {
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final Path CLI = Path.of(System.getProperty("argand.root"), "tools/cli/target");
@@ -59,6 +59,15 @@ class ArchetypeTest {
   void itsOwnTestsRunAndPass() {
     assertThat(buildLog)
         .containsPattern("Tests run: [1-9]\\d+, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  @Test
+  void theImageLoadsIt() throws IOException, InterruptedException {
+    List<String> launcher = List.of("env", "-i", ImageIT.BUILT + "/bin/argand");
+    String command =
+        "bench model.yaml --mode train --batch 4 --seconds 0.1 --json --plugins target";
+    assertThat(OutsideMaven.execute(project, launcher, command.split(" ")))
+        .containsPattern("\"backend\" ?: ?\"vector\"");
   }
 
   @Test

@@ -1,0 +1,3 @@
+module com.example.programs {
+  requires dev.argand;
+}

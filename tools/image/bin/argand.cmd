@@ -1,0 +1,10 @@
+@echo off
+rem Argand's command line, on the Java runtime beside it. ARGAND_OPTS adds JVM options, such as -Xmx2g.
+setlocal DisableDelayedExpansion
+for %%I in ("%~dp0..") do set "argand_home=%%~fI"
+if not exist "%argand_home%\runtime\bin\java.exe" (
+  echo This image holds the Java runtime of another system. Run tools/image/build on Windows. 1>&2
+  exit /b 1
+)
+"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:AOTCache=%argand_home%\lib\start.aot" --class-path "%argand_home%\lib\*" %ARGAND_OPTS% --module dev.argand.cli/dev.argand.cli.Main %*
+exit /b %ERRORLEVEL%
