@@ -1,10 +1,13 @@
 package dev.argand.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.argand.core.plugin.Registry;
+import dev.argand.store.SavedModels;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,8 +80,12 @@ class ArchetypeIT {
   }
 
   @Test
-  void onTheClassPathItIsListed() throws IOException, InterruptedException {
-    assertThat(argand("plugins", NOTHING, JAR)).contains("saturate");
+  void onTheClassPathItTrainsAndIsRecorded() throws IOException, InterruptedException {
+    Files.writeString(project.resolve("x.csv"), ("1+2j,".repeat(7) + "1j\n").repeat(4));
+    Files.writeString(project.resolve("y.csv"), "1-1j\n".repeat(4));
+    argand("train model.yaml --input x.csv --target y.csv --epochs 1 --out m.safetensors", NOTHING, JAR);
+    assertThatThrownBy(() -> SavedModels.load(project.resolve("m.safetensors")))
+        .hasMessageContainingAll("saturate", "1.2");
   }
 
   @Test
