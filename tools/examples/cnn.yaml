@@ -6,4 +6,4 @@ layers:
       layers:
         - fcnn: {channels: 8, kernel: 3}
   - pool: mean
-train: {learning-rate: 3e-3, batch: 32, epochs: 50, init: he}
+train: {learning-rate: 3e-3, batch: 32, epochs: 50, init: near-identity}

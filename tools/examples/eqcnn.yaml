@@ -5,4 +5,4 @@ layers:
       times: 4
       layers:
         - fcnn: {channels: 8, kernel: 3}
-train: {learning-rate: 3e-3, batch: 32, epochs: 50, init: he}
+train: {learning-rate: 3e-3, batch: 32, epochs: 50, init: near-identity}

@@ -83,7 +83,10 @@ class ArchetypeIT {
   void onTheClassPathItTrainsAndIsRecorded() throws IOException, InterruptedException {
     Files.writeString(project.resolve("x.csv"), ("1+2j,".repeat(7) + "1j\n").repeat(4));
     Files.writeString(project.resolve("y.csv"), "1-1j\n".repeat(4));
-    argand("train model.yaml --input x.csv --target y.csv --epochs 1 --out m.safetensors", NOTHING, JAR);
+    argand(
+        "train model.yaml --input x.csv --target y.csv --epochs 1 --out m.safetensors",
+        NOTHING,
+        JAR);
     assertThatThrownBy(() -> SavedModels.load(project.resolve("m.safetensors")))
         .hasMessageContainingAll("saturate", "1.2");
   }
