@@ -41,6 +41,7 @@
     <module>tools/conformance</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
+    <module>tools/bench</module>
     <module>tools/architecture</module>
     <module>tools/integration</module>
   </modules>

@@ -19,6 +19,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-bench</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand</artifactId>
       <scope>test</scope>
     </dependency>

@@ -54,12 +54,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheCommandLinePrints() {
+  void onlyTheCommandLineAndTheBenchmarksPrint() {
     Rules.NO_PRINTING.check(classes);
   }
 
   @Test
-  void onlyTheVectorBackendSeesTheIncubator() {
+  void onlyTheVectorBackendAndTheBenchmarksSeeTheIncubator() {
     Rules.INCUBATOR.check(classes);
   }
 

@@ -28,6 +28,7 @@ final class Layering {
           Map.entry("plugin.pooling", List.of("core")),
           Map.entry("plugin.scalar", List.of("compiler")),
           Map.entry("plugin.vector", List.of("compiler")),
+          Map.entry("bench", List.of("compiler")),
           Map.entry("cli", List.of("store", "io", "theory")));
 
   private Layering() {}

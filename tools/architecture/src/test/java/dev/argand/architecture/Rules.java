@@ -39,7 +39,7 @@ final class Rules {
   static final ArchRule NO_PRINTING =
       noClasses()
           .that()
-          .resideOutsideOfPackage("dev.argand.cli..")
+          .resideOutsideOfPackages("dev.argand.cli..", "dev.argand.bench..")
           .should(ACCESS_STANDARD_STREAMS.or(USE_JAVA_UTIL_LOGGING))
           .orShould()
           .dependOnClassesThat()
@@ -48,7 +48,7 @@ final class Rules {
   static final ArchRule INCUBATOR =
       noClasses()
           .that()
-          .resideOutsideOfPackage(Layering.ROOT + "plugin.vector..")
+          .resideOutsideOfPackages(Layering.ROOT + "plugin.vector..", Layering.ROOT + "bench..")
           .should()
           .dependOnClassesThat()
           .resideInAPackage("jdk.incubator..");
