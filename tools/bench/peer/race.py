@@ -55,8 +55,9 @@ class Timers:
             self.processes.popitem()[1].communicate()
 
 
-def argand_ms(path: Path, mode: str, batch: int, double: bool, seconds: float) -> float:
-    settings = ["--mode", mode, "--batch", batch, "--precision", "double" if double else "single", "--seconds", seconds]
+def argand_ms(path: Path, mode: str, batch: int, double: bool) -> float:
+    """Always at full length: a shorter run would end its warm-up before the JIT compiler is done."""
+    settings = ["--mode", mode, "--batch", batch, "--precision", "double" if double else "single"]
     done = subprocess.run(
         [*ARGAND, "bench", str(path), "--json", *map(str, settings)], capture_output=True, text=True, check=False
     )
@@ -87,7 +88,7 @@ def race(path: Path, options: argparse.Namespace, timers: Timers) -> float:
             best[peer] = min(best[peer], timers.median_ms(peer, job))
             if not options.quick:
                 timers.close()
-        own = min(own, argand_ms(path, options.mode, batch, double, seconds))
+        own = min(own, argand_ms(path, options.mode, batch, double))
     rival = min(best, key=best.__getitem__)
     if best[rival] == NO_TIME:
         sys.exit(f"no peer ran {path.stem}")
@@ -103,13 +104,13 @@ def main() -> bool:
     parser.add_argument("--batch", type=int)
     parser.add_argument("--double", action="store_true", help="run every model in double precision")
     parser.add_argument("--rounds", type=int, help="default 2")
-    parser.add_argument("--seconds", type=float, help="for each measurement; default 2")
+    parser.add_argument("--seconds", type=float, help="for each measurement of a peer; default 2")
     parser.add_argument("--all", action="store_true", help="try every form of every peer")
     parser.add_argument("--peers", help="only these forms, as in torch,torch+planar")
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="one round of 0.4 s, one process for each framework, and only the forms that are quick to start",
+        help="one round, 0.4 s a peer, one process for each framework, and only the forms that are quick to start",
     )
     parser.add_argument("--least", type=float, default=0, help="fail if any ratio is below this")
     parser.add_argument("--mean", type=float, default=0, help="fail if the geometric mean is below this")
