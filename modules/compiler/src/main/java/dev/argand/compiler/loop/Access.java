@@ -45,6 +45,11 @@ public final class Access {
     return strides.clone();
   }
 
+  /** Roughly how many machine operations a load or store takes, with its indexing. */
+  public int cost() {
+    return Arrays.stream(strides).allMatch(stride -> stride == 0) ? 1 : 3;
+  }
+
   /** The same strides from a place {@code distance} further on. */
   public Access shift(int distance) {
     return new Access(buffer, offset + distance, strides);

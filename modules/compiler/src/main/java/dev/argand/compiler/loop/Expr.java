@@ -95,6 +95,11 @@ public final class Expr {
     return Objects.requireNonNull(access, "not a load");
   }
 
+  /** Roughly how many machine operations this one step takes. */
+  public int cost() {
+    return isLoad() ? access().cost() : operator.cost();
+  }
+
   /** Whether this is a fixed number. */
   public boolean isConstant() {
     return operator == Operator.CONSTANT;

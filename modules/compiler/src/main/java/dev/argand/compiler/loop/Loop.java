@@ -80,9 +80,7 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
 
   @Override
   public int cost() {
-    return stores.size()
-        + Expr.terms(values()).stream().mapToInt(term -> term.operator().cost()).sum();
-  }
+    return writes().stream().mapToInt(Access::cost).sum() + Expr.terms(values()).stream().mapToInt(Expr::cost).sum(); }
 
   @Override
   public boolean sumsSamples() {

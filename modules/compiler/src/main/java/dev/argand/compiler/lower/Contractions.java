@@ -92,10 +92,10 @@ final class Contractions {
       write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
       return Parts.load(planes);
     }
-    if (Unrolling.copies(space, small) * loop.cost() <= 1.5 * simd.budget()
+    if (Unrolling.copies(space, small) * loop.cost() <= 2 * simd.budget()
         && Unrolling.leavesVectors(space, small, simd)) {
       Loop unrolled = Unrolling.unroll(loop, small);
-      if (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4) {
+      if (unrolled.cost() <= simd.budget() && (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4)) {
         write(phase, unrolled, accumulates);
         return Parts.load(planes);
       }

@@ -24,7 +24,7 @@ final class Splitting {
     int spent = 0;
     for (Expr term : terms) {
       pieceOf.put(term, spent / share);
-      spent += term.operator().cost();
+      spent += term.cost();
     }
     // Loads, constants and conditions are never stored: each piece has its own copy of them.
     Set<Expr> crossing = new LinkedHashSet<>();

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * then runs over the positions alone, as its neighbours do, and fuses with them.
  */
 final class Unrolling {
-  private static final int FEW_CHANNELS = 8;
+  private static final int FEW_CHANNELS = 4;
   private static final int SMALL_WINDOW = 16;
 
   private Unrolling() {}
@@ -56,7 +56,7 @@ final class Unrolling {
         && space.rank() > 1
         && space.get(channel) <= FEW_CHANNELS
         && axes.add(channel)
-        && (copies(space, axes) > room || !leavesVectors(space, axes, target))) {
+        && (3 * copies(space, axes) * loop.cost() > 2 * target.budget() || !leavesVectors(space, axes, target))) {
       axes.remove(channel);
     }
     return axes;

@@ -24,8 +24,6 @@ public final class Fusion {
   /** How many uses of a buffer are remembered exactly, which keeps the pass linear. */
   private static final int MEMORY = 128;
 
-  /** A kernel that reads more rows than this is slow to compile and spills its addresses. */
-  private static final int MAX_STREAMS = 24;
 
   private record Use(int group, Access access, Range range, boolean writes, boolean pointwise) {}
 
@@ -55,7 +53,7 @@ public final class Fusion {
     int earliest = 0;
     TreeSet<Integer> related = new TreeSet<>();
     for (Use use : uses) {
-      History history = history(use);
+      History history = history(use.access);
       earliest =
           Math.max(
               earliest,
@@ -104,12 +102,10 @@ public final class Fusion {
         new Loop(
             first.space(),
             Stream.concat(first.stores().stream(), forwarded.stores().stream()).toList());
-    // Most stores die once their readers have merged, so only the sums among them count.
-    int cost =
-        merged.cost()
-            - (int) merged.stores().stream().filter(store -> store.mode() == Loop.Mode.SET).count();
+    List<Access> wanted = second.reads();
+    // A store that is read within the merged loop will most likely die, so it does not count.
+    int cost = merged.cost() - first.stores().stream().map(Loop.Store::target).filter(place -> wanted.contains(place) || history(place).uses.stream().anyMatch(use -> use.group == group && !use.writes)).mapToInt(Access::cost).sum();
     if (cost > target.budget()
-        || streams(merged) > Math.max(MAX_STREAMS, Math.max(streams(first), streams(second)))
         || Stream.of(first, second)
             .anyMatch(loop -> Transposition.of(loop, target.lanes()).isPresent())
         || lanesFilled(merged) < Math.max(lanesFilled(first), lanesFilled(second))) {
@@ -119,11 +115,6 @@ public final class Fusion {
     return true;
   }
 
-  private static long streams(Loop loop) {
-    return loop.reads().stream()
-        .filter(access -> access.buffer().region() == Buffer.Region.TILE)
-        .count();
-  }
 
   private int lanesFilled(Loop loop) {
     return Math.min(loop.contiguousRun(), target.lanes());
@@ -153,7 +144,7 @@ public final class Fusion {
   }
 
   private void remember(Use use) {
-    History history = history(use);
+    History history = history(use.access);
     history.uses.add(use);
     if (history.uses.size() > MEMORY) {
       Use oldest = history.uses.remove();
@@ -165,7 +156,7 @@ public final class Fusion {
     }
   }
 
-  private History history(Use use) {
-    return histories.computeIfAbsent(use.access.buffer(), buffer -> new History());
+  private History history(Access access) {
+    return histories.computeIfAbsent(access.buffer(), buffer -> new History());
   }
 }

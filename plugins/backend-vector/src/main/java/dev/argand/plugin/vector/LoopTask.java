@@ -19,7 +19,10 @@ import java.util.stream.Stream;
  * vector that ends where the axis does, with the lanes that were done already masked if need be.
  */
 final class LoopTask implements Task {
-  private final int streams;
+  private static final int VECTORS_PER_CALL = 512;
+
+ private final int streams;
+ private final int rowsPerCall;
   private final int[] addresses;
   private final int[] workerStrides;
   private final int[] sizes;
@@ -65,7 +68,8 @@ final class LoopTask implements Task {
         nest.axes().stream()
             .map(axis -> IntStream.range(0, accesses.size()).map(axis::stride).toArray())
             .toArray(int[][]::new);
-    vectorAxis = nest.axes().indexOf(nest.vectors());
+    rowsPerCall = Math.max(1, VECTORS_PER_CALL / nest.inner().size());
+ vectorAxis = nest.axes().indexOf(nest.vectors());
     hasWholeVectors = lane.size() >= species.lanes();
     tail = lane.size() % species.lanes();
     firstTailLane = hasWholeVectors ? species.lanes() - tail : 0;
@@ -158,23 +162,13 @@ final class LoopTask implements Task {
     }
     move(call, tailShifts, isTail ? 1 : 0);
     move(call, strides[Math.max(0, sharedAxis)], from);
-    call[streams + LoopRecipe.ROWS] = call[extents + rank - 2];
-    call[streams + LoopRecipe.VECTORS] = call[extents + rank - 1];
+    
     call[streams + LoopRecipe.LANE_FROM] = firstTailLane;
     call[streams + LoopRecipe.LANE_TO] = firstTailLane + tail;
     Kernel kernel = isTail ? partial : whole;
-    Object state = memory.plane(Buffer.Region.STATE).array();
-    Object shared = memory.plane(Buffer.Region.SHARED).array();
-    Object tile = memory.plane(Buffer.Region.TILE).array();
+    
     while (true) {
-      kernel.run(
-          state,
-          shared,
-          tile,
-          memory.scratch().array(),
-          strides[rank - 1],
-          strides[rank - 2],
-          call);
+      runInner(kernel, memory, call, call[extents + rank - 2], call[extents + rank - 1]);
       int axis = rank - 3;
       for (; axis >= 0 && ++call[indices + axis] == call[extents + axis]; axis--) {
         call[indices + axis] = 0;
@@ -184,6 +178,26 @@ final class LoopTask implements Task {
         return;
       }
       move(call, strides[axis], 1);
+    }
+  }
+
+  /** Runs the two innermost axes, in calls short enough to switch to compiled code soon. */
+  private void runInner(Kernel kernel, Memory memory, int[] call, int rows, int vectors) {
+    Object state = memory.plane(Buffer.Region.STATE).array();
+    Object shared = memory.plane(Buffer.Region.SHARED).array();
+    Object tile = memory.plane(Buffer.Region.TILE).array();
+    int[] rowStrides = strides[sizes.length - 2];
+    int[] steps = strides[sizes.length - 1];
+    for (int row = 0; row < rows; row += rowsPerCall) {
+      call[streams + LoopRecipe.ROWS] = Math.min(rowsPerCall, rows - row);
+      move(call, rowStrides, row);
+      for (int vector = 0; vector < vectors; vector += VECTORS_PER_CALL) {
+        call[streams + LoopRecipe.VECTORS] = Math.min(VECTORS_PER_CALL, vectors - vector);
+        move(call, steps, vector);
+        kernel.run(state, shared, tile, memory.scratch().array(), steps, rowStrides, call);
+        move(call, steps, -vector);
+      }
+      move(call, rowStrides, -row);
     }
   }
 
