@@ -80,7 +80,9 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
 
   @Override
   public int cost() {
-    return writes().stream().mapToInt(Access::cost).sum() + Expr.terms(values()).stream().mapToInt(Expr::cost).sum(); }
+    return writes().stream().mapToInt(Access::cost).sum()
+        + Expr.terms(values()).stream().mapToInt(Expr::cost).sum();
+  }
 
   @Override
   public boolean sumsSamples() {

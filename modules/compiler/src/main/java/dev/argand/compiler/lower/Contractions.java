@@ -95,7 +95,8 @@ final class Contractions {
     if (Unrolling.copies(space, small) * loop.cost() <= 2 * simd.budget()
         && Unrolling.leavesVectors(space, small, simd)) {
       Loop unrolled = Unrolling.unroll(loop, small);
-      if (unrolled.cost() <= simd.budget() && (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4)) {
+      if (unrolled.cost() <= simd.budget()
+          && (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4)) {
         write(phase, unrolled, accumulates);
         return Parts.load(planes);
       }

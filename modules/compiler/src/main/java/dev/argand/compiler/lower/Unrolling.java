@@ -56,7 +56,8 @@ final class Unrolling {
         && space.rank() > 1
         && space.get(channel) <= FEW_CHANNELS
         && axes.add(channel)
-        && (3 * copies(space, axes) * loop.cost() > 2 * target.budget() || !leavesVectors(space, axes, target))) {
+        && (3 * copies(space, axes) * loop.cost() > 2 * target.budget()
+            || !leavesVectors(space, axes, target))) {
       axes.remove(channel);
     }
     return axes;

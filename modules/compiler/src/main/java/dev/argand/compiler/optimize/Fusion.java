@@ -24,7 +24,6 @@ public final class Fusion {
   /** How many uses of a buffer are remembered exactly, which keeps the pass linear. */
   private static final int MEMORY = 128;
 
-
   private record Use(int group, Access access, Range range, boolean writes, boolean pointwise) {}
 
   private static final class History {
@@ -104,7 +103,16 @@ public final class Fusion {
             Stream.concat(first.stores().stream(), forwarded.stores().stream()).toList());
     List<Access> wanted = second.reads();
     // A store that is read within the merged loop will most likely die, so it does not count.
-    int cost = merged.cost() - first.stores().stream().map(Loop.Store::target).filter(place -> wanted.contains(place) || history(place).uses.stream().anyMatch(use -> use.group == group && !use.writes)).mapToInt(Access::cost).sum();
+    int cost =
+        merged.cost()
+            - first.stores().stream()
+                .map(Loop.Store::target)
+                .filter(place ->
+                    wanted.contains(place)
+                        || history(place).uses.stream()
+                            .anyMatch(use -> use.group == group && !use.writes))
+                .mapToInt(Access::cost)
+                .sum();
     if (cost > target.budget()
         || Stream.of(first, second)
             .anyMatch(loop -> Transposition.of(loop, target.lanes()).isPresent())
@@ -114,7 +122,6 @@ public final class Fusion {
     groups.set(group, merged);
     return true;
   }
-
 
   private int lanesFilled(Loop loop) {
     return Math.min(loop.contiguousRun(), target.lanes());

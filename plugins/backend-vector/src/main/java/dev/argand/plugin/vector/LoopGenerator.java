@@ -119,7 +119,8 @@ final class LoopGenerator {
   private void leave(Level level) {
     for (int result = 0; result < sums.length; result++) {
       if (resultLevel(result) == level) {
-        store(result, sums[result]);
+        // A running sum is never a call's receiver: without a profile, that call would box it.
+        store(result, code.apply(combiner(result), neutral(result), sums[result]));
       }
     }
     reduceLanes();
@@ -200,7 +201,7 @@ final class LoopGenerator {
           sums[result],
           code.apply(Operator.MULTIPLY_ADD, values[step.a()], values[step.b()], sums[result]));
     } else {
-      code.assign(sums[result], code.apply(combiner(result), sums[result], values[index]));
+      code.assign(sums[result], code.apply(combiner(result), values[index], sums[result]));
     }
   }
 

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class LoopTask implements Task {
   private static final int VECTORS_PER_CALL = 512;
 
- private final int streams;
- private final int rowsPerCall;
+  private final int streams;
+  private final int rowsPerCall;
   private final int[] addresses;
   private final int[] workerStrides;
   private final int[] sizes;
@@ -69,7 +69,7 @@ final class LoopTask implements Task {
             .map(axis -> IntStream.range(0, accesses.size()).map(axis::stride).toArray())
             .toArray(int[][]::new);
     rowsPerCall = Math.max(1, VECTORS_PER_CALL / nest.inner().size());
- vectorAxis = nest.axes().indexOf(nest.vectors());
+    vectorAxis = nest.axes().indexOf(nest.vectors());
     hasWholeVectors = lane.size() >= species.lanes();
     tail = lane.size() % species.lanes();
     firstTailLane = hasWholeVectors ? species.lanes() - tail : 0;
@@ -162,11 +162,11 @@ final class LoopTask implements Task {
     }
     move(call, tailShifts, isTail ? 1 : 0);
     move(call, strides[Math.max(0, sharedAxis)], from);
-    
+
     call[streams + LoopRecipe.LANE_FROM] = firstTailLane;
     call[streams + LoopRecipe.LANE_TO] = firstTailLane + tail;
     Kernel kernel = isTail ? partial : whole;
-    
+
     while (true) {
       runInner(kernel, memory, call, call[extents + rank - 2], call[extents + rank - 1]);
       int axis = rank - 3;
