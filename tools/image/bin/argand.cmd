@@ -6,5 +6,5 @@ if not exist "%argand_home%\runtime\bin\java.exe" (
   echo This image holds the Java runtime of another system. Run tools/image/build on Windows. 1>&2
   exit /b 1
 )
-"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:AOTCache=%argand_home%\lib\start.aot" --class-path "%argand_home%\lib\*" %ARGAND_OPTS% --module dev.argand.cli/dev.argand.cli.Main %*
+"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:SharedArchiveFile=%argand_home%\lib\start.jsa" --class-path "%argand_home%\lib\*" %ARGAND_OPTS% --module dev.argand.cli/dev.argand.cli.Main %*
 exit /b %ERRORLEVEL%

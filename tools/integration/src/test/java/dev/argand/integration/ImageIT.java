@@ -38,9 +38,9 @@ class ImageIT {
   }
 
   private String argand(String command) throws IOException, InterruptedException {
-    // -XX:AOTMode=on fails where the start-up cache would be skipped.
+    // -Xshare:on fails where the start-up cache would be skipped.
     List<String> program =
-        List.of("env", "-i", "PATH=/none", "ARGAND_OPTS=-XX:AOTMode=on", image + "/bin/argand");
+        List.of("env", "-i", "PATH=/none", "ARGAND_OPTS=-Xshare:on", image + "/bin/argand");
     return execute(work, program, command.split(" "));
   }
 
