@@ -19,4 +19,4 @@ train:
   optimizer: levenberg-marquardt
   sketch: 3
   refine: 20
-  epochs: 8
+  epochs: 6
