@@ -27,7 +27,8 @@ class TrainingPageTest {
   void thePageHasEveryKeyAndThisFileEveryExample() throws IOException {
     assertThat(page()).contains(Settings.KEYS.stream().map(key -> "`" + key.name() + "`").toList());
     String source =
-        Files.readString(Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
+        Files.readString(
+            Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
     assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page()).results())
         .isNotEmpty()
         .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
