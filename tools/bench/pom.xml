@@ -12,6 +12,7 @@
   <description>Kernels as a share of the measured FMA peak.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>

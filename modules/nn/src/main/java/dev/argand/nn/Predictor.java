@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
+import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Backend;
@@ -102,6 +103,26 @@ public final class Predictor {
    */
   public SignalStream stream() {
     return new SignalStream(this);
+  }
+
+  /**
+   * The same outputs, if all are finite. Finite inputs can still overflow, or meet a pole.
+   *
+   * @throws ArgandException if any is not
+   */
+  public Tensor requireFinite(Tensor outputs) {
+    for (int at = 0; at < outputs.size(); at++) {
+      if (!Double.isFinite(outputs.re(at)) || !Double.isFinite(outputs.im(at))) {
+        String remedy =
+            settings.precision() == Precision.SINGLE
+                ? "; scale the data down or use double precision (--precision double)"
+                : "";
+        throw new ArgandException(
+            "the model's output is not finite: the numbers overflow, or meet a pole of an activation"
+                + remedy);
+      }
+    }
+    return outputs;
   }
 
   private Tensor run(Tensor given, Node declared, Mode mode) {

@@ -83,7 +83,7 @@ public final class Evaluator {
     if (rest != null) {
       scores.add(predictor.predict(rest.input()), rest.target());
     }
-    String cut = segment > 0 ? ", in segments of " + segment : "";
+    String cut = segment > 0 && segment < count ? ", in segments of " + segment : "";
     return scores.evaluation(example.description(count) + cut, segment > 0);
   }
 

@@ -20,6 +20,7 @@ import java.util.OptionalDouble;
 
 /** The loss and metrics of predictions, gathered batch by batch. */
 final class Scores {
+  private final Predictor predictor;
   private final Network network;
   private final Loss loss;
   private final Program losses;
@@ -30,6 +31,7 @@ final class Scores {
   private final Optional<Leakage> wanted;
 
   Scores(Predictor predictor, Loss loss, List<String> classes, OptionalDouble bandwidth) {
+    this.predictor = predictor;
     this.network = predictor.network();
     this.loss = loss;
     this.predicted = bandwidth.stream().mapToObj(Leakage::new).findFirst();
@@ -50,7 +52,7 @@ final class Scores {
     Node target = Node.input("target", data.get(1).shape().from(1), domain);
     Loss.Terms terms = loss.terms(prediction, target, Optional.empty());
     return new Graph(
-        List.of(prediction, target),
+        List.of(predictor.requireFinite(prediction), target),
         List.of(terms.sum().sumOverBatch(), terms.share().sumOverBatch()));
   }
 

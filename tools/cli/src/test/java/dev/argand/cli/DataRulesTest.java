@@ -45,6 +45,17 @@ class DataRulesTest extends Workspace {
   }
 
   @Test
+  void anOverflowIsRefusedRatherThanWritten() {
+    identity("[2]", "real");
+    write("x.npy", Tensor.real(Shape.of(2, 2), 1, 2, 3, 1e39));
+    assertThat(refusal("predict @id.yaml --input @x.npy --out @out.npy"))
+        .contains("not finite", "--precision double");
+    assertThat(file("out.npy")).doesNotExist();
+    assertThat(refusal("eval @id.yaml --input @x.npy --target @x.npy")).contains("not finite");
+    assertThat(asRead("--input @x.npy").re(3)).isEqualTo(1e39);
+  }
+
+  @Test
   void aRepeatedInputJoinsChannels() {
     Tensor both = noise(1, 4, 3, 5);
     identity("[3, 5]", "complex");

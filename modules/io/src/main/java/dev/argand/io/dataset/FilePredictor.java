@@ -165,12 +165,13 @@ public final class FilePredictor {
 
   private Tensor run(Tensor batch) {
     return result == Result.INVERSE
-        ? predictor.invert(finite(batch))
+        ? predictor.requireFinite(predictor.invert(finite(batch)))
         : decided(predictor.predict(finite(batch)));
   }
 
   private Tensor decided(Tensor outputs) {
-    return result == Result.LABELS ? Logits.decide(outputs) : outputs;
+    Tensor checked = predictor.requireFinite(outputs);
+    return result == Result.LABELS ? Logits.decide(checked) : checked;
   }
 
   private static Tensor finite(Tensor batch) {
