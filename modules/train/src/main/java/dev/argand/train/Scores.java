@@ -52,7 +52,7 @@ final class Scores {
     Node target = Node.input("target", data.get(1).shape().from(1), domain);
     Loss.Terms terms = loss.terms(prediction, target, Optional.empty());
     return new Graph(
-        List.of(predictor.requireFinite(prediction), target),
+        List.of(prediction, target),
         List.of(terms.sum().sumOverBatch(), terms.share().sumOverBatch()));
   }
 
@@ -61,7 +61,7 @@ final class Scores {
       throw new ArgandException(
           "the predictions have shape " + prediction.shape() + ", the target " + target.shape());
     }
-    tally.add(losses.run(Batch.of(List.of(prediction, target))));
+    tally.add(losses.run(Batch.of(List.of(predictor.requireFinite(prediction), target))));
     if (loss.takesLabels()) {
       Tensor logits =
           loss.isBinary() ? prediction.reshape(Shape.of(prediction.size(), 1)) : prediction;
