@@ -36,6 +36,7 @@ final class OuterProductTask implements Task {
   private final int[] columns;
   private final int[] rightBatches;
   private final int[] resultBatches;
+  private final int unroll;
   private final int depthStep;
   private final int rowStep;
   private final Kernel first;
@@ -63,15 +64,18 @@ final class OuterProductTask implements Task {
             Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
             species.lanes(),
             vectors);
+    unroll = depths.length % 4 == 0 ? 4 : depths.length % 3 == 0 ? 3 : 2 - depths.length % 2;
     depthStep =
-        Math.ceilDiv(
-            depths.length, Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes())));
+        unroll
+            * Math.ceilDiv(
+                depths.length / unroll,
+                Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes())));
     rowStep = Math.max(1, ROW_BYTES / (depthStep * block * species.precision().bytes())) * block;
-    first = Kernels.of(new OuterRecipe(species, block, vectors, product.accumulates()));
+    first = Kernels.of(new OuterRecipe(species, block, vectors, unroll, product.accumulates()));
     later =
         depthStep == depths.length
             ? first
-            : Kernels.of(new OuterRecipe(species, block, vectors, true));
+            : Kernels.of(new OuterRecipe(species, block, vectors, unroll, true));
   }
 
   /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
@@ -144,8 +148,8 @@ final class OuterProductTask implements Task {
       call[OuterRecipe.ROW_FROM] = row;
       call[OuterRecipe.ROW_TO] = Math.min(rowTo, row + rowStep);
       for (int depth = 0; depth < depths.length; depth += depthStep) {
-        call[OuterRecipe.DEPTH_FROM] = depth;
-        call[OuterRecipe.DEPTH_TO] = Math.min(depths.length, depth + depthStep);
+        call[OuterRecipe.STEP_FROM] = depth / unroll;
+        call[OuterRecipe.STEP_TO] = Math.min(depths.length, depth + depthStep) / unroll;
         Kernel kernel = depth == 0 ? first : later;
         for (int group = groupFrom; group < groupTo; group++) {
           for (int index = 0; index < 2 * vectors; index += 2) {

@@ -15,13 +15,15 @@ import java.util.stream.IntStream;
  *
  * <p>The arrays are the packed left factor, the right factor and the result. The first table has
  * the right factor's offset at each depth, and the second the result's at each row.
+ *
+ * @param unroll the depths in one step, which share its indexing
  */
-record OuterRecipe(Species species, int rows, int vectors, boolean accumulates)
+record OuterRecipe(Species species, int rows, int vectors, int unroll, boolean accumulates)
     implements Kernel.Recipe {
   static final int PACKED = 0;
   static final int PACKED_BLOCK = 1;
-  static final int DEPTH_FROM = 2;
-  static final int DEPTH_TO = 3;
+  static final int STEP_FROM = 2;
+  static final int STEP_TO = 3;
   static final int ROW_FROM = 4;
   static final int ROW_TO = 5;
 
@@ -44,16 +46,19 @@ record OuterRecipe(Species species, int rows, int vectors, boolean accumulates)
         row -> {
           Accumulators sums = new Accumulators(code, rows, vectors);
           code.loop(
-              code.argument(DEPTH_FROM),
-              code.argument(DEPTH_TO),
+              code.argument(STEP_FROM),
+              code.argument(STEP_TO),
               Int.of(1),
-              depth -> {
-                Counter offset = code.read(Table.FIRST, depth);
-                sums.addProducts(
-                    i ->
-                        code.broadcast(
-                            left, packed.plus(depth.times(Int.of(rows))).plus(Int.of(i))),
-                    j -> code.load(right, offset.plus(columns.get(j))));
+              step -> {
+                Counter depth = code.counter(step.times(Int.of(unroll)));
+                Counter weights = code.counter(packed.plus(depth.times(Int.of(rows))));
+                for (int ahead = 0; ahead < unroll; ahead++) {
+                  int first = ahead * rows;
+                  Counter offset = code.read(Table.FIRST, depth.plus(Int.of(ahead)));
+                  sums.addProducts(
+                      i -> code.broadcast(left, weights.plus(Int.of(first + i))),
+                      j -> code.load(right, offset.plus(columns.get(j))));
+                }
               });
           store(code, sums, row);
           code.assign(packed, packed.plus(code.argument(PACKED_BLOCK)));
