@@ -170,6 +170,16 @@ public final class Tensor {
     return new Complex(re(index), im(index));
   }
 
+  /** The index of the first entry with a part that is infinite or NaN, or −1. */
+  public int firstNotFinite() {
+    for (int index = 0, size = size(); index < size; index++) {
+      if (!Double.isFinite(re(index)) || !Double.isFinite(im(index))) {
+        return index;
+      }
+    }
+    return -1;
+  }
+
   /** The real parts, as a real tensor. */
   public Tensor realPart() {
     return new Tensor(shape, parts[0]);

@@ -111,16 +111,14 @@ public final class Predictor {
    * @throws ArgandException if any is not
    */
   public Tensor requireFinite(Tensor outputs) {
-    for (int at = 0; at < outputs.size(); at++) {
-      if (!Double.isFinite(outputs.re(at)) || !Double.isFinite(outputs.im(at))) {
-        String remedy =
-            settings.precision() == Precision.SINGLE
-                ? "; scale the data down or use double precision (--precision double)"
-                : "";
-        throw new ArgandException(
-            "the model's output is not finite: the numbers overflow, or meet a pole of an activation"
-                + remedy);
-      }
+    if (outputs.firstNotFinite() >= 0) {
+      String remedy =
+          settings.precision() == Precision.SINGLE
+              ? "; scale the data down or use double precision (--precision double)"
+              : "";
+      throw new ArgandException(
+          "the model's output is not finite: the numbers overflow, or meet a pole of an activation"
+              + remedy);
     }
     return outputs;
   }

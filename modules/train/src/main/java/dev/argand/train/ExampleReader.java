@@ -55,7 +55,7 @@ final class ExampleReader {
   }
 
   private static void checkFinite(String what, Tensor values, boolean recording) {
-    int at = firstNotFinite(values);
+    int at = values.firstNotFinite();
     if (at >= 0) {
       String place =
           recording
@@ -63,15 +63,5 @@ final class ExampleReader {
               : "sample " + (at / values.shape().from(1).size() + 1);
       throw new ArgandException(place + " of the " + what + " is not a finite number");
     }
-  }
-
-  /** The index, or −1. */
-  static int firstNotFinite(Tensor values) {
-    for (int at = 0, size = values.size(); at < size; at++) {
-      if (!Double.isFinite(values.re(at)) || !Double.isFinite(values.im(at))) {
-        return at;
-      }
-    }
-    return -1;
   }
 }

@@ -118,9 +118,7 @@ public final class Training {
       closeEpoch();
     }
     // No later loss will show a fault in the last update.
-    if (isDone()
-        && descent.weights().values().stream()
-            .anyMatch(w -> ExampleReader.firstNotFinite(w) >= 0)) {
+    if (isDone() && descent.weights().values().stream().anyMatch(w -> w.firstNotFinite() >= 0)) {
       throw diverged();
     }
     for (int at = 0; at < callbacks.size(); at++) {

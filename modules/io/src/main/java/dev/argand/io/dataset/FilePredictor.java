@@ -175,8 +175,7 @@ public final class FilePredictor {
   }
 
   private static Tensor finite(Tensor batch) {
-    if (IntStream.range(0, batch.size())
-        .anyMatch(at -> !Double.isFinite(batch.re(at)) || !Double.isFinite(batch.im(at)))) {
+    if (batch.firstNotFinite() >= 0) {
       throw new ArgandException(
           "the input has numbers that are not finite; 'argand inspect' counts them");
     }
