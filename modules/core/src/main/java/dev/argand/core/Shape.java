@@ -44,12 +44,18 @@ public final class Shape {
     return sizes[axis];
   }
 
+  /** The number of entries as a double, which cannot overflow: for estimates, and for limits. */
+  public double entries() {
+    double entries = 1;
+    for (int size : sizes) {
+      entries *= size;
+    }
+    return entries;
+  }
+
   /** The number of entries; more than {@link #MAX_SIZE} is refused. */
   public int size() {
-    double size = 1;
-    for (int each : sizes) {
-      size *= each;
-    }
+    double size = entries();
     if (size > MAX_SIZE) {
       throw new ArgandException("shape " + this + " has more than " + MAX_SIZE + " entries");
     }

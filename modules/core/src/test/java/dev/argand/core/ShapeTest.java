@@ -18,6 +18,7 @@ class ShapeTest {
   void refusesSizesThatOverflow() {
     assertThat(Shape.of(2, 3, 4).size()).isEqualTo(24);
     assertThat(Shape.SCALAR.size()).isEqualTo(1);
+    assertThat(Shape.of(1 << 30, 1 << 30, 1 << 30).entries()).isEqualTo(0x1p90);
     assertThatThrownBy(() -> Shape.of(65536, 65536).size()).isInstanceOf(ArgandException.class);
     assertThatThrownBy(() -> Shape.of(2, -1)).hasMessageContaining("negative");
   }
