@@ -90,6 +90,7 @@ class TableTest {
         "1,5/2,25|may be two columns or a decimal comma",
         "0,1/0.5,0.25/0.1,0.2|pandas",
         "x,label/1.5,cat/2.5,dog|pick the columns",
+        "x/1.5/\"\"/2.5/3.5|line 3, column 1 (x): the cell is empty",
         "/ /|the table is empty",
       })
   void whatIsWrongOrAmbiguousIsNamed(String lines, String message) {
@@ -126,6 +127,17 @@ class TableTest {
       assertThat(labels.classes()).containsExactly("class 1", "class 2");
       assertThat(labels.values().read().toDoubles()).containsExactly(0, 1, 0);
     }
+  }
+
+  @Test
+  void aClassMayBeNamedLikeAMissingValueOrANumber() throws IOException {
+    assertThat(read("label\nwifi\nnone\nnone\nlte\nnone\n", "").classes())
+        .containsExactly("wifi", "none", "lte");
+    assertThat(read("x,label\n1,wifi\n2,lte\n3,None\n4,None\n5,lte\n", "label").classes())
+        .containsExactly("wifi", "lte", "None");
+    Contents mixed = read("label\nA\n7\nB\nA\n7\nB\n", "");
+    assertThat(mixed.classes()).containsExactly("A", "7", "B");
+    assertThat(mixed.values().read().toDoubles()).containsExactly(0, 1, 2, 0, 1, 2);
   }
 
   @ParameterizedTest

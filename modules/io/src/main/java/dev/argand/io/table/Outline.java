@@ -39,6 +39,10 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
       return new Row(line, false, isComment, List.of(String.join(",", cells)));
     }
 
+    boolean hasNumber() {
+      return cells.stream().anyMatch(Cell::isNumber);
+    }
+
     boolean hasValue() {
       return !isComment && cells.stream().anyMatch(Cell::isValue);
     }
@@ -69,7 +73,16 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
         throw new ArgandException(rows.next() ? "not a table" : "the table is empty");
       }
     }
-    return sample.stream().anyMatch(Row::hasValue) ? ofNumbers(best, sample) : ofText(best, sample);
+    return holdsNames(best, sample) ? ofText(best, sample) : ofNumbers(best, sample);
+  }
+
+  /** A class may be called "none", and in a list of names a few may be numbers. */
+  private static boolean holdsNames(char separator, List<Row> sample) {
+    List<Row> rest =
+        sample.stream().filter(row -> !row.isComment).dropWhile(row -> !row.hasNumber()).toList();
+    long numbers = rest.stream().filter(Row::hasNumber).count();
+    long words = rest.stream().filter(row -> !row.hasValue() && !row.cell(0).isEmpty()).count();
+    return rest.isEmpty() || (separator == NONE && words > numbers);
   }
 
   private static List<Row> sample(Path file, char separator) throws IOException {
@@ -109,7 +122,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
     for (int column : IntStream.range(0, width).toArray()) {
       List<String> cells = later.stream().map(row -> row.cell(column)).toList();
       long text = cells.stream().filter(cell -> !cell.isEmpty() && !Cell.isValue(cell)).count();
-      numeric.set(column, 2 * text <= cells.size());
+      numeric.set(column, text <= cells.stream().filter(Cell::isNumber).count());
     }
     Row first =
         body.stream()

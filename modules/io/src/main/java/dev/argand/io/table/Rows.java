@@ -29,6 +29,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
   private int count;
   private int width;
   private long line;
+  private boolean isQuotedBlank;
 
   Rows(Path file, char separator) throws IOException {
     this.separator = separator;
@@ -93,6 +94,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
     line = startingLine;
     count = 0;
     width = 0;
+    isQuotedBlank = false;
   }
 
   @Override
@@ -116,6 +118,8 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
     text = start + length <= text.length ? text : Arrays.copyOf(text, 2 * (start + length));
     System.arraycopy(source, from, text, start, length);
     ends[++count] = start + length;
+    // pandas writes a missing value in a single column as "", which is no blank row.
+    isQuotedBlank = quoted && count == 1 && length == 0;
     width = length > 0 ? count : width;
   }
 
@@ -137,6 +141,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
 
   @Override
   protected Rows buildRecord() {
+    width = isQuotedBlank ? 1 : width;
     return this;
   }
 
