@@ -59,10 +59,7 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
   }
 
   /** Starts the watch; the run must be passed to {@link #accept} after each step. */
-  void begin(Training training, boolean resumed) {
-    if (!resumed) {
-      setAside();
-    }
+  void begin(Training training) {
     due = System.nanoTime() + period;
     Thread hook =
         new Thread(() -> {
@@ -72,13 +69,16 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
           }
         });
     Runtime.getRuntime().addShutdownHook(hook);
-    if (training.stepsDone() > 0) {
+    if (training.stepsDone() > 0 && training.isDone()) {
+      console.note("This model had finished training.");
+    } else if (training.stepsDone() > 0) {
       console.note("Resuming after step " + training.stepsDone() + " of " + training.steps() + ".");
     }
   }
 
   /** An earlier run's checkpoint may be hours of work, so a new run does not write over it. */
-  private void setAside() {
+  static void setAside(Path out, Console console) {
+    Path file = fileFor(out);
     if (!Files.exists(file)) {
       return;
     }
@@ -103,14 +103,8 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
     if (!leaving && start - due < 0) {
       return;
     }
-    try {
-      new Safetensors(training.checkpoint().tensors(), FORMAT).write(file);
-      if (leaving) {
-        console.note("\nInterrupted. Add --resume to the same command to go on from here.");
-      }
-    } catch (ArgandException fault) {
-      // The run is worth more than its checkpoint, and the disk may have room again by its end.
-      console.note("warning: " + fault.getMessage());
+    if (write(training) && leaving) {
+      console.note("\nInterrupted. Add --resume to the same command to go on from here.");
     }
     long end = System.nanoTime();
     due = end + Math.max(period, PAUSE_FACTOR * (end - start));
@@ -121,9 +115,21 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
     }
   }
 
-  /** Removes the checkpoint, once the model is saved. */
-  void discard() {
-    AtomicFile.delete(file);
+  /** Keeps the state now, and says whether it could. */
+  boolean write(Training training) {
+    try {
+      new Safetensors(training.checkpoint().tensors(), FORMAT).write(file);
+      return true;
+    } catch (ArgandException fault) {
+      // The run is worth more than its checkpoint, and the disk may have room again by its end.
+      console.note("warning: " + fault.getMessage());
+      return false;
+    }
+  }
+
+  /** Removes a model's checkpoint, once all that the command trains is saved. */
+  static void discard(Path out) {
+    AtomicFile.delete(fileFor(out));
   }
 
   @Override

@@ -102,7 +102,7 @@ public final class TrainCommand extends Subcommand {
         .ifPresent(why ->
             console().note("Note: this model cannot approximate every target: " + why + "."));
     Map<String, Object> results = new LinkedHashMap<>();
-    Training training = train(trainers.apply(network), data, out, results::put);
+    Training training = train(trainers.apply(network), data, models, results::put);
     chain.ifPresent(each -> results.put("gain", each.gain()));
     if (report != null) {
       writeReport(training, data, report, chain.isEmpty());
@@ -113,23 +113,34 @@ public final class TrainCommand extends Subcommand {
       train(
           trainers.apply(baseline),
           data,
-          models.getLast(),
+          List.of(models.getLast()),
           (name, value) -> results.put("real_" + name, value));
+      Checkpoints.discard(out);
     }
     console().results(results, json);
   }
 
+  /** Trains the first of the models that are still to be saved. */
   private Training train(
-      Trainer trainer, Dataset data, Path file, BiConsumer<String, Object> results) {
+      Trainer trainer, Dataset data, List<Path> models, BiConsumer<String, Object> results) {
+    Path file = models.getFirst();
     try (Checkpoints checkpoints = new Checkpoints(file, checkpointSeconds, console())) {
       Training training = (resume ? checkpoints.resume(trainer) : trainer).start(data);
       console().note("Read " + training.description() + ".");
       long start = System.nanoTime();
-      checkpoints.begin(training, resume);
+      if (!resume) {
+        models.forEach(each -> Checkpoints.setAside(each, console()));
+      }
+      checkpoints.begin(training);
       Progress.follow(training, console(), checkpoints);
       summary(training, (double) (System.nanoTime() - start) / 1e9).forEach(results);
       SavedModels.save(training.network(), file);
-      checkpoints.discard();
+      if (models.size() == 1) {
+        Checkpoints.discard(file);
+      } else {
+        // Its final state lets --resume pass over this model while a later one is unfinished.
+        checkpoints.write(training);
+      }
       console().note("Saved " + file + ".");
       return training;
     } catch (DivergedException fault) {
