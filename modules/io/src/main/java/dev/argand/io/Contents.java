@@ -1,10 +1,7 @@
 package dev.argand.io;
 
-import dev.argand.core.Shape;
-import dev.argand.core.Tensor;
-import java.util.LinkedHashMap;
+import dev.argand.train.data.Data;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 
 /**
@@ -68,12 +65,14 @@ public record Contents(
 
   /** A vector of class names. */
   public static Contents names(List<String> names) {
-    Map<String, Integer> known = new LinkedHashMap<>();
-    int[] indices =
-        names.stream().mapToInt(name -> known.computeIfAbsent(name, _ -> known.size())).toArray();
-    DataArray values = DataArray.of(Tensor.integers(Shape.of(indices.length), indices));
-    List<String> classes = List.copyOf(known.keySet());
-    return new Contents(values, Kind.ARRAY, List.of(), classes, OptionalDouble.empty(), List.of());
+    Data labels = Data.names(names);
+    return new Contents(
+        DataArray.of(labels.values()),
+        Kind.ARRAY,
+        List.of(),
+        labels.names(),
+        OptionalDouble.empty(),
+        List.of());
   }
 
   /** Whether there are classes, and all their names are whole numbers. */

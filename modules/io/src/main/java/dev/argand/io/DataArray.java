@@ -55,7 +55,7 @@ public final class DataArray {
   /** The array packed in row-major order at the start of {@code data}; I before Q if complex. */
   public static DataArray packed(
       Shape shape, Domain domain, Encoding encoding, MemorySegment data) {
-    double needed = entries(shape) * domain.parts() * encoding.bytes();
+    double needed = shape.entries() * domain.parts() * encoding.bytes();
     if (needed > (double) data.byteSize()) {
       throw new ArgandException(
           "cut short: an array of shape %s takes %.0f bytes, but only %d are there"
@@ -103,10 +103,6 @@ public final class DataArray {
     return Shape.of(Arrays.stream(sizes).mapToInt(size -> (int) size).toArray());
   }
 
-  private static double entries(Shape shape) {
-    return IntStream.of(shape.toArray()).asDoubleStream().reduce(1, (a, b) -> a * b);
-  }
-
   /** The sizes of the axes. Their product may exceed what one tensor holds. */
   public Shape shape() {
     return shape;
@@ -129,7 +125,7 @@ public final class DataArray {
 
   /** The bytes that {@link #read(Precision)} takes. */
   public long bytes(Precision precision) {
-    return (long) (entries(shape) * parts.size() * precision.bytes());
+    return (long) (shape.entries() * parts.size() * precision.bytes());
   }
 
   /** The complex array of this real one and another that is laid out alike. */

@@ -1,10 +1,22 @@
 package dev.argand.nn;
 
 import dev.argand.core.Tensor;
+import dev.argand.core.plugin.PlainData;
 
 /** The outputs of a classifier, as [samples, classes, *space]. */
 public final class Logits {
   private Logits() {}
+
+  /**
+   * The classes that a model's logits stand for. Under {@code binary-cross-entropy} each logit is a
+   * decision of its own, and the shape stays; otherwise they are those of {@link #decide(Tensor)}.
+   */
+  public static Tensor decide(Model model, Tensor logits) {
+    String loss = PlainData.canonical(model.train().getOrDefault("loss", "").toString());
+    return loss.equals("binary-cross-entropy")
+        ? Tensor.generateReal(logits.shape(), at -> logits.re(at) > 0 ? 1 : 0)
+        : decide(logits);
+  }
 
   /**
    * The class of the largest logit, as [samples, 1, *space]; for one logit, whether it is positive.

@@ -29,13 +29,14 @@ public final class Predictor {
 
   private final Network network;
   private final RunSettings settings;
+  private final Backend backend;
   private final LoadingCache<Plan.Key, Plan> plans;
   private final Recordings recordings;
   // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
   private volatile @Nullable Plan latest;
 
   Predictor(Network network, RunSettings settings) {
-    Backend backend = settings.backend(network.registry());
+    this.backend = settings.backend(network.registry());
     this.network = network;
     this.settings = settings;
     this.recordings = new Recordings(network);
@@ -56,6 +57,11 @@ public final class Predictor {
     return settings;
   }
 
+  /** The backend that it runs on, which is the slow scalar one where no other works. */
+  public Backend backend() {
+    return backend;
+  }
+
   /**
    * The outputs [n, *output shape] for samples [n, channels, *space]. One sample may be given
    * without the batch axis, and so is its output; a vector is one recording of one channel. A long
@@ -66,8 +72,8 @@ public final class Predictor {
   }
 
   /**
-   * The class of each sample, by its name or else its index. Where the output has positions, there
-   * is one for each, in row-major order.
+   * The class of each sample, by its name or else its index. Where the output has positions, or
+   * several logits under {@code binary-cross-entropy}, there is one for each, in row-major order.
    *
    * @throws ArgandException if the outputs are complex or not numbers
    */
@@ -79,7 +85,7 @@ public final class Predictor {
     if (IntStream.range(0, logits.size()).mapToDouble(logits::re).anyMatch(Double::isNaN)) {
       throw new ArgandException("an output is NaN, so it has no class; is the input finite?");
     }
-    Tensor decided = Logits.decide(logits);
+    Tensor decided = Logits.decide(network.model(), logits);
     List<String> names = network.classes();
     return IntStream.range(0, decided.size())
         .map(at -> (int) decided.re(at))

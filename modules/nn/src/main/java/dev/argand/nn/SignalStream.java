@@ -69,7 +69,7 @@ public final class SignalStream {
     longestStep =
         whole.recurrent().isEmpty()
             ? Integer.MAX_VALUE
-            : wholeStrides(whole.input().shape().get(1));
+            : reach.wholeStrides(whole.input().shape().get(1));
   }
 
   static boolean suits(Network network) {
@@ -157,16 +157,12 @@ public final class SignalStream {
     int length = inputs.shape().get(2);
     boolean exact =
         length == previousLength || length > LONGEST_FILLED || !whole.recurrent().isEmpty();
-    int size = wholeStrides(exact ? length : IntMath.ceilingPowerOfTwo(length));
+    int size = reach.wholeStrides(exact ? length : IntMath.ceilingPowerOfTwo(length));
     // Repeated data rather than zeros, at which a logarithm or a quotient would not be finite.
     return size == length
         ? inputs
         : Tensor.concat(2, Collections.nCopies(Math.ceilDiv(size, length), inputs))
             .slice(2, 0, size);
-  }
-
-  private int wholeStrides(int length) {
-    return Math.ceilDiv(length, reach.period()) * reach.period();
   }
 
   private Tensor run(Tensor window, int known, boolean last) {

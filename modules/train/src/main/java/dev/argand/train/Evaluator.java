@@ -72,7 +72,8 @@ public final class Evaluator {
         rest = segments(rest, block, scores);
       } else if (block.recording()) {
         Tensor prediction = predictor.predict(block.input()).slice(2, block.from(), block.to());
-        scores.add(prediction, block.target().slice(2, block.from(), block.to()));
+        scores.add(
+            prediction, block.target().slice(2, block.from(), block.to()), block.continues());
       } else {
         scores.add(predictor.predict(block.input()), block.target());
       }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Mode;
 import dev.argand.nn.Network;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   static final String INPUT_PEAK = "input-peak";
   static final String TARGET_PEAK = "target-peak";
   private static final String GAIN = "predistortion-gain";
+  private static final String LIMITER = "where(abs(z) > %s, %s * phase(z), z)";
 
   /** Leaves room for rounding in single precision. */
   private static final double INSIDE = 1 - 1e-6;
@@ -49,6 +51,12 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   /** This chain at the gain that a predistorter was trained for, if it was. */
   public Predistortion asTrained(Network predistorter) {
     return predistorter.notes().containsKey(GAIN) ? atGain(noted(predistorter, GAIN)) : this;
+  }
+
+  /** What an output of the whole chain reads of the predistorter's input. */
+  public Reach reach(Network predistorter) {
+    checkFits(predistorter);
+    return predistorter.reach().getFirst().then(amplifier.reach().getFirst());
   }
 
   private static double noted(Network network, String name) {
@@ -94,13 +102,19 @@ public record Predistortion(Network amplifier, double gain, double limit) {
     List<Double> scales = network.outputScales().byChannel();
     double most = INSIDE * limit / (scales.isEmpty() ? 1 : scales.getFirst());
     List<LayerSpec> layers = new ArrayList<>(network.model().layers());
-    if (network.notes().containsKey(GAIN)) {
+    // Saved weights bring their notes to a model file, which has no limiter.
+    if (network.notes().containsKey(GAIN) && isLimiter(layers.getLast())) {
       layers.removeLast();
     }
-    layers.add(LayerSpec.activation("where(abs(z) > " + most + ", " + most + " * phase(z), z)"));
+    layers.add(LayerSpec.activation(LIMITER.formatted(most, most)));
     return Network.of(network.model().withLayers(layers), network.registry(), network.weights())
         .withScales(network.inputScales(), network.outputScales())
         .withNotes(network.notes())
         .withNotes(Map.of(GAIN, Double.toString(gain)));
+  }
+
+  private static boolean isLimiter(LayerSpec layer) {
+    String formula = layer.options().getOrDefault(LayerSpec.SHORTHAND, "").toString();
+    return formula.replaceAll("\\d[\\d.E-]*", "%s").equals(LIMITER);
   }
 }

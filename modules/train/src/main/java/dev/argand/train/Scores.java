@@ -2,7 +2,6 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
-import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Graph;
@@ -57,17 +56,20 @@ final class Scores {
   }
 
   void add(Tensor prediction, Tensor target) {
+    add(prediction, target, false);
+  }
+
+  /** If it {@code continues}, this is a piece of a recording whose next piece comes next. */
+  void add(Tensor prediction, Tensor target, boolean continues) {
     if (!prediction.shape().from(2).equals(target.shape().from(2))) {
       throw new ArgandException(
           "the predictions have shape " + prediction.shape() + ", the target " + target.shape());
     }
     tally.add(losses.run(Batch.of(List.of(predictor.requireFinite(prediction), target))));
     if (loss.takesLabels()) {
-      Tensor logits =
-          loss.isBinary() ? prediction.reshape(Shape.of(prediction.size(), 1)) : prediction;
-      confusion.add(Logits.decide(logits), target);
+      confusion.add(Logits.decide(network.model(), prediction), target);
     } else {
-      errors.add(prediction, target);
+      errors.add(prediction, target, continues);
       if (target.shape().from(2).size() > 1) {
         predicted.ifPresent(leakage -> leakage.add(prediction));
         wanted.ifPresent(leakage -> leakage.add(target));

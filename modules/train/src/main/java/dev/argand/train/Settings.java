@@ -71,6 +71,11 @@ public final class Settings {
     return options.get(Keys.SEED);
   }
 
+  /** The instants of a recording that are trained on alone, if it is cut so. */
+  public Optional<Integer> segment() {
+    return options.find(Keys.SEGMENT);
+  }
+
   /** Whether the targets are class labels. */
   public boolean classifies() {
     return new Loss(options).takesLabels();

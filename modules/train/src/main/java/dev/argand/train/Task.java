@@ -64,8 +64,7 @@ record Task(Network network, Options options, RunSettings run, Optional<Predisto
     if (network.reach().size() != 1) {
       return Reach.POINT;
     }
-    Reach own = network.reach().getFirst();
-    return through.map(next -> own.then(next.amplifier().reach().getFirst())).orElse(own);
+    return through.map(chain -> chain.reach(network)).orElse(network.reach().getFirst());
   }
 
   Framing framing() {

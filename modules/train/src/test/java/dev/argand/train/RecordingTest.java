@@ -91,12 +91,22 @@ class RecordingTest {
         .isCloseTo(mean, within(1e-12));
   }
 
-  @Test
-  void trainingOnSegmentsPadsEachAsEvaluationDoes() {
-    Network network = network(INPUT, TWO_CONVS, "segment: 20, epochs: 1, learning-rate: 0");
+  @ParameterizedTest
+  @ValueSource(ints = {4, 10, 20, 60})
+  void trainingOnSegmentsPadsEachAsEvaluationDoes(int segment) {
+    Network network = network(INPUT, TWO_CONVS, "epochs: 1, learning-rate: 0, segment: " + segment);
     Examples recording = Examples.of(complex(1, 60), complex(2, 60));
     assertThat(trainer(network).start(recording).step())
-        .isCloseTo(evaluator(network).inSegmentsOf(20).evaluate(recording).loss(), within(1e-12));
+        .isCloseTo(
+            evaluator(network).inSegmentsOf(segment).evaluate(recording).loss(), within(1e-12));
+  }
+
+  @Test
+  void aShortLastSegmentCountsEachInstantOnce() {
+    Network pointwise = network(INPUT, "conv: {channels: 1, kernel: 1}", "segment: 25");
+    Examples recording = Examples.of(complex(1, 60), complex(2, 60));
+    assertThat(trainer(pointwise).start(recording).step())
+        .isCloseTo(evaluator(pointwise).evaluate(recording).loss(), within(1e-12));
   }
 
   @Test

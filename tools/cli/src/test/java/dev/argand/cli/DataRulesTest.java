@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
+import dev.argand.io.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
 class DataRulesTest extends Workspace {
@@ -138,6 +141,28 @@ class DataRulesTest extends Workspace {
     succeed("train @c.yaml --input @r.sigmf-meta --target annotations --out @c.safetensors");
     Run run = succeed("eval @c.safetensors --input @r.sigmf-meta --target annotations --json");
     assertThat(run.json().get("confusion").toString()).isEqualTo("[[3,0],[0,6]]");
+  }
+
+  @Test
+  void eachBinaryLogitIsALabelOfItsOwn() {
+    write(
+        "m.yaml",
+        "input: {shape: [3], type: real}\nlayers: [activation: z]\ntrain: {loss: binary-cross-entropy}");
+    write("x.npy", Tensor.real(Shape.of(2, 3), 1, -1, 2, -3, -2, -1));
+    succeed("predict @m.yaml --input @x.npy --labels --out @labels.csv");
+    assertThat(file("labels.csv")).hasContent("y1,y2,y3\n1,0,1\n0,0,0\n");
+  }
+
+  @Test
+  void aPredictionHasTheSampleRateOfItsOwnInstants() {
+    write(
+        "m.yaml",
+        "input: {shape: [1, 8], type: real}\nlayers: [pool: {operator: mean, window: 4}]");
+    DataFiles.write(
+        file("x.sigmf-meta"),
+        Contents.signal(DataArray.of(noise(1, 16, 1).realPart()), OptionalDouble.of(1000.5)));
+    succeed("predict @m.yaml --input @x.sigmf-meta --out @y.sigmf-meta");
+    assertThat(DataFiles.read(file("y.sigmf-meta").toString()).sampleRate()).hasValue(250.125);
   }
 
   @Test

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Tensor;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.store.SavedModels;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +54,37 @@ class TrainingOptionsTest extends Workspace {
     assertThat(succeed(TRAIN + " --real-baseline --json").figure("real_loss")).isLessThan(1e-6);
     succeed("predict @m.real.safetensors --input @x.npy --out @p.npy");
     assertClose(read("p.npy").reshape(read("y.npy").shape()), read("y.npy"));
+  }
+
+  @Test
+  void resumingDuringTheBaselineDoesNotTrainTheModelAgain() throws IOException {
+    String both = TRAIN + " --real-baseline --resume --json";
+    write("m.real.safetensors.checkpoint", "what stops the command once the model is saved");
+    assertThat(refusal(both)).contains("Saved " + file("m.safetensors"));
+    byte[] first = Files.readAllBytes(file("m.safetensors"));
+    Files.delete(file("m.real.safetensors.checkpoint"));
+
+    Run resumed = succeed(both);
+    assertThat(resumed.err()).contains("had finished training");
+    assertThat(resumed.figure("loss")).isLessThan(1e-6);
+    assertThat(resumed.figure("real_loss")).isLessThan(1e-6);
+    assertThat(file("m.safetensors")).hasBinaryContent(first);
+    assertThat(folder.toFile().list()).noneMatch(name -> name.contains("checkpoint"));
+  }
+
+  @Test
+  void aPredistorterHasOneLimiterHoweverItIsTrainedFurther() {
+    succeed(TRAIN);
+    write("pre.yaml", FILTER.replace("}]", "}, softsign]"));
+    String through = " --input @x.npy --through @m.safetensors --epochs 1 --out ";
+    succeed("train @pre.yaml" + through + "@a.safetensors");
+    succeed("train @a.safetensors" + through + "@b.safetensors");
+    succeed("train @pre.yaml --weights @a.safetensors" + through + "@c.safetensors");
+    for (String name : List.of("b.safetensors", "c.safetensors")) {
+      assertThat(SavedModels.load(file(name)).model().layers())
+          .extracting(LayerSpec::name)
+          .containsExactly("conv", "softsign", "activation");
+    }
   }
 
   @Test

@@ -43,6 +43,21 @@ public record Reach(int before, int after, int period, int outputs, boolean wrap
     return before != UNBOUNDED && after != UNBOUNDED;
   }
 
+  /** This reach with {@code distance} on each side that has no limit. */
+  public Reach boundedBy(int distance) {
+    return new Reach(
+        before == UNBOUNDED ? distance : before,
+        after == UNBOUNDED ? distance : after,
+        period,
+        outputs,
+        wraps);
+  }
+
+  /** A number of inputs, rounded up to whole periods; 0 for a negative one. */
+  public int wholeStrides(int inputs) {
+    return Math.min(Math.ceilDiv(Math.max(0, inputs), period), UNBOUNDED / period) * period;
+  }
+
   /** The reach of this step followed by another. */
   public Reach then(Reach next) {
     long common = LongMath.gcd(outputs, next.period);

@@ -25,7 +25,7 @@ public enum Symmetry {
     return this == other && this != UP_TO_SHIFT ? this : NONE;
   }
 
-  /** The contract's word for it: shift-equivariant, shift-invariant or none. */
+  /** Its name in a verdict: shift-equivariant, shift-invariant or none. */
   public String label() {
     return switch (this) {
       case EQUIVARIANT -> "shift-equivariant";

@@ -80,7 +80,7 @@ record Hdf5Numbers(int size, List<Field> fields) {
 
   DataArray read(Path file, Dataset dataset) throws IOException {
     Shape shape = DataArray.shapeOf(dataset.getDimensionsAsLong());
-    double length = shape.toList().stream().mapToDouble(n -> n).reduce(size, (a, b) -> a * b);
+    double length = shape.entries() * size;
     if (dataset.isEmpty() || length == 0) {
       throw new ArgandException("no data was written to " + dataset.getPath());
     }

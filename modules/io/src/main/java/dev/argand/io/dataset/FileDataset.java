@@ -10,6 +10,7 @@ import dev.argand.io.DataArray;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.nn.Network;
+import dev.argand.train.Predistortion;
 import dev.argand.train.Settings;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
@@ -31,6 +32,7 @@ public final class FileDataset implements Dataset {
   private static final int PREVIEW_BYTES = 1 << 20;
 
   private final Network network;
+  private final Reach reach;
   private final ReadOptions options;
   private final Side input;
   private final Side output;
@@ -40,8 +42,9 @@ public final class FileDataset implements Dataset {
   private final List<Supplier<Examples>> parts;
 
   private FileDataset(
-      Network network, List<Location> inputs, Location target, ReadOptions options) {
+      Network network, Reach reach, List<Location> inputs, Location target, ReadOptions options) {
     this.network = network;
+    this.reach = reach;
     this.options = options;
     input = Side.of(network.trace().input());
     output = Side.of(network.trace().output());
@@ -62,7 +65,8 @@ public final class FileDataset implements Dataset {
               Sources.place(first, name) + " with " + Sources.place(target, name),
               () -> pair(Objects.requireNonNull(files.get(name)), wanted, first.isPattern())));
     }
-    parts = Parts.of(pieces, input, network.reach(), options);
+    parts =
+        Parts.of(pieces, input, reach, Settings.of(network.model()).segment().orElse(1), options);
   }
 
   /**
@@ -71,7 +75,18 @@ public final class FileDataset implements Dataset {
    */
   public static FileDataset open(
       Network network, List<Location> inputs, Location target, ReadOptions options) {
-    return new FileDataset(network, inputs, target, options);
+    Reach reach = network.reach().size() == 1 ? network.reach().getFirst() : Reach.POINT;
+    return new FileDataset(network, reach, inputs, target, options);
+  }
+
+  /**
+   * Opens the signals for a predistorter, which are their own target. Their parts also have the
+   * neighbours that the amplifier reads.
+   */
+  public static FileDataset through(
+      Network predistorter, Predistortion chain, List<Location> signals, ReadOptions options) {
+    return new FileDataset(
+        predistorter, chain.reach(predistorter), signals, signals.getFirst(), options);
   }
 
   private void add(String place, Supplier<List<Piece>> cut) {
@@ -167,7 +182,6 @@ public final class FileDataset implements Dataset {
   }
 
   private Piece aligned(Piece piece) {
-    Reach reach = network.reach().getFirst();
     if (options.align() == Align.IGNORE
         || reach.period() != reach.outputs()
         || Settings.of(network.model()).classifies()) {
@@ -209,7 +223,11 @@ public final class FileDataset implements Dataset {
   public Examples preview() {
     Piece first = pieces.getFirst();
     long rows = Math.max(3, first.count() * (long) PREVIEW_BYTES / Math.max(1, first.bytes()));
-    return Piece.load(List.of(rows < first.count() ? first.slice(0, (int) rows) : first));
+    return Piece.load(
+        List.of(
+            rows < first.count()
+                ? first.slice(0, Math.min(first.count(), reach.wholeStrides((int) rows)))
+                : first));
   }
 
   /** What was done to the data that the user should hear of, a line each. */

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** Predicts from files of any size, into data that are ready to be written. */
@@ -91,7 +92,7 @@ public final class FilePredictor {
     }
     String description = Objects.requireNonNull(reading).description(count);
     return new Prediction(
-        named(outputs.finish(), first),
+        named(outputs.finish(), OptionalDouble.empty()),
         description + (patched ? " as patches, in reading order" : ""));
   }
 
@@ -122,6 +123,7 @@ public final class FilePredictor {
 
   private Prediction recording(Contents signal) {
     DataArray values = signal.values();
+    Reach reach = network.reach().getFirst();
     DataArray outputs;
     Reading reading;
     if (values.bytes() <= options.memory() || result == Result.INVERSE) {
@@ -129,13 +131,14 @@ public final class FilePredictor {
       outputs = byInstant(run(reading.values()));
     } else {
       reading = read(signal.with(values.slice(0, 0, 1)));
-      Reach reach = network.reach().getFirst();
       boolean isRing = reach.wraps() && reach.isBounded() && reach.period() == reach.outputs();
       outputs = isRing ? inStretches(signal, reach) : streamed(signal);
     }
     DataArray shown =
         outputs.shape().get(1) == 1 && result != Result.LABELS ? outputs.at(1, 0) : outputs;
-    return new Prediction(named(shown, signal), reading.description(values.shape().get(0)));
+    OptionalDouble rate =
+        signal.sampleRate().stream().map(own -> own * reach.outputs() / reach.period()).findFirst();
+    return new Prediction(named(shown, rate), reading.description(values.shape().get(0)));
   }
 
   private DataArray streamed(Contents signal) {
@@ -151,10 +154,12 @@ public final class FilePredictor {
   /** A ring cannot be streamed, but on disk its other end is at hand. */
   private DataArray inStretches(Contents signal, Reach reach) {
     Spool spool = new Spool();
-    for (var part : Parts.stretches(new Piece(signal, signal), input, reach, options.partBytes())) {
+    for (var part : Parts.stretches(new Piece(signal, signal), reach, 1, options.partBytes())) {
       Examples stretch = part.get();
-      DataArray outputs = byInstant(run(Reading.of(network, stretch.input()).values()));
-      spool.add(outputs.slice(0, stretch.before(), outputs.shape().get(0) - stretch.after()));
+      Reading read = Reading.of(network, stretch.input());
+      DataArray outputs = byInstant(run(read.values()));
+      int end = stretch.after() == 0 ? outputs.shape().get(0) : read.count() - stretch.after();
+      spool.add(outputs.slice(0, stretch.before(), end));
     }
     return spool.finish();
   }
@@ -171,7 +176,7 @@ public final class FilePredictor {
 
   private Tensor decided(Tensor outputs) {
     Tensor checked = predictor.requireFinite(outputs);
-    return result == Result.LABELS ? Logits.decide(checked) : checked;
+    return result == Result.LABELS ? Logits.decide(network.model(), checked) : checked;
   }
 
   private static Tensor finite(Tensor batch) {
@@ -182,7 +187,7 @@ public final class FilePredictor {
     return batch;
   }
 
-  private Contents named(DataArray values, Contents source) {
+  private Contents named(DataArray values, OptionalDouble sampleRate) {
     if (result == Result.LABELS) {
       int count = Math.max(2, network.trace().output().shape().get(0));
       List<String> classes =
@@ -190,12 +195,17 @@ public final class FilePredictor {
               ? IntStream.range(0, count).mapToObj(String::valueOf).toList()
               : network.classes();
       return new Contents(
-          values.at(1, 0), Kind.ARRAY, List.of("label"), classes, source.sampleRate(), List.of());
+          values.shape().get(1) == 1 ? values.at(1, 0) : values,
+          Kind.ARRAY,
+          List.of("label"),
+          classes,
+          sampleRate,
+          List.of());
     }
     List<String> columns =
         network.classes().isEmpty()
             ? sources.columns(result == Result.INVERSE ? Sources.INPUT : Sources.TARGET)
             : network.classes();
-    return new Contents(values, Kind.ARRAY, columns, List.of(), source.sampleRate(), List.of());
+    return new Contents(values, Kind.ARRAY, columns, List.of(), sampleRate, List.of());
   }
 }

@@ -6,6 +6,7 @@ import dev.argand.train.data.Examples;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Groups or cuts pieces into the parts that a trainer loads. */
 final class Parts {
@@ -14,8 +15,9 @@ final class Parts {
 
   private Parts() {}
 
+  /** A recording is cut only at multiples of {@code unit}. */
   static List<Supplier<Examples>> of(
-      List<Piece> pieces, Side input, List<Reach> reach, ReadOptions options) {
+      List<Piece> pieces, Side input, Reach reach, int unit, ReadOptions options) {
     boolean recordings = input.isRecording(pieces.getFirst().input());
     if (pieces.stream().mapToLong(Piece::bytes).sum() <= options.memory()) {
       List<List<Piece>> groups =
@@ -27,8 +29,9 @@ final class Parts {
     if (!recordings) {
       return samples(pieces, options.partBytes());
     }
+    Reach bounded = reach.boundedBy(UNBOUNDED_FRAMES * input.shape().get(1));
     return pieces.stream()
-        .flatMap(piece -> stretches(piece, input, reach.getFirst(), options.partBytes()).stream())
+        .flatMap(piece -> stretches(piece, bounded, unit, options.partBytes()).stream())
         .toList();
   }
 
@@ -55,39 +58,34 @@ final class Parts {
     return groups.stream().<Supplier<Examples>>map(group -> () -> Piece.load(group)).toList();
   }
 
-  /** Stretches of a recording, each with the neighbours that the model reads. */
-  static List<Supplier<Examples>> stretches(Piece recording, Side input, Reach reach, long bytes) {
+  /** Stretches of a recording, each with the neighbours that a bounded reach reads. */
+  static List<Supplier<Examples>> stretches(Piece recording, Reach reach, int unit, long bytes) {
     int length = recording.count();
-    int before = margin(reach.before(), reach, input);
-    int after = margin(reach.after(), reach, input);
-    int frame = input.shape().get(1) * reach.period();
-    int step = Math.ceilDiv(Math.max(rows(recording, bytes), 4 * (before + after)), frame) * frame;
+    // At least one instant, which is how a stretch shows that the recording goes on.
+    int before = reach.wholeStrides(Math.max(1, reach.before()));
+    int after = reach.wholeStrides(Math.max(1, reach.after()));
+    long least = Math.max(rows(recording, bytes), 4 * ((long) before + after));
+    long step = Math.ceilDiv(least, reach.wholeStrides(unit)) * reach.wholeStrides(unit);
     List<Supplier<Examples>> parts = new ArrayList<>();
-    for (int at = 0; at < length; ) {
-      int from = at;
+    for (int from = 0, to; from < length; from = to) {
       // The last stretch takes the remainder, so that none is shorter than a margin.
-      int to = length - from < 2L * step ? length : from + step;
-      List<Piece> run =
-          new ArrayList<>(
-              List.of(recording.slice(Math.max(0, from - before), Math.min(length, to + after))));
+      to = length - from < 2 * step ? length : (int) (from + step);
+      int start = from == 0 ? 0 : from - before;
+      int end = to == length ? length : to + after;
+      // A ring's far end keeps its own side, so that zero padding also meets the true ends.
       boolean wraps = reach.wraps() && to - from < length;
-      if (wraps && from == 0) {
-        run.addFirst(recording.slice(length - before, length));
-      }
-      if (wraps && to == length) {
-        run.add(recording.slice(0, after));
-      }
-      int first = wraps || from > 0 ? before : 0;
-      int last = wraps || to < length ? after : 0;
+      Piece head = recording.slice(0, wraps && to == length ? after : 0);
+      Piece tail =
+          recording.slice(
+              wraps && from == 0 ? length - length % reach.period() - before : length, length);
+      List<Piece> run =
+          Stream.of(head, recording.slice(start, end), tail)
+              .filter(each -> each.count() > 0)
+              .toList();
+      int first = head.count() + from - start;
+      int last = end - to + tail.count();
       parts.add(() -> Piece.load(run).withMargins(first, last));
-      at = to;
     }
     return parts;
-  }
-
-  /** At least one instant, which is how a stretch shows that the recording goes on. */
-  private static int margin(int distance, Reach reach, Side input) {
-    int instants = distance == Reach.UNBOUNDED ? UNBOUNDED_FRAMES * input.shape().get(1) : distance;
-    return Math.ceilDiv(Math.max(1, instants), reach.period()) * reach.period();
   }
 }

@@ -61,9 +61,7 @@ final class SigmfMetadata {
     JsonNode rate = global.path("core:sample_rate");
     return Contents.signal(
             signal,
-            rate.isNumber() && rate.canConvertToLong()
-                ? OptionalDouble.of(rate.asDouble(0))
-                : OptionalDouble.empty())
+            rate.asDouble(0) > 0 ? OptionalDouble.of(rate.asDouble(0)) : OptionalDouble.empty())
         .annotated(annotations(signal.shape().get(0)));
   }
 

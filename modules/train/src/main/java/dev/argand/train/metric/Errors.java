@@ -20,36 +20,57 @@ public final class Errors {
   private double ratios;
   private double decibels;
   private long entries;
+  // The sample that is being added, which a recording's pieces do one after another.
+  private double error;
+  private double energy;
+  private long size;
 
   /** Nothing gathered yet. */
   public Errors() {}
 
   /** Adds predictions and targets of the same shape, [samples, …]. */
   public void add(Tensor prediction, Tensor target) {
+    add(prediction, target, false);
+  }
+
+  /** As {@link #add(Tensor, Tensor)}; if it {@code continues}, the next call extends the sample. */
+  public void add(Tensor prediction, Tensor target, boolean continues) {
     checkArgument(
         prediction.shape().equals(target.shape()), "%s, %s", prediction.shape(), target.shape());
     int each = target.shape().from(1).size();
     for (int first = 0; first < target.size(); first += each) {
-      double error = 0;
-      double energy = 0;
+      double sumError = 0;
+      double sumEnergy = 0;
       for (int at = first; at < first + each; at++) {
         double re = target.re(at);
         double im = target.im(at);
         double errorRe = prediction.re(at) - re;
         double errorIm = prediction.im(at) - im;
-        error += errorRe * errorRe + errorIm * errorIm;
-        energy += re * re + im * im;
+        sumError += errorRe * errorRe + errorIm * errorIm;
+        sumEnergy += re * re + im * im;
         overlapRe += errorRe * re + errorIm * im;
         overlapIm += errorIm * re - errorRe * im;
       }
-      errorEnergy += error;
-      targetEnergy += energy;
-      if (energy > 0) {
-        ratios += each * Math.sqrt(error / energy);
-        decibels += each * db(error / energy);
-        entries += each;
+      errorEnergy += sumError;
+      targetEnergy += sumEnergy;
+      error += sumError;
+      energy += sumEnergy;
+      size += each;
+      if (!continues) {
+        endSample();
       }
     }
+  }
+
+  private void endSample() {
+    if (energy > 0) {
+      ratios += (double) size * Math.sqrt(error / energy);
+      decibels += (double) size * db(error / energy);
+      entries += size;
+    }
+    error = 0;
+    energy = 0;
+    size = 0;
   }
 
   /** Σ|error|² / Σ|target|² over everything, in dB. */

@@ -4,6 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.Layout;
+import dev.argand.io.dataset.ReadOptions;
 import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
@@ -58,6 +59,8 @@ public final class ExampleOptions {
       description = "Removes a target recording's offset in time and frequency, or leaves it.")
   private @Nullable Boolean align;
 
+  private @Nullable Network amplifier;
+
   /** For picocli. */
   public ExampleOptions() {}
 
@@ -78,7 +81,9 @@ public final class ExampleOptions {
       }
       return Optional.empty();
     }
-    Network amplifier = SavedModels.load(through, network.registry());
+    if (amplifier == null) {
+      amplifier = SavedModels.load(through, network.registry());
+    }
     Predistortion chain = Predistortion.of(amplifier).asTrained(network);
     return Optional.of(gain == null ? chain : chain.atGain(gain));
   }
@@ -111,12 +116,11 @@ public final class ExampleOptions {
       Network network, List<Location> inputs, Location wanted, Align usual, Console console) {
     Align unasked = Boolean.parseBoolean(network.notes().get(ALIGNED)) ? Align.CORRECT : usual;
     Align chosen = align == null ? unasked : align ? Align.CORRECT : Align.IGNORE;
+    ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
     FileDataset data =
-        FileDataset.open(
-            network,
-            inputs,
-            wanted,
-            input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen));
+        chain(network)
+            .map(chain -> FileDataset.through(network, chain, inputs, options))
+            .orElseGet(() -> FileDataset.open(network, inputs, wanted, options));
     data.remarks().forEach(console::note);
     return data;
   }

@@ -87,6 +87,7 @@ class JavaPageTest {
 
     RunSettings settings = RunSettings.defaults().withPrecision(Precision.DOUBLE).withThreads(1);
     Predictor predictor = network.predictor(settings);
+    String backend = predictor.backend().name();
 
     SignalStream stream = predictor.stream();
     int latency = stream.latency();
@@ -95,6 +96,7 @@ class JavaPageTest {
     }
     outputs.add(stream.finish());
 
+    assertThat(backend).isEqualTo(settings.backend(network.registry()).name());
     assertThat(latency).isEqualTo(2);
     assertThat(Tensor.concat(1, outputs).toDoubles())
         .containsExactly(predictor.predict(signal).toDoubles(), within(1e-12));
