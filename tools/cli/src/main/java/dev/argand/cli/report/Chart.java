@@ -63,7 +63,7 @@ public final class Chart {
 
   /** Adds a line through the points. */
   public void line(String name, double[] x, double[] y) {
-    series.add(new Series(name, x, y, true));
+    series.add(new Series(name, x, y, x.length > 1));
   }
 
   void dots(String name, double[] x, double[] y) {
@@ -84,7 +84,7 @@ public final class Chart {
   }
 
   Drawing draw() {
-    Drawing drawing = new Drawing(HEIGHT);
+    Drawing drawing = new Drawing(Drawing.WIDTH, HEIGHT);
     Axis x = axis(Series::x);
     Axis y = axis(Series::y);
     grid(drawing, x, y);

@@ -35,21 +35,26 @@ record Comparison(Tensor input, Tensor target, Tensor prediction) {
     if (axes == 1 && isComplex() && input.shape().equals(target.shape())) {
       amplifier(page);
     }
-    if (isComplex()) {
-      page.picture(
-          "Constellation",
-          both(
-              new Chart("I", "Q"),
-              (chart, name, values) -> chart.dots(name, dots(values::re), dots(values::im))));
-    }
+
     if (axes == 1) {
       traces(page);
     } else if (axes > 1) {
       fields(page);
     } else {
       Chart chart = new Chart("target", "prediction");
-      chart.dots("", dots(at -> shown(target, at)), dots(at -> shown(prediction, at)));
+      double[] wanted = dots(at -> shown(target, at));
+      double[] sorted = Arrays.stream(wanted).sorted().toArray();
+      double[] ends = {sorted[0], sorted[sorted.length - 1]};
+      chart.dots("samples", wanted, dots(at -> shown(prediction, at)));
+      chart.line("a perfect fit", ends, ends);
       page.picture(isComplex() ? "Moduli" : "Values", chart.draw());
+    }
+    if (isComplex()) {
+      page.picture(
+          "Constellation",
+          both(
+              new Chart("I", "Q"),
+              (chart, name, values) -> chart.dots(name, dots(values::re), dots(values::im))));
     }
   }
 
@@ -170,10 +175,10 @@ record Comparison(Tensor input, Tensor target, Tensor prediction) {
       double[][] error = plane(error(), sample);
       DoubleSummaryStatistics range =
           DoubleStream.concat(all(wanted), all(found)).summaryStatistics();
-      DoubleSummaryStatistics errors = all(error).summaryStatistics();
+      double worst = all(error).map(Math::abs).max().orElseThrow();
       page.picture("Target" + which, HeatMap.field(wanted, range.getMin(), range.getMax()));
       page.picture("Prediction" + which, HeatMap.field(found, range.getMin(), range.getMax()));
-      page.picture("Error" + which, HeatMap.field(error, errors.getMin(), errors.getMax()));
+      page.picture("Error" + which, HeatMap.field(error, isComplex() ? 0 : -worst, worst));
     }
   }
 

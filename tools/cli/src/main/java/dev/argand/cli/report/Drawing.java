@@ -7,10 +7,12 @@ import java.util.Locale;
 final class Drawing {
   static final int WIDTH = 360;
 
+  final int width;
   private final int height;
   private final Formatter shapes = new Formatter(Locale.ROOT);
 
-  Drawing(int height) {
+  Drawing(int width, int height) {
+    this.width = width;
     this.height = height;
   }
 
@@ -19,10 +21,10 @@ final class Drawing {
     return Math.round(x * 10) / 10.0 + " " + Math.round(y * 10) / 10.0;
   }
 
-  void stroke(CharSequence path, String colour, double width, double opacity) {
+  void stroke(CharSequence path, String colour, double thickness, double opacity) {
     shapes.format(
         "<path d='%s' fill='none' stroke='%s' stroke-width='%.1f' opacity='%.2f' stroke-linecap='round' stroke-linejoin='round'/>",
-        path, colour, width, opacity);
+        path, colour, thickness, opacity);
   }
 
   void fill(CharSequence path, String colour) {
@@ -49,7 +51,7 @@ final class Drawing {
 
   String svg(String description) {
     return "<svg viewBox='0 0 "
-        + WIDTH
+        + width
         + " "
         + height
         + "' role='img' aria-label='"

@@ -3,74 +3,129 @@ package dev.argand.cli.report;
 import static dev.argand.cli.report.Drawing.point;
 
 import com.google.common.base.Ascii;
-import dev.argand.cli.common.Console;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
 
-/** A grid of numbers as shades of one colour. */
+/** A grid of numbers as shades, from orange through white to blue. */
 final class HeatMap {
   private static final int SHADES = 32;
-  private static final int MOST_NUMBERED = 14;
-  private static final int MOST_NAMED = 24;
+  private static final int FIELD_SIDE = 340;
+  private static final int MATRIX_SIDE = 260;
+  private static final int WIDEST_MATRIX = 960;
+  private static final int MOST_NUMBERED = 30;
+  private static final int LONGEST_NAME = 18;
+
+  /** The room that a letter takes, across and down. */
+  private static final int LETTER = 7;
+
+  private static final int LINE = 13;
 
   private HeatMap() {}
 
-  /** A field, with its range written below. */
+  /**
+   * A field above its scale. White is 0 if the range holds both signs, and otherwise its low end.
+   */
   static Drawing field(double[][] values, double low, double high) {
-    double cell = 300.0 / Math.max(values.length, values[0].length);
-    Drawing drawing = new Drawing((int) (cell * values.length) + 30);
-    cells(drawing, values, low, high, 0, 6, cell);
-    String range = "white " + Console.text(low) + ", dark " + Console.text(high);
-    drawing.text(0, cell * values.length + 22, "start", range);
+    double cell = (double) FIELD_SIDE / Math.max(values.length, values[0].length);
+    int bottom = (int) (cell * values.length) + 6;
+    Drawing drawing = new Drawing(Drawing.WIDTH, bottom + 34);
+    boolean signed = low < 0 && high > 0;
+    double most = signed ? Math.max(-low, high) : high;
+    double white = signed ? 0 : low;
+    cells(drawing, values, value -> (value - white) / (most - white), 0, 6, cell);
+
+    int first = signed ? -SHADES : 0;
+    double step = (double) FIELD_SIDE / (SHADES - first + 1);
+    for (int shade = first; shade <= SHADES; shade++) {
+      drawing.fill(box((shade - first) * step, bottom + 8, step, 8), colour(shade));
+    }
+    drawing.text(0, bottom + 29, "start", brief(signed ? -most : low));
+    drawing.text(FIELD_SIDE / 2.0, bottom + 29, "middle", signed ? "0" : "");
+    drawing.text(FIELD_SIDE, bottom + 29, "end", brief(most));
     return drawing;
+  }
+
+  private static String brief(double value) {
+    return value == 0 ? "0" : String.format(Locale.ROOT, "%.4g", value);
   }
 
   /** Counts by true class (rows) and predicted class, shaded by their share of the row. */
   static Drawing confusion(long[][] counts, List<String> classes) {
-    int margin = 92;
-    double cell = (Drawing.WIDTH - margin - 4.0) / classes.size();
-    Drawing drawing = new Drawing(Drawing.WIDTH);
-    double[][] shares = new double[classes.size()][];
-    for (int row = 0; row < shares.length; row++) {
-      double total = (double) Math.max(1, Arrays.stream(counts[row]).sum());
-      shares[row] =
-          Arrays.stream(counts[row]).mapToDouble(count -> (double) count / total).toArray();
-    }
-    cells(drawing, shares, 0, 1, margin, 4, cell);
-    double bottom = 4 + cell * classes.size();
-    for (int row = 0; row < shares.length && shares.length <= MOST_NAMED; row++) {
-      String name = Ascii.truncate(classes.get(row), 12, "…");
-      double middle = (row + 0.5) * cell + 4;
-      drawing.text(margin - 4, middle + 4, "end", name);
-      drawing.upright(margin + middle, bottom + 4, "end", name);
-      for (int column = 0; column < shares.length && shares.length <= MOST_NUMBERED; column++) {
-        String count = counts[row][column] == 0 ? "" : String.valueOf(counts[row][column]);
-        String ink = shares[row][column] > 0.5 ? "fill:#fff" : "";
-        drawing.text(margin + (column + 0.5) * cell, middle + 4, "middle", count, ink);
+    int size = classes.size();
+    List<String> names =
+        classes.stream().map(name -> Ascii.truncate(name, LONGEST_NAME, "…")).toList();
+    int nameRoom = LETTER * names.stream().mapToInt(String::length).max().orElseThrow();
+    long largest = Arrays.stream(counts).flatMapToLong(Arrays::stream).max().orElseThrow();
+    int numberRoom = LETTER * String.valueOf(largest).length() + 6;
+    boolean numbered = size <= MOST_NUMBERED && size * numberRoom <= WIDEST_MATRIX;
+    double side =
+        Math.clamp((long) size * (numbered ? numberRoom : LINE), MATRIX_SIDE, WIDEST_MATRIX);
+    double cell = side / size;
+    boolean level = nameRoom < cell;
+    int left = nameRoom + 26;
+    double bottom = 4 + side;
+    int height = (int) bottom + (level ? LINE : nameRoom) + 26;
+    Drawing drawing = new Drawing(Math.max(Drawing.WIDTH, left + (int) side + 4), height);
+    double[][] shares = Arrays.stream(counts).map(HeatMap::shares).toArray(double[][]::new);
+    cells(drawing, shares, share -> share, left, 4, cell);
+    for (int row = 0; row < size; row += (int) Math.ceil((LINE - 1) / cell)) {
+      double middle = (row + 0.5) * cell;
+      drawing.text(left - 4, middle + 8, "end", names.get(row));
+      if (level) {
+        drawing.text(left + middle, bottom + LINE + 2, "middle", names.get(row));
+      } else {
+        drawing.upright(left + middle + 4, bottom + 4, "end", names.get(row));
+      }
+      for (int column = 0; numbered && column < size; column++) {
+        if (counts[row][column] > 0) {
+          String ink = shares[row][column] > 0.6 ? "fill:#fff" : "fill:#000";
+          String count = String.valueOf(counts[row][column]);
+          drawing.text(left + (column + 0.5) * cell, middle + 8, "middle", count, ink);
+        }
       }
     }
     drawing.upright(11, bottom / 2, "middle", "true class");
-    drawing.text((margin + Drawing.WIDTH) / 2.0, Drawing.WIDTH - 4, "middle", "predicted class");
+    drawing.text(left + side / 2, height - 4, "middle", "predicted class");
     return drawing;
   }
 
+  private static double[] shares(long[] row) {
+    double total = (double) Math.max(1, Arrays.stream(row).sum());
+    return Arrays.stream(row).mapToDouble(count -> (double) count / total).toArray();
+  }
+
+  /** Each value's {@code depth} runs from −1 to 1. */
   private static void cells(
-      Drawing drawing, double[][] values, double low, double high, int left, int top, double cell) {
+      Drawing drawing,
+      double[][] values,
+      DoubleUnaryOperator depth,
+      int left,
+      int top,
+      double cell) {
     Map<Integer, StringBuilder> byShade = new TreeMap<>();
-    double side = Math.ceil(cell * 10 + 1) / 10;
     for (int row = 0; row < values.length; row++) {
       for (int column = 0; column < values[row].length; column++) {
-        int shade =
-            Math.clamp(Math.round((values[row][column] - low) / (high - low) * SHADES), 0, SHADES);
+        long shade = Math.round(depth.applyAsDouble(values[row][column]) * SHADES);
         byShade
-            .computeIfAbsent(shade, _ -> new StringBuilder())
-            .append("M" + point(left + column * cell, top + row * cell))
-            .append("h" + side + "v" + side + "h-" + side + "z");
+            .computeIfAbsent(Math.clamp(shade, -SHADES, SHADES), _ -> new StringBuilder())
+            .append(box(left + column * cell, top + row * cell, cell, cell));
       }
     }
-    byShade.forEach(
-        (shade, path) -> drawing.fill(path, "hsl(203 80% " + (97 - 75 * shade / SHADES) + "%)"));
+    byShade.forEach((shade, path) -> drawing.fill(path, colour(shade)));
+  }
+
+  /** A little larger than asked, so that neighbours leave no seam. */
+  private static String box(double x, double y, double width, double height) {
+    double across = Math.ceil(width * 10 + 1) / 10;
+    double down = Math.ceil(height * 10 + 1) / 10;
+    return "M" + point(x, y) + "h" + across + "v" + down + "h-" + across + "z";
+  }
+
+  private static String colour(int shade) {
+    return "hsl(" + (shade < 0 ? 28 : 203) + " 80% " + (97 - 75 * Math.abs(shade) / SHADES) + "%)";
   }
 }

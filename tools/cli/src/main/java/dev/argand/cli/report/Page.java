@@ -20,7 +20,7 @@ final class Page {
       p { margin: .3em 0; color: #52606d }
       dl { display: flex; flex-wrap: wrap; gap: .5em 2.5em; margin: 1em 0 }
       dt { color: #52606d; font-size: .85em } dd { margin: 0; font-size: 1.5em; font-weight: 600 }
-      figure { display: inline-block; vertical-align: top; width: 360px; max-width: 100%; margin: 0 16px 16px 0 }
+      figure { display: inline-block; vertical-align: top; max-width: 100%; margin: 0 16px 16px 0 }
       figcaption { font-weight: 600; font-size: .9em }
       svg { width: 100%; font-size: 11px } svg text { fill: #52606d }
       table { border-collapse: collapse; font-variant-numeric: tabular-nums }
@@ -64,7 +64,7 @@ final class Page {
   }
 
   void picture(String caption, Drawing drawing) {
-    html.append("<figure>");
+    html.append("<figure style='width:" + drawing.width + "px'>");
     element("figcaption", caption);
     html.append(drawing.svg(caption)).append("</figure>\n");
   }

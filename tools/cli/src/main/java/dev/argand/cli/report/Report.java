@@ -95,6 +95,9 @@ public final class Report {
 
   /** Adds the loss curves. */
   public Report losses(List<Epoch> history) {
+    if (history.isEmpty()) {
+      return this;
+    }
     int step = Math.max(1, history.size() / MOST_POINTS);
     List<Epoch> shown =
         IntStream.range(0, history.size())
