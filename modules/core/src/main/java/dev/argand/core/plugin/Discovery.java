@@ -11,34 +11,26 @@ import dev.argand.core.plugin.Registry.Entry;
 import dev.argand.core.plugin.Registry.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Spliterator;
-import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds providers, and keeps a broken one from harming the rest. */
 final class Discovery {
   /** ServiceLoader does not promise to move on after an error. */
   private static final int MAX_FAILURES = 100;
-
-  private static final Pattern VERSIONED = Pattern.compile("-(\\d.*)\\.jar$");
 
   private final List<Entry> entries = new ArrayList<>();
   private final List<String> failures = new ArrayList<>();
@@ -69,7 +61,7 @@ final class Discovery {
       List<URL> jars = new ArrayList<>();
       for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
         try {
-          checkVersion(jar);
+          Jars.checkVersion(jar);
           jars.add(jar.toUri().toURL());
         } catch (IOException | UncheckedIOException | ArgandException fault) {
           failures.add(jar + " was not loaded: " + fault.getMessage());
@@ -105,11 +97,11 @@ final class Discovery {
       Entry entry = describe(kind, provider.get());
       if (!entry.isBuiltIn()) {
         checkComplete(kind, entry.provider().getClass());
-        jar(type).ifPresent(Discovery::checkVersion);
+        Jars.jar(type).ifPresent(Jars::checkVersion);
       }
       entries.add(entry);
     } catch (ServiceConfigurationError | LinkageError | RuntimeException fault) {
-      failures.add(failure(source(type), type.getName(), fault));
+      failures.add(failure(Jars.source(type), type.getName(), fault));
     }
   }
 
@@ -141,54 +133,6 @@ final class Discovery {
     }
   }
 
-  static String version(Class<?> type) {
-    try {
-      return Optional.ofNullable(type.getModule().getDescriptor())
-          .flatMap(ModuleDescriptor::rawVersion)
-          .or(() -> jar(type).flatMap(jar -> attribute(jar, "Implementation-Version")))
-          .or(() -> jar(type).flatMap(Discovery::versionInName))
-          .orElse("unknown");
-    } catch (UncheckedIOException _) {
-      return "unknown";
-    }
-  }
-
-  private static Optional<String> versionInName(Path jar) {
-    return VERSIONED
-        .matcher(jar.getFileName().toString())
-        .results()
-        .findFirst()
-        .map(m -> m.group(1));
-  }
-
-  private static Optional<Path> jar(Class<?> type) {
-    return Optional.of(source(type))
-        .filter(name -> name.endsWith(".jar"))
-        .map(Path::of)
-        .filter(Files::isRegularFile);
-  }
-
-  private static Optional<String> attribute(Path jar, String name) {
-    try (JarFile file = new JarFile(jar.toFile())) {
-      return Optional.ofNullable(file.getManifest())
-          .map(manifest -> manifest.getMainAttributes().getValue(name));
-    } catch (IOException fault) {
-      throw new UncheckedIOException(fault.getMessage(), fault);
-    }
-  }
-
-  private static void checkVersion(Path jar) {
-    String built = attribute(jar, "Argand-Version").orElse(Registry.VERSION);
-    if (!series(built).equals(series(Registry.VERSION))) {
-      throw new ArgandException(
-          "it was built for Argand " + built + ", but this is " + Registry.VERSION);
-    }
-  }
-
-  private static String series(String version) {
-    return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
-  }
-
   static String failure(String source, String provider, Throwable fault) {
     Throwable root = Throwables.getRootCause(fault);
     boolean mismatch = root instanceof LinkageError || root instanceof ClassNotFoundException;
@@ -202,23 +146,10 @@ final class Discovery {
             : "");
   }
 
-  static String source(Class<?> type) {
-    CodeSource code = type.getProtectionDomain().getCodeSource();
-    return code == null || code.getLocation() == null ? type.getName() : name(code.getLocation());
-  }
-
-  private static String name(URL location) {
-    try {
-      return Path.of(location.toURI()).toString();
-    } catch (URISyntaxException | RuntimeException _) {
-      return location.toString();
-    }
-  }
-
   /** The jar that lists the class which an error is about. */
   private static String declarer(Kind kind, ClassLoader loader, Throwable fault) {
     if (loader instanceof JarLoader own) {
-      return name(own.getURLs()[0]);
+      return Jars.name(own.getURLs()[0]);
     }
     String message = String.valueOf(fault.getMessage()).replace('/', '.');
     try {

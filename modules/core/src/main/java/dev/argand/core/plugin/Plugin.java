@@ -19,6 +19,6 @@ public interface Plugin {
 
   /** Its version, which saved models record: by default that of its module or jar. */
   default String version() {
-    return Discovery.version(getClass());
+    return Jars.version(getClass());
   }
 }

@@ -67,7 +67,7 @@ public final class Registry {
   public record Entry(Kind kind, String name, String summary, Object provider) {
     /** The jar, folder or module that it came from. */
     public String source() {
-      return Discovery.source(provider.getClass());
+      return Jars.source(provider.getClass());
     }
 
     /** Whether it is part of Argand. */
@@ -224,14 +224,14 @@ public final class Registry {
     try {
       return backend.obstacle().map(reason -> prefix + reason);
     } catch (RuntimeException | LinkageError fault) {
-      return Optional.of(prefix + Discovery.source(backend.getClass()) + " threw " + fault);
+      return Optional.of(prefix + Jars.source(backend.getClass()) + " threw " + fault);
     }
   }
 
   /** The fault to report when a plugin's own code throws, naming its jar. */
   public static ArgandException failure(Plugin plugin, Throwable thrown) {
     return new ArgandException(
-        Discovery.failure(Discovery.source(plugin.getClass()), plugin.name(), thrown), thrown);
+        Discovery.failure(Jars.source(plugin.getClass()), plugin.name(), thrown), thrown);
   }
 
   private static <P extends Plugin> Configured<P> configure(P plugin, LayerSpec spec) {

@@ -317,7 +317,7 @@ public final class Approximator {
     int count = degree + 1;
     List<UnaryOperator<Complex>> basis = new ArrayList<>();
     for (int index = 0; index < count * count; index++) {
-      Complex direction = Numbers.polar(1, Math.PI * Math.floorDiv(index, count) / count);
+      Complex direction = Complex.polar(1, Math.PI * Math.floorDiv(index, count) / count);
       int power = index % count;
       basis.add(u -> new Complex(Math.pow(direction.times(u).re(), power), 0));
     }
@@ -346,7 +346,7 @@ public final class Approximator {
               .better(monomials.extract(new Polynomial(conjugate), Double.POSITIVE_INFINITY));
       ridges.add(
           realPart
-              .ridge(List.of(Numbers.polar(1, Math.PI * ridge / count)), Numbers.ZERO)
+              .ridge(List.of(Complex.polar(1, Math.PI * ridge / count)), Numbers.ZERO)
               .then(outer.network(activation)));
     }
     return ridges.stream().reduce(DenseNetwork::plus).orElseThrow();

@@ -47,9 +47,9 @@ enum Features {
 
   private Neuron scattered(RandomGenerator random) {
     Complex weight =
-        Numbers.polar(random.nextDouble(leastWeight, mostWeight), random.nextDouble(2 * Math.PI));
+        Complex.polar(random.nextDouble(leastWeight, mostWeight), random.nextDouble(2 * Math.PI));
     Complex centre =
-        Numbers.polar(
+        Complex.polar(
             Math.sqrt(random.nextDouble(nearest * nearest, farthest * farthest)),
             random.nextDouble(2 * Math.PI));
     return new Neuron(weight, weight.times(centre).times(-1));
@@ -64,7 +64,7 @@ enum Features {
     double side = line % 2 == 0 ? 1 : -1;
     double level = 2 * (line + 0.5) / Math.ceilDiv(count, DIRECTIONS) - 1;
     return new Neuron(
-        Numbers.polar(side, Math.PI * (index % DIRECTIONS + 0.1) / DIRECTIONS),
+        Complex.polar(side, Math.PI * (index % DIRECTIONS + 0.1) / DIRECTIONS),
         new Complex(-nearest, -side * level));
   }
 }

@@ -53,7 +53,7 @@ final class Monomials {
     List<Translate> none = List.of(new Translate(Numbers.ZERO, 1));
     Candidate best = attempt(polynomial, Numbers.ONE, 1, none);
     for (int turn = 0; turn < 16; turn++) {
-      Complex base = Numbers.polar(0.3 + 0.11 * turn, 0.7 + 2.4 * turn);
+      Complex base = Complex.polar(0.3 + 0.11 * turn, 0.7 + 2.4 * turn);
       for (double step = 2; step > 0.004; step /= 1.6) {
         best = best.better(attempt(polynomial, base, step, none));
       }
@@ -97,7 +97,7 @@ final class Monomials {
     Complex[] weights = new Complex[angles * squares.length];
     Arrays.setAll(
         weights,
-        at -> Numbers.polar(step * Math.sqrt(squares[at / angles]), 2 * Math.PI * at / angles));
+        at -> Complex.polar(step * Math.sqrt(squares[at / angles]), 2 * Math.PI * at / angles));
     Complex[] atOne = values(weights, base, mollifier, Numbers.ONE);
     Complex[] outputs = new Complex[weights.length];
     Arrays.fill(outputs, Numbers.ZERO);
@@ -147,7 +147,7 @@ final class Monomials {
               / Math.pow(squares[circle], Math.abs(winding) / 2.0);
       for (int angle = 0; angle < angles; angle++) {
         quotient[circle * angles + angle] =
-            Numbers.polar(share, -2 * Math.PI * winding * angle / angles);
+            Complex.polar(share, -2 * Math.PI * winding * angle / angles);
       }
     }
     return quotient;

@@ -6,19 +6,16 @@ import dev.argand.core.Tensor;
 import java.util.List;
 import java.util.Locale;
 
-/** Small helpers for complex numbers. */
+/** The constants, powers and spellings of numbers that the constructions share. */
 final class Numbers {
   static final Complex ZERO = new Complex(0, 0);
   static final Complex ONE = new Complex(1, 0);
 
   private Numbers() {}
 
-  static Complex polar(double modulus, double angle) {
-    return new Complex(modulus * Math.cos(angle), modulus * Math.sin(angle));
-  }
-
   static Complex power(Complex base, int exponent) {
-    return polar(Math.pow(base.abs(), exponent), exponent * Math.atan2(base.im(), base.re()));
+    return Complex.polar(
+        Math.pow(base.abs(), exponent), exponent * Math.atan2(base.im(), base.re()));
   }
 
   /** Samples of one channel. */

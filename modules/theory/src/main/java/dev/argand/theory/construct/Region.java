@@ -80,8 +80,8 @@ public record Region(Complex centre, double halfWidth, double halfHeight, boolea
     double along = 2 * (4 * turn % 1) - 1;
     Complex edge =
         round
-            ? Numbers.polar(1, 2 * Math.PI * turn)
-            : new Complex(1, along).times(Numbers.polar(1, Math.floor(4 * turn) * Math.PI / 2));
+            ? Complex.polar(1, 2 * Math.PI * turn)
+            : new Complex(1, along).times(Complex.polar(1, Math.floor(4 * turn) * Math.PI / 2));
     return centre.plus(
         new Complex(edge.re() * halfWidth, edge.im() * halfHeight).times(Math.sqrt(share)));
   }

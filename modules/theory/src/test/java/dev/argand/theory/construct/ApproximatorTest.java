@@ -143,7 +143,7 @@ class ApproximatorTest {
     DenseNetwork square = with("split-sigmoid", DOUBLE).monomial(1, 1, 1e-5);
     DenseNetwork product =
         Stream.of(0, 1, 2, 3)
-            .map(k -> Numbers.polar(1, k * Math.PI / 2))
+            .map(k -> Complex.polar(1, k * Math.PI / 2))
             .map(unit ->
                 square
                     .ridge(List.of(new Complex(0.5, 0), unit.times(0.5)), Numbers.ZERO)
