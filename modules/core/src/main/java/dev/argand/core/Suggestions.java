@@ -24,7 +24,8 @@ public final class Suggestions {
     int allowed = Math.min(typed.length() - 1, Math.max(2, typed.length() / 3));
     return known.stream()
         .filter(candidate -> Math.abs(candidate.length() - typed.length()) <= allowed)
-        .filter(candidate -> distance(typed, candidate) <= allowed)
+        .filter(
+            candidate -> distance(typed, candidate) <= Math.min(allowed, candidate.length() - 1))
         .min(
             Comparator.<String>comparingInt(candidate -> distance(typed, candidate))
                 .thenComparingLong(

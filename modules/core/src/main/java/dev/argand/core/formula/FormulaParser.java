@@ -22,6 +22,19 @@ final class FormulaParser {
   private static final Map<String, Op> INFIX = spellings(true);
   private static final Map<String, Op> FUNCTIONS = spellings(false);
 
+  /** What NumPy, PyTorch and MATLAB call some of them. Without a bracket these are plain names. */
+  private static final Map<String, Op> OTHER_SPELLINGS =
+      Map.of(
+          "real", Op.RE,
+          "imag", Op.IM,
+          "angle", Op.ARG,
+          "ln", Op.LOG,
+          "asin", Op.ARCSIN,
+          "acos", Op.ARCCOS,
+          "atan", Op.ARCTAN,
+          "asinh", Op.ARCSINH,
+          "atanh", Op.ARCTANH);
+
   private final String text;
   private final Matcher matcher;
   private String token = "";
@@ -136,6 +149,7 @@ final class FormulaParser {
         default -> new Formula.Variable(name);
       };
     }
+    function = function == null ? OTHER_SPELLINGS.get(name.toLowerCase(Locale.ROOT)) : function;
     if (function == null) {
       column = start;
       throw Suggestions.unknown("function", name, FUNCTIONS.keySet());

@@ -9,7 +9,8 @@ import dev.argand.core.formula.Formula;
 public interface Activation extends Plugin {
   /**
    * The function, as a formula in {@code z}. It may also name the {@linkplain
-   * ActivationContext#parameter learned parameters} and any option whose value is a number.
+   * ActivationContext#parameter learned parameters} and any option whose value is a number, with
+   * {@code _} for {@code -}.
    */
   Formula formula(ActivationContext context);
 }

@@ -65,8 +65,9 @@ public final class ActivationContext {
     Formula formula = activation.formula(this);
     Map<Formula, Formula> numbers = new HashMap<>();
     for (Option<?> option : activation.options()) {
-      if (!parameters.containsKey(option.name())) {
-        Formula variable = new Formula.Variable(option.name());
+      String name = option.name().replace('-', '_');
+      if (!parameters.containsKey(name)) {
+        Formula variable = new Formula.Variable(name);
         switch (options.find(option).orElse(null)) {
           case Number number -> numbers.put(variable, Formula.of(number.doubleValue()));
           case Complex value -> numbers.put(variable, new Formula.Constant(value.re(), value.im()));

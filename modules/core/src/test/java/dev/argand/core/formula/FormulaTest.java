@@ -30,6 +30,7 @@ class FormulaTest {
         "-2^2; -(2^2)",
         "z^x^2; z^(x^2)",
         "z**-x; z^(-x)",
+        "atan(real(z)) * ln(angle); arctan(re(z)) * log(angle)",
         "where(x > 0 or x < 1 and x < 2, 1, 0); where(0 < x or (x < 1 and x < 2), 1, 0)",
         "2j · Tanh(z) − 1; 2i * tanh(z) - 1"
       })
@@ -65,6 +66,7 @@ class FormulaTest {
       value = {
         "z +; column 4",
         "tahn(z); did you mean 'tanh'",
+        "relu(z); known: abs",
         "(z; expected ')'",
         "2 z; expected an operator",
         "max(z); takes 2",

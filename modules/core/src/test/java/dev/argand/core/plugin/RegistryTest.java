@@ -115,6 +115,26 @@ class RegistryTest {
         .hasMessageContaining("did you mean 'good'");
   }
 
+  @Test
+  void aFormulaNamesAnOptionWithAnUnderscoreForItsHyphen() {
+    class Scaled extends AbstractPlugin implements Activation {
+      Scaled() {
+        super("scaled", "", Option.number("full-scale").orElse(2.0));
+      }
+
+      @Override
+      public Formula formula(ActivationContext context) {
+        return Formula.parse("z / full_scale");
+      }
+    }
+    assertThat(
+            Registry.load()
+                .with(new Scaled())
+                .activation(LayerSpec.of("scaled", 3), Domain.REAL)
+                .formula())
+        .hasToString("z / 3");
+  }
+
   private record Stub(String name, int priority, Optional<String> obstacle) implements Backend {
     @Override
     public String summary() {
