@@ -12,8 +12,7 @@ public final class Logits {
    * decision of its own, and the shape stays; otherwise they are those of {@link #decide(Tensor)}.
    */
   public static Tensor decide(Model model, Tensor logits) {
-    String loss = PlainData.canonical(model.train().getOrDefault("loss", "").toString());
-    return loss.equals("binary-cross-entropy")
+    return areBinary(model)
         ? Tensor.generateReal(logits.shape(), at -> logits.re(at) > 0 ? 1 : 0)
         : decide(logits);
   }
@@ -36,5 +35,10 @@ public final class Logits {
           }
           return channels == 1 && logits.re(first) > 0 ? 1 : best;
         });
+  }
+
+  static boolean areBinary(Model model) {
+    String loss = model.train().getOrDefault("loss", "").toString();
+    return PlainData.canonical(loss).equals("binary-cross-entropy");
   }
 }

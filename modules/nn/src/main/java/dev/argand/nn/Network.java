@@ -202,6 +202,12 @@ public final class Network {
 
   /** This network with other class labels. */
   public Network withClasses(List<String> classes) {
+    int outputs = trace.output().shape().get(0);
+    boolean isBinary = classes.size() == 2 && (outputs == 1 || Logits.areBinary(model));
+    if (!classes.isEmpty() && classes.size() != outputs && !isBinary) {
+      throw new ArgandException(
+          classes.size() + " class labels do not fit " + outputs + " outputs");
+    }
     return with(new Labels(labels.input, labels.output, List.copyOf(classes), labels.notes));
   }
 

@@ -64,7 +64,8 @@ public final class Predictor {
 
   /**
    * The outputs [n, *output shape] for samples [n, channels, *space]. One sample may be given
-   * without the batch axis, and so is its output; a vector is one recording of one channel. A long
+   * without the batch axis, and so is its output; a vector is one recording of one channel. A
+   * channel axis of 1 may be left out of a batch whose other sizes are the model's. A long
    * recording is cut up with the same result, so its working memory is bounded.
    */
   public Tensor predict(Tensor input) {
@@ -135,9 +136,12 @@ public final class Predictor {
         mode == Mode.PREDICTION && recordings.isLong(batch.shape())
             ? recordings.predict(this, batch)
             : whole(batch, mode);
-    return given.shape().rank() == batch.shape().rank()
-        ? result
-        : result.reshape(result.shape().from(1));
+    return isBatch(given, batch) ? result : result.reshape(result.shape().from(1));
+  }
+
+  /** Whether what was given had an axis for samples, which the outputs then have too. */
+  static boolean isBatch(Tensor given, Tensor batch) {
+    return given.shape().rank() == batch.shape().rank() || batch.shape().get(0) != 1;
   }
 
   Tensor whole(Tensor batch, Mode mode) {
@@ -172,10 +176,11 @@ public final class Predictor {
     }
     Shape shape = given.shape();
     Shape wanted = declared.shape();
-    if (shape.rank() == wanted.rank()) {
-      shape = shape.prepend(1);
-    } else if (shape.rank() == 1 && wanted.rank() == 2) {
-      shape = shape.prepend(1, 1);
+    boolean isColumn = shape.rank() == 2 && shape.get(1) == 1 && wanted.get(0) == 1;
+    if (wanted.rank() == 2 && (shape.rank() == 1 || isColumn)) {
+      shape = Shape.of(1, 1, given.size());
+    } else if (shape.rank() == wanted.rank()) {
+      shape = shape.with(0, 1).equals(wanted) ? wanted.prepend(shape.get(0)) : shape.prepend(1);
     }
     if (shape.rank() != wanted.rank() + 1 || shape.get(1) != wanted.get(0)) {
       throw new ArgandException(

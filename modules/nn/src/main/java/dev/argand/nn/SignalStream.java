@@ -107,7 +107,7 @@ public final class SignalStream {
       throw new ArgandException(
           "the stream has " + held.shape().get(0) + " signals, but the block is " + block.shape());
     }
-    hasBatchAxis = block.shape().rank() == 3;
+    hasBatchAxis = Predictor.isBatch(block, batch);
     List<Tensor> outputs = new ArrayList<>();
     int length = batch.shape().get(2);
     int at = 0;

@@ -45,10 +45,24 @@ class PredictorTest {
     assertThat(named.classify(Tensor.real(Shape.of(2), 0, 1.0))).containsExactly("b");
     assertThat(network(real(2, 2), activation("z")).predictor(EXACT).classify(logits))
         .containsExactly("1", "1");
+    assertThatThrownBy(() -> network.withClasses(List.of("a")))
+        .hasMessage("1 class labels do not fit 2 outputs");
     assertThatThrownBy(() -> named.classify(Tensor.real(Shape.of(2), 0, Double.NaN)))
         .hasMessageContaining("NaN");
     assertThatThrownBy(() -> network(complex(2), dense(2)).predictor(EXACT).classify(logits))
         .hasMessageContaining("modulus");
+  }
+
+  @Test
+  void takesTheShapesThatTrainingTakes() {
+    Predictor predictor = network(real(1, 8), conv(2, 3)).predictor(EXACT);
+    Tensor batch = noise(Domain.REAL, 5, 1, 8);
+    assertThat(predictor.predict(batch.reshape(Shape.of(5, 8))))
+        .isEqualTo(predictor.predict(batch));
+    assertThat(predictor.predict(batch.reshape(Shape.of(40, 1))))
+        .isEqualTo(predictor.predict(batch.reshape(Shape.of(40))));
+    assertThatThrownBy(() -> predictor.predict(batch.reshape(Shape.of(4, 10))))
+        .hasMessageContaining("[4, 10]");
   }
 
   @Test

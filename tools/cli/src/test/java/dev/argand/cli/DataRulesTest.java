@@ -9,6 +9,7 @@ import dev.argand.io.DataArray;
 import dev.argand.io.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
@@ -163,6 +164,32 @@ class DataRulesTest extends Workspace {
         Contents.signal(DataArray.of(noise(1, 16, 1).realPart()), OptionalDouble.of(1000.5)));
     succeed("predict @m.yaml --input @x.sigmf-meta --out @y.sigmf-meta");
     assertThat(DataFiles.read(file("y.sigmf-meta").toString()).sampleRate()).hasValue(250.125);
+  }
+
+  @Test
+  void aSavedClassifierFindsItsInputsAndItsLabelsInOneTable() {
+    write(
+        "c.yaml",
+        "input: {shape: [1], type: real}\nlayers: [dense: 2]\ntrain: {loss: cross-entropy, optimizer: lbfgs}");
+    write("t.csv", "id,x,kind\n1,-1.5,low\n2,2,high\n3,-2,low\n");
+    succeed("train @c.yaml --input @t.csv:x --target @t.csv:kind --out @c.safetensors");
+    assertThat(
+            succeed("eval @c.safetensors --input @t.csv --target @t.csv --json").figure("accuracy"))
+        .isEqualTo(1);
+    assertThat(
+            refusal("train @c.yaml --input @t.csv:id,x --target @t.csv:kind --out @c.safetensors"))
+        .contains("2 column(s)", "FILE:NAME,NAME");
+  }
+
+  @Test
+  void aMisspeltTrainingKeyIsRefusedByEveryCommand() {
+    write("m.yaml", FILTER.replace("epochs", "epoch"));
+    write("x.npy", noise(1, 40));
+    for (String command :
+        List.of(
+            "check @m.yaml", "inspect @m.yaml", "predict @m.yaml --input @x.npy --out @y.npy")) {
+      assertThat(refusal(command)).contains("m.yaml:3", "did you mean 'epochs'");
+    }
   }
 
   @Test

@@ -101,6 +101,7 @@ class PartsFromDiskTest extends Workspace {
         ZEROS + "| 61 | 16",
         ZEROS + "| 1003 | 1",
         ZEROS + ", " + RING + ", " + ZEROS + "| 1003 | 1",
+        "crop: {margin: 3}, " + RING + "| 1003 | 1",
         STRIDED + "| 1003 | 1"
       })
   void inPrediction(String layers, int rows, int columns) {

@@ -150,7 +150,11 @@ public final class FileDataset implements Dataset {
     }
     Contents checked = input.checked(piece.input(), network, options.memory());
     if (piece.count() != Piece.count(piece.target())) {
-      throw unequal(piece.count(), Piece.count(piece.target()));
+      throw isSample && input.isRecording(given)
+          ? new ArgandException(
+              "the model gives one answer for a whole recording, but the target has %d; --patches cuts the recording into samples"
+                  .formatted(Piece.count(piece.target())))
+          : unequal(piece.count(), Piece.count(piece.target()));
     }
     return List.of(new Piece(checked, piece.target()));
   }

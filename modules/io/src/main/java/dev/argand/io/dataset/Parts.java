@@ -74,10 +74,12 @@ final class Parts {
       int end = to == length ? length : to + after;
       // A ring's far end keeps its own side, so that zero padding also meets the true ends.
       boolean wraps = reach.wraps() && to - from < length;
-      Piece head = recording.slice(0, wraps && to == length ? after : 0);
+      // Layers that crop move the point at which a later one wraps, by up to the other margin.
+      int far = before + after;
+      Piece head = recording.slice(0, wraps && to == length ? far : 0);
       Piece tail =
           recording.slice(
-              wraps && from == 0 ? length - length % reach.period() - before : length, length);
+              wraps && from == 0 ? length - length % reach.period() - far : length, length);
       List<Piece> run =
           Stream.of(head, recording.slice(start, end), tail)
               .filter(each -> each.count() > 0)

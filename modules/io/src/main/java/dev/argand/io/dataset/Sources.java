@@ -48,7 +48,7 @@ final class Sources {
         .expand()
         .forEach((name, file) -> {
           Contents data = DataFiles.read(file, columns(role));
-          if (!data.columns().isEmpty() && data.classes().isEmpty()) {
+          if (!data.columns().isEmpty()) {
             List<String> lines =
                 data.columns().stream().map(each -> each.replace('\n', ' ')).toList();
             seen.putIfAbsent(role + COLUMNS, String.join("\n", lines));

@@ -123,7 +123,9 @@ public final class Npy implements Format {
       Matcher parts = TYPE.matcher(type);
       if (!parts.matches()) {
         throw new ArgandException(
-            "holds " + summary() + ", not numbers; convert them with astype() before saving");
+            "holds "
+                + summary()
+                + ", not numbers; convert them with astype(float), or astype(str) for class names, before saving");
       }
       boolean big = parts.group(1).equals(">");
       String letter = parts.group(2);

@@ -39,7 +39,7 @@ public record Reading(Tensor values, boolean recording) {
         spec.spatialRank() == 1 ? recording(data, spec.channels()) : Optional.empty();
     return reading
         .or(() -> samples(data, spec.shape()))
-        .orElseThrow(() -> refusal("input", data, spec.shape()));
+        .orElseThrow(() -> refusal(data, spec.shape()));
   }
 
   /** The data as one recording of so many channels, if they are one. */
@@ -77,19 +77,18 @@ public record Reading(Tensor values, boolean recording) {
     return Optional.empty();
   }
 
-  private static ArgandException refusal(String what, Data data, Shape sample) {
+  private static ArgandException refusal(Data data, Shape sample) {
     Shape shape = data.values().shape();
-    String found =
-        data.form() == Data.Form.TABLE
-            ? "is a table of " + shape.get(0) + " rows and " + shape.get(1) + " column(s)"
-            : "has shape " + shape;
+    boolean table = data.form() == Data.Form.TABLE;
     return new ArgandException(
-        "the %s %s, but the model takes [n, %s%s; if the axes are in another order, name them with --layout (such as tn, nhwc or ntq)"
+        "the input %s, but the model takes [n, %s%s; %sif the axes are in another order, name them with --layout (such as tn or nhwc; q is a pair of I and Q, as in tq or nqt)"
             .formatted(
-                what,
-                found,
+                table
+                    ? "is a table of " + shape.get(0) + " rows and " + shape.get(1) + " column(s)"
+                    : "has shape " + shape,
                 sample.toString().substring(1),
-                sample.rank() == 2 ? " or a recording of " + sample.get(0) + " channel(s)" : ""));
+                sample.rank() == 2 ? " or a recording of " + sample.get(0) + " channel(s)" : "",
+                table ? "pick its columns with FILE:NAME,NAME or, " : ""));
   }
 
   private static Tensor transposed(Tensor table) {

@@ -3,6 +3,7 @@ package dev.argand.cli.command;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.argand.cli.common.Console;
+import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.PluginOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
@@ -45,7 +46,7 @@ public final class InspectCommand extends Subcommand {
     Location location = Location.parse(file);
     Path path = location.file();
     if (List.of("yaml", "yml").contains(Format.ending(path))) {
-      print(describe(Network.of(ModelFiles.read(path), plugins.registry())));
+      print(describe(Network.of(ModelOptions.checked(ModelFiles.read(path)), plugins.registry())));
     } else if (Format.ending(path).equals("safetensors")) {
       Safetensors content = Safetensors.read(path);
       print(

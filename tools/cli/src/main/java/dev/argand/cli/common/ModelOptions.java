@@ -2,9 +2,11 @@ package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Registry;
+import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
+import dev.argand.train.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,8 +59,14 @@ public final class ModelOptions {
     Network network =
         SavedModels.isSavedModel(model)
             ? SavedModels.load(model, registry).withTrain(settings)
-            : Network.of(ModelFiles.read(model).withTrain(settings), registry);
+            : Network.of(checked(ModelFiles.read(model).withTrain(settings)), registry);
     return weights == null ? network : SavedModels.loadWeights(network, weights, keys);
+  }
+
+  /** The model, once its training settings are found valid: a slip there shows in any command. */
+  public static Model checked(Model model) {
+    var _ = Settings.of(model);
+    return model;
   }
 
   /** The network to be used as it is; says so if its weights were never trained or given. */

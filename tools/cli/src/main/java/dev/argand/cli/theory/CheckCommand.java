@@ -1,5 +1,6 @@
 package dev.argand.cli.theory;
 
+import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.Outputs;
 import dev.argand.cli.common.PluginOptions;
 import dev.argand.cli.common.Subcommand;
@@ -71,7 +72,7 @@ public final class CheckCommand extends Subcommand {
       checkModel(
           SavedModels.isSavedModel(model)
               ? SavedModels.load(model, plugins.registry()).model()
-              : ModelFiles.read(model));
+              : ModelOptions.checked(ModelFiles.read(model)));
     }
   }
 
