@@ -42,6 +42,7 @@ class TableTest {
         "real\timag\t\n0,5\t-1,25\t\n3\t0,004\t\n",
         "\"I\",\"Q\"\n\"0,5\",\"-1,25\"\n\"3\",\"0,004\"\n",
         ",I,Q\n0,0.5,-1.25\n1,3,0.004\n",
+        "Unnamed: 0,I,Q\n0,0.5,-1.25\n1,3,0.004\n",
         "I (V), Q (V)\n(V),(V)\n +0.5 , \u22121.25\n3., .004\n",
         "# re im\n  0.5  -1.25\n  3  0.004\n",
         "xReal|xImag\n0.5|-1.25\n# a pause\n3|0.004\n",
@@ -90,6 +91,8 @@ class TableTest {
         "1,5/2,25|may be two columns or a decimal comma",
         "0,1/0.5,0.25/0.1,0.2|pandas",
         "x,label/1.5,cat/2.5,dog|pick the columns",
+        "x/\"1,200.5\"/\"1,100.5\"/900.5/800.5/700.5|line 2, column 1 (x): '1,200.5' is not",
+        "12%/0.5/0.25|line 1, column 1: '12%' is not",
         "x/1.5/\"\"/2.5/3.5|line 3, column 1 (x): the cell is empty",
         "/ /|the table is empty",
       })

@@ -74,6 +74,18 @@ class DataRulesTest extends Workspace {
   }
 
   @Test
+  void aVectorIsATargetWhateverTheInputsLayout() {
+    Tensor both = noise(1, 2, 30);
+    write("m.yaml", "input: {shape: [2, 8], type: complex}\nlayers: [select: {channels: [1]}]");
+    write("x.npy", DataArray.of(both).reversed());
+    write("y.npy", both.slice(0, 1, 2));
+    assertThat(
+            succeed("eval @m.yaml --input @x.npy --layout tc --target @y.npy --json")
+                .figure("loss"))
+        .isLessThan(1e-12);
+  }
+
+  @Test
   void twoColumnsWithoutNamesAreIAndQForAComplexModel() {
     identity("[1, 2]", "complex");
     write("x.txt", "0.5 1.5\n2.5 3.5\n4.5 5.5\n");

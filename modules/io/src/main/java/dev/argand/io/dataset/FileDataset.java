@@ -171,6 +171,8 @@ public final class FileDataset implements Dataset {
             .layout()
             .filter(layout -> layout.axes().length() == given.values().shape().rank())
             .filter(_ -> output.axes() == input.axes() && given.kind() == Kind.ARRAY)
+            // A vector has one reading as a recording, whichever way round the input is.
+            .filter(_ -> !recording || !input.isRecording(input.vectorAsRecording(given)))
             .filter(_ -> !Settings.of(network.model()).classifies());
     Contents data =
         options.targetLayout().or(() -> shared).map(axes -> axes.apply(given)).orElse(given);

@@ -36,8 +36,8 @@ record Column(String name, int re, int im) {
   /** The columns that a selection such as {@code x,y}, {@code I,Q} or {@code 2-5} names, or all. */
   static List<Column> select(Outline outline, String selection) {
     List<String> header = outline.header();
-    // pandas and R write the row's number first, under no name.
-    int first = header.size() > 1 && header.getFirst().isEmpty() ? 1 : 0;
+    // pandas and R write the row's number first, under no name; pandas reads that back with one.
+    int first = header.size() > 1 && header.getFirst().matches("|Unnamed: 0") ? 1 : 0;
     List<Column> all = paired(header, IntStream.range(first, outline.width()).boxed().toList());
     if (selection.isEmpty()) {
       return all;

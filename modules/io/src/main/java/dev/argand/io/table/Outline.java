@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +30,10 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
 
   private static final int SAMPLE_ROWS = 300;
   private static final int SAMPLE_LENGTH = 1 << 18;
+
+  /** A number in a spelling that is not read, such as 1,200.5 or 12%: it is no name or title. */
+  private static final Pattern MISSPELT_NUMBER =
+      Pattern.compile("[-+\\p{Sc}]*+ ?\\d[\\d.,'\\h]*+[-%\\p{Sc}]?");
 
   private record Row(long line, boolean isSplit, boolean isComment, List<String> cells) {
     String cell(int column) {
@@ -142,7 +147,10 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
   }
 
   private static boolean isData(Row row, BitSet numeric) {
-    return !row.isComment && numeric.stream().anyMatch(column -> Cell.isValue(row.cell(column)));
+    return !row.isComment
+        && numeric.stream()
+            .mapToObj(row::cell)
+            .anyMatch(cell -> Cell.isValue(cell) || MISSPELT_NUMBER.matcher(cell).matches());
   }
 
   /** The last row above the data that names every column, passing over a row of units or rules. */
