@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import com.google.common.math.IntMath;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
@@ -68,6 +69,11 @@ public final class RealBaseline {
   private static long count(Model model, Network network) {
     try {
       Trace trace = Trace.of(model, network.registry());
+      for (TracedLayer layer : trace.layers()) {
+        if (layer.output().domain() == Domain.COMPLEX && !layer.name().equals("to-complex")) {
+          throw new ArgandException("'" + layer.name() + "' gives complex values on real input");
+        }
+      }
       if (!trace.output().shape().equals(network.trace().output().shape())) {
         throw new ArgandException("its output would have shape " + trace.output().shape());
       }
@@ -136,7 +142,7 @@ public final class RealBaseline {
 
   private static Optional<String> widthOption(TracedLayer layer) {
     return Stream.of("channels", "units")
-        .filter(name -> layer.options().find(name).orElse("") instanceof Integer)
+        .filter(name -> wholeOption(layer, name).isPresent())
         .findFirst();
   }
 
@@ -150,8 +156,25 @@ public final class RealBaseline {
     if (own == outputs || own == reals(original.trace().input())) {
       return own;
     }
-    int groups = layer.options().find("groups").orElse(1) instanceof Integer count ? count : 1;
-    return groups * (int) Math.max(1, Math.round(factor * own / groups));
+    // Any later layer may share these channels out, so whatever divided them still does.
+    int unit =
+        divisors(original.trace().layers())
+            .filter(divisor -> layer.output().shape().get(0) % divisor == 0)
+            .reduce(1, (a, b) -> a / IntMath.gcd(a, b) * b);
+    return unit * (int) Math.max(1, Math.round(factor * own / unit));
+  }
+
+  /** The numbers of groups and heads in these layers and those inside them. */
+  private static Stream<Integer> divisors(List<TracedLayer> layers) {
+    return layers.stream()
+        .flatMap(layer ->
+            Stream.concat(
+                Stream.of("groups", "heads").flatMap(name -> wholeOption(layer, name).stream()),
+                layer.inner().stream().flatMap(RealBaseline::divisors)));
+  }
+
+  private static Optional<Integer> wholeOption(TracedLayer layer, String name) {
+    return layer.options().find(name).filter(Integer.class::isInstance).map(Integer.class::cast);
   }
 
   private static int reals(Node value) {

@@ -5,6 +5,7 @@ import static dev.argand.train.Fixtures.complex;
 import static dev.argand.train.Fixtures.network;
 import static dev.argand.train.Fixtures.trainer;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Complex;
@@ -70,6 +71,23 @@ class SecondOrderTest {
   }
 
   @Test
+  void aBaselineThatWouldTurnComplexAgainIsRefused() {
+    Network spectral = network(SIGNAL, "conv: {channels: 2, kernel: 3}, fft, modulus", "");
+    assertThatThrownBy(() -> RealBaseline.of(spectral))
+        .hasMessageContainingAll("no real baseline", "'fft' gives complex values");
+  }
+
+  @Test
+  void theDefaultGainTakesTheMeasuredPeakInputToThePeakOutput() {
+    Network start = network(SIGNAL, "conv: {channels: 1, kernel: 1}", "standardize: true");
+    Tensor x = Tensor.interleaved(Shape.of(3), 0.1, 0, -0.3, 0.4, 0, 0.2);
+    Tensor y = Tensor.interleaved(Shape.of(3), 4.0, 0, 6, 8, -5, 12);
+    Predistortion chain = Predistortion.of(trainer(start).fit(x, y));
+    assertThat(chain.limit()).isCloseTo(0.5, within(1e-12));
+    assertThat(chain.gain()).isCloseTo(26, within(1e-10));
+  }
+
+  @Test
   void aPredistorterInvertsTheAmplifierWithinItsLimit() {
     String scale = "conv: {channels: 1, kernel: 1, bias: false}";
     Network amplifier =
@@ -108,6 +126,8 @@ class SecondOrderTest {
           shape: [8], type: complex | dense: 24, modrelu, dense: 24, zlogz, dense: 1
           shape: [1, 16], type: complex | conv: {channels: 16, kernel: 5}, cardioid, conv: {channels: 16, kernel: 3}, pool: mean, dense: 4, modulus
           shape: [1, 16], type: complex | repeat: {times: 2, layers: [residual: {layers: [conv: {channels: 9, kernel: 3}, split-tanh, conv: {channels: 1, kernel: 3}]}]}
+          shape: [1, 16], type: complex | conv: {channels: 48, kernel: 3}, group-norm: 3, conv: {channels: 48, kernel: 3, groups: 2}, conv: {channels: 1, kernel: 1}
+          shape: [1, 16], type: complex | conv: {channels: 48, kernel: 3}, residual: [attention: 4], conv: {channels: 1, kernel: 1}
           """)
   void theRealBaselineHasTheSameSizeAndOnlyRealWeights(String input, String layers) {
     Network complex = network(input, layers, "");
