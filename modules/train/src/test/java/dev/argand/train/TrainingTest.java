@@ -129,6 +129,21 @@ class TrainingTest {
         .isCloseTo(best.validationLoss().orElseThrow(), within(1e-12));
   }
 
+  @Test
+  void aCallbackStopsTheRunWhereItAsks() {
+    Callback stopper =
+        new Callback() {
+          @Override
+          public void afterEpoch(Training training, Epoch epoch) {
+            if (epoch.number() == 2) {
+              training.stop();
+            }
+          }
+        };
+    assertThat(trainer(small("epochs: 9")).calling(stopper).fit(DATA).weights())
+        .isEqualTo(trainer(small("epochs: 2")).fit(DATA).weights());
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"adamw", "lbfgs"})
   void frozenLayersStay(String optimizer) {

@@ -38,9 +38,12 @@ final class DropoutTest {
     assertThat((double) dropped / ONES.size()).isCloseTo(rate, within(0.02));
   }
 
-  @Test
-  void dropsWholeChannels() {
-    Tensor output = dropped("channel-dropout", 1);
+  @ParameterizedTest
+  @ValueSource(strings = {"scalar", "vector"})
+  void dropsWholeChannels(String backend) {
+    RunSettings settings = RunSettings.defaults().withBackend(backend);
+    Tensor output =
+        Harness.train(network(ONES, "channel-dropout"), settings, ONES, ZEROS, 1).output();
     int kept = 0;
     for (int row = 0; row < 19 * 33; row++) {
       Tensor channel = output.reshape(Shape.of(19 * 33, 17)).slice(0, row, row + 1);
@@ -63,6 +66,8 @@ final class DropoutTest {
   @ValueSource(strings = {"dropout", "channel-dropout"})
   void isTheIdentityWhenPredicting(String layer) {
     assertThat(Harness.predict(layer, ONES)).isEqualTo(ONES);
+    RunSettings vector = RunSettings.defaults().withBackend("vector");
+    assertThat(network(ONES, layer).predictor(vector).predict(ONES).toDoubles()).containsOnly(1);
   }
 
   @Test

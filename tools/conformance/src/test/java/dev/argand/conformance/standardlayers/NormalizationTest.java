@@ -95,6 +95,20 @@ final class NormalizationTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"batch-norm", "layer-norm"})
+  void noSampleLeaksIntoAnotherLane(String layer) {
+    Tensor batch = random(Domain.COMPLEX, 17, 4);
+    Network network = network(batch, layer);
+    Tensor together =
+        network.predictor(RunSettings.defaults().withBackend("vector")).predict(batch);
+    Predictor exact = network.predictor(EXACT);
+    for (int sample = 0; sample < 17; sample++) {
+      Tensor alone = exact.predict(batch.slice(0, sample, sample + 1));
+      assertClose(layer, together.slice(0, sample, sample + 1), alone, 1e-4);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"layer-norm", "group-norm", "rms-norm"})
   void onlyBatchNormDiffersInTraining(String layer) {
     Tensor batch = random(Domain.COMPLEX, 5, 4, 3);
