@@ -1,6 +1,10 @@
-"""Simulates scans of random ellipses for mri.yaml: mri-phantoms.py FILE.npz COUNT SEED."""
+"""Simulates scans of random ellipses for mri.yaml and unet.yaml: mri-phantoms.py FILE.npz COUNT SEED.
+
+Prints the error of the zero-filled reconstruction, which takes the lines that were not sampled to be 0.
+"""
 
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,15 +25,23 @@ def sensitivities() -> np.ndarray:
     return coils / np.linalg.norm(coils, axis=0)
 
 
+def centred(transform: Callable[..., np.ndarray], values: np.ndarray) -> np.ndarray:
+    axes = (-2, -1)
+    return np.fft.fftshift(transform(np.fft.ifftshift(values, axes), norm="ortho"), axes)
+
+
 def main(path: str, count: int, seed: int) -> None:
-    rng, axes = np.random.default_rng(seed), (-2, -1)
+    rng = np.random.default_rng(seed)
     images = np.stack([phantom(rng) for _ in range(count)])[:, None]
     coils = np.broadcast_to(sensitivities(), (count, COILS, ROWS, COLUMNS))
     lines = (rng.random((count, 1, 1, COLUMNS)) < 0.25) | (abs(np.arange(COLUMNS) - COLUMNS // 2) < 2)
     mask = np.broadcast_to(lines, images.shape).astype("f4")
-    kspace = mask * np.fft.fftshift(np.fft.fft2(np.fft.ifftshift(coils * images, axes), norm="ortho"), axes)
-    inside = images[:, :, MARGIN:-MARGIN]
-    np.savez(path, kspace=kspace.astype("c8"), coils=coils.astype("c8"), mask=mask, image=inside.astype("c8"))
+    kspace = mask * centred(np.fft.fft2, coils * images)
+    combined = (coils.conj() * centred(np.fft.ifft2, kspace)).sum(1, keepdims=True)
+    image, zero_filled = (whole[:, :, MARGIN:-MARGIN].astype("c8") for whole in (images, combined))
+    scan = {"kspace": kspace.astype("c8"), "coils": coils.astype("c8"), "mask": mask}
+    np.savez(path, **scan, image=image, zero_filled=zero_filled)
+    print(f"zero-filled NMSE {20 * np.log10(np.linalg.norm(zero_filled - image) / np.linalg.norm(image)):.2f} dB")
 
 
 if __name__ == "__main__":
