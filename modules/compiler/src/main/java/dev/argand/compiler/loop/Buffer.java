@@ -2,6 +2,8 @@ package dev.argand.compiler.loop;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import org.jspecify.annotations.Nullable;
+
 /** A run of real numbers, given an address once the lifetimes of all buffers are known. */
 public final class Buffer {
   /** The array that a buffer lies in. */
@@ -11,24 +13,52 @@ public final class Buffer {
     /** Values that are the same for the whole batch. */
     SHARED,
     /** Values of the samples in one tile. */
-    TILE
+    TILE,
+    /** Values that last for one of a thread's {@link Strips}, behind its scratch room. */
+    STRIP
   }
 
   private final Region region;
   private final int size;
+  private final int pitch;
   private final int workerStride;
+  private final int stripStride;
+  private final Buffer owner;
   private int address = -1;
+
+  private Buffer(
+      Region region, int size, int pitch, int workerStride, int stripStride, @Nullable Buffer owner) {
+    this.region = region;
+    this.size = size;
+    this.pitch = pitch;
+    this.workerStride = workerStride;
+    this.stripStride = stripStride;
+    this.owner = owner == null ? this : owner;
+  }
 
   /** A buffer that all workers see alike. */
   public Buffer(Region region, int size) {
-    this(region, size, 0);
+    this(region, size, 0, 0, 0, null);
   }
 
-  /** A buffer in which each worker sees its own copy, {@code workerStride} after the last. */
-  public Buffer(Region region, int size, int workerStride) {
-    this.region = region;
-    this.size = size;
-    this.workerStride = workerStride;
+  /** A buffer of rows that start {@code pitch} apart. */
+  public static Buffer ofRows(Region region, int size, int pitch) {
+    return new Buffer(region, size, pitch, 0, 0, null);
+  }
+
+  /** A shared buffer in which each worker sees its own copy, {@code stride} after the last. */
+  public static Buffer perWorker(int size, int stride) {
+    return new Buffer(Region.SHARED, size, 0, stride, 0, null);
+  }
+
+  /** The same memory, seen {@code stride} further on from each strip to the next. */
+  public Buffer advancing(int stride) {
+    return new Buffer(region, size, pitch, workerStride, stride, owner);
+  }
+
+  /** The buffer that has the memory: this one, unless it is {@link #advancing}. */
+  public Buffer owner() {
+    return owner;
   }
 
   /** Where it lies. */
@@ -41,20 +71,30 @@ public final class Buffer {
     return size;
   }
 
+  /** The distance between its rows, or 0. */
+  public int pitch() {
+    return pitch;
+  }
+
   /** The distance between the copies of successive workers, or 0. */
   public int workerStride() {
     return workerStride;
   }
 
+  /** The distance between the places of successive strips, or 0. */
+  public int stripStride() {
+    return stripStride;
+  }
+
   /** The index of its first number in its region. */
   public int address() {
-    checkState(address >= 0, "the buffer has no address yet");
-    return address;
+    checkState(owner.address >= 0, "the buffer has no address yet");
+    return owner.address;
   }
 
   /** Fixes the address, once. */
   public void placeAt(int index) {
-    checkState(address < 0, "the buffer has an address already");
-    address = index;
+    checkState(owner.address < 0, "the buffer has an address already");
+    owner.address = index;
   }
 }

@@ -59,7 +59,7 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
 
   /** The longest stretch of points over which every access is contiguous or constant. */
   public int contiguousRun() {
-    return Axes.of(space, Stream.concat(reads().stream(), writes().stream()).toList())
+    return Axes.of(space, accesses())
         .list()
         .stream()
         .filter(Axes.Axis::suitsLanes)

@@ -11,20 +11,26 @@ public final class Memory {
   /** The size of the scratch room. */
   public static final int SCRATCH = 5 << 10;
 
+  /** The numbers in a cache line, in single precision. */
+  public static final int LINE = 16;
+
   private final Plane state;
   private final Plane shared;
   private final Plane scratch;
   private final int worker;
   private Plane tile;
+ private long seed;
+ private int firstSample;
+ private int strip;
   private int[] integers = new int[64];
 
   /** The memory of one worker, which adds its sums over the batch into copy {@code worker}. */
-  public Memory(Plane state, Plane shared, Plane tile, int worker) {
+  public Memory(Plane state, Plane shared, int stripSize, int worker) {
     this.state = state;
     this.shared = shared;
-    this.tile = tile;
+    this.tile = shared;
     this.worker = worker;
-    this.scratch = Plane.zeros(state.precision(), SCRATCH);
+    this.scratch = Plane.zeros(state.precision(), stripSize);
   }
 
   /**
@@ -34,18 +40,41 @@ public final class Memory {
     return 48 / precision.bytes();
   }
 
+  /** At least this many numbers. An odd number of lines keeps neighbours in other cache sets. */
+  public static int inOddLines(int numbers) {
+    return (Math.ceilDiv(numbers, LINE) | 1) * LINE;
+  }
+
   /** The array of a region. */
   public Plane plane(Buffer.Region region) {
     return switch (region) {
       case STATE -> state;
       case SHARED -> shared;
       case TILE -> tile;
+ case STRIP -> scratch;
     };
   }
 
-  /** Turns to another tile. */
-  public void useTile(Plane other) {
+  /** Turns to a tile whose first sample has the given place in a batch with the given seed. */
+  public void useTile(Plane other, long batchSeed, int first) {
     tile = other;
+    seed = batchSeed;
+    firstSample = first;
+  }
+
+  /** Turns to one of some {@link Strips}. */
+  public void useStrip(int index) {
+    strip = index;
+  }
+
+  /** The seed of the batch. */
+  public long seed() {
+    return seed;
+  }
+
+  /** The place of the tile's first sample in the batch. */
+  public int firstSample() {
+    return firstSample;
   }
 
   /** Which copy of a per-worker buffer this worker sees. */
@@ -53,9 +82,10 @@ public final class Memory {
     return worker;
   }
 
-  /** Where an access starts in its region, for this worker. */
+  /** Where an access starts in its region, for this worker and strip. */
   public int address(Access access) {
-    return access.address() + worker * access.buffer().workerStride();
+    Buffer buffer = access.buffer();
+    return access.address() + worker * buffer.workerStride() + strip * buffer.stripStride();
   }
 
   /** Room for {@link #SCRATCH} numbers, for a task's own use. */

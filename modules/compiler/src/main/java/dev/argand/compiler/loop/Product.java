@@ -1,5 +1,6 @@
 package dev.argand.compiler.loop;
 
+import java.util.function.UnaryOperator;
 import dev.argand.core.Shape;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -78,7 +79,8 @@ public record Product(
     return Axes.of(space, axes(role), List.of(access)).offsets(0);
   }
 
-  private Role role(int axis) {
+  /** What an axis does. */
+ public Role role(int axis) {
     if (result.getFirst().stride(axis) == 0) {
       return Role.DEPTH;
     }
@@ -91,6 +93,11 @@ public record Product(
   /** The same product in another form. */
   public Product in(Form other) {
     return new Product(space, left, right, result, terms, accumulates, other);
+  }
+
+  /** The same product over another space, with the right factor and the result changed to suit. */
+  public Product over(Shape other, UnaryOperator<Access> change) {
+    return new Product(other, left, right.stream().map(change).toList(), result.stream().map(change).toList(), terms, accumulates, form);
   }
 
   @Override

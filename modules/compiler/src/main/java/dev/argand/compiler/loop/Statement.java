@@ -1,10 +1,11 @@
 package dev.argand.compiler.loop;
 
+import java.util.stream.Stream;
 import dev.argand.core.Shape;
 import java.util.List;
 
 /** One step of a lowered graph, over a space whose last axis is the sample within the tile. */
-public sealed interface Statement permits Loop, Product, Pack, Noise {
+public sealed interface Statement permits Loop, Product, Pack, Noise, Strips {
   /** The sizes of the axes that it runs over. */
   Shape space();
 
@@ -14,8 +15,18 @@ public sealed interface Statement permits Loop, Product, Pack, Noise {
   /** The memory that it writes or adds to. */
   List<Access> writes();
 
+  /** The memory that it reads, then that which it writes. */
+  default List<Access> accesses() {
+    return Stream.concat(reads().stream(), writes().stream()).toList();
+  }
+
   /** Roughly how many operations it takes at each point. */
   int cost();
+
+  /** Roughly how many operations it takes in all. */
+  default double work() {
+    return cost() * space().entries();
+  }
 
   /** Whether it sums over the samples of a tile, so that spare lanes must be left out. */
   boolean sumsSamples();

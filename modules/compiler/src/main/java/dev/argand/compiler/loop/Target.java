@@ -18,8 +18,11 @@ public interface Target {
     /** The largest {@linkplain Loop#cost cost} of a loop's body that still compiles well. */
     int budget();
 
-    /** How many rows to pack together for a product with this many. */
-    int block(int rows);
+    /** The numbers that stay in one core's own cache. */
+    int cached();
+
+    /** How many rows to pack together for a product of this size. */
+    int block(int rows, int depth);
 
     /** A task for a product. */
     Task bind(Product product);

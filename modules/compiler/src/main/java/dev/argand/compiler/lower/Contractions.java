@@ -160,7 +160,7 @@ final class Contractions {
   /** The axes along which the smallest of the factors and the result varies. */
   private static Set<Integer> smallestOperandAxes(Loop loop) {
     int sample = loop.space().rank() - 1;
-    return Stream.concat(loop.reads().stream(), loop.writes().stream())
+    return loop.accesses().stream()
         .filter(access -> access.stride(sample) == 0)
         .map(access ->
             IntStream.range(0, sample)

@@ -190,12 +190,10 @@ final class Destinations {
   private void passOnSum(Node node) {
     if (node.primitive() instanceof Primitive.BatchSum) {
       int stride =
-          Math.ceilDiv(node.shape().size(), Layouts.LINE) * Layouts.LINE
-              + Memory.SLACK
-              + Layouts.LINE;
+          Memory.inOddLines(node.shape().size() + Memory.SLACK);
       List<Buffer> buffers =
           Stream.generate(
-                  () -> new Buffer(Buffer.Region.SHARED, Shape.of(workers, stride).size(), stride))
+                  () -> Buffer.perWorker(Shape.of(workers, stride).size(), stride))
               .limit(node.domain().parts())
               .toList();
       accumulators.addAll(buffers);

@@ -2,6 +2,7 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;
 import java.util.Optional;
@@ -12,8 +13,7 @@ import java.util.Optional;
  * stride 0, so equal accesses compare equal.
  */
 public final class Layouts {
-  /** The numbers in a cache line, in single precision. */
-  static final int LINE = 16;
+  
 
   private Layouts() {}
 
@@ -35,11 +35,11 @@ public final class Layouts {
     while (outer < strides.length - 1 && space.get(outer) == 1) {
       outer++;
     }
-    if (region == Buffer.Region.TILE && strides[outer] > 0 && strides[outer] % (4 * LINE) == 0) {
-      strides[outer] += LINE;
+    if (region == Buffer.Region.TILE && strides[outer] > 0 && strides[outer] % (4 * Memory.LINE) == 0) {
+      strides[outer] += Memory.LINE;
       size = Shape.of(space.get(outer), strides[outer]).size();
     }
-    return new Access(new Buffer(region, size), 0, strides);
+    return new Access(Buffer.ofRows(region, size, strides[outer]), 0, strides);
   }
 
   static int[] rowMajor(Shape space) {

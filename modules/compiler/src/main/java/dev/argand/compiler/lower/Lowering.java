@@ -11,6 +11,7 @@ import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.optimize.Allocation;
 import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
+import dev.argand.compiler.optimize.StripMining;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Graph;
@@ -52,20 +53,15 @@ public final class Lowering {
     contractions = new Contractions(values, destinations, listing, loops, target);
   }
 
-  /**
-   * Lowers a graph for tiles of the given size.
-   *
-   * @param state the planes of each variable and constant
-   * @param workers the number of workers that add to each sum over the batch
-   */
+  /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
   public static Program lower(
-      FlatGraph flat, Function<Node, List<Access>> state, Target target, int tile, int workers) {
-    Lowering lowering = new Lowering(flat, state, target, tile, workers);
+      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
+ Lowering lowering = new Lowering(flat, state, target, tiling.tile(), tiling.workers());
     flat.nodes().forEach(lowering::lower);
-    return lowering.finish(flat.graph(), target);
+    return lowering.finish(flat.graph(), target, tiling);
   }
 
-  private Program finish(Graph graph, Target target) {
+  private Program finish(Graph graph, Target target, Tiling tiling) {
     List<Program.Port> inputs =
         graph.inputs().stream()
             .map(node -> new Program.Port(node.shape(), true, destinations.planes(node)))
@@ -93,6 +89,9 @@ public final class Lowering {
             listing.finish(stretch ->
                 target instanceof Target.Simd simd ? Fusion.fuse(stretch, simd) : stretch),
             kept);
+    if (target instanceof Target.Simd simd) {
+      phases = StripMining.apply(phases, Stream.concat(kept.stream(), buffers(inputs)).toList(), simd.cached(), workers == 1 ? tiling.shares() : 1);
+    }
     Allocation allocation =
         Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
     return new Program(
@@ -102,7 +101,7 @@ public final class Lowering {
         destinations.accumulators(),
         batchSize,
         allocation.size(Buffer.Region.SHARED),
-        allocation.size(Buffer.Region.TILE));
+        allocation.size(Buffer.Region.TILE), allocation.size(Buffer.Region.STRIP));
   }
 
   private static Stream<Buffer> buffers(List<Program.Port> ports) {

@@ -81,7 +81,7 @@ final class ProductWriter {
       return Double.POSITIVE_INFINITY;
     }
     int rows = product.count(ROW) * product.result().size();
-    int block = target.block(rows);
+    int block = target.block(rows, product.count(DEPTH) * product.right().size());
     boolean transposes = run(product, DEPTH, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
         product.count(ROW) * product.terms().size() * share(product.left())
@@ -120,11 +120,7 @@ final class ProductWriter {
   }
 
   private double multiplyCycles(Product product, int run) {
-    double products =
-        IntStream.of(product.space().toArray())
-            .asDoubleStream()
-            .reduce(product.terms().size(), (a, b) -> a * b);
-    return products / run * Math.ceilDiv(run, target.lanes()) / 2;
+    return product.work() / run * Math.ceilDiv(run, target.lanes()) / 2;
   }
 
   /** A factor that is the same for all tiles is copied once for all of them. */
@@ -184,7 +180,7 @@ final class ProductWriter {
 
   private void writeOuter(Product product) {
     int rows = product.count(ROW) * product.result().size();
-    int block = target.block(rows);
+    int block = target.block(rows, product.count(DEPTH) * product.right().size());
     int at = phaseOf(product.left());
     int size =
         Shape.of(

@@ -16,6 +16,7 @@ import java.util.List;
  * @param batchSize where the number of samples must be before the first phase
  * @param sharedSize the length of the shared region
  * @param tileSize the length of one tile's region
+ * @param stripSize the length of one thread's region for strips
  */
 public record Program(
     List<List<Statement>> phases,
@@ -24,7 +25,7 @@ public record Program(
     List<Buffer> accumulators,
     Buffer batchSize,
     int sharedSize,
-    int tileSize) {
+    int tileSize, int stripSize) {
   /**
    * A value that enters or leaves.
    *

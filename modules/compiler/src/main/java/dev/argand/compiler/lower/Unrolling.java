@@ -29,7 +29,7 @@ final class Unrolling {
   static Set<Integer> shortAxes(Loop loop, Target.Simd target) {
     Shape space = loop.space();
     List<Access> inTile =
-        Stream.concat(loop.reads().stream(), loop.writes().stream())
+        loop.accesses().stream()
             .filter(access -> access.buffer().region() == Buffer.Region.TILE)
             .toList();
     Set<Integer> axes = new HashSet<>();
@@ -70,11 +70,7 @@ final class Unrolling {
 
   /** Whether what is left of the space still fills a few vectors. */
   static boolean leavesVectors(Shape space, Set<Integer> axes, Target.Simd target) {
-    return IntStream.range(0, space.rank())
-            .filter(axis -> !axes.contains(axis))
-            .mapToDouble(space::get)
-            .reduce(1, (a, b) -> a * b)
-        >= 4 * target.lanes();
+    return space.entries() / copies(space, axes) >= 4 * target.lanes();
   }
 
   /** The loop without the given axes and without those of size 1; the sample axis always stays. */

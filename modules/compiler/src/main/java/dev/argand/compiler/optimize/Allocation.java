@@ -1,6 +1,8 @@
 package dev.argand.compiler.optimize;
 
-import dev.argand.compiler.loop.Access;
+import com.google.common.collect.Streams;
+import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.core.Precision;
@@ -37,13 +39,7 @@ public final class Allocation {
     Map<Buffer, Integer> lastUse = new HashMap<>();
     for (List<Statement> phase : phases) {
       int start = used.size();
-      for (Statement statement : phase) {
-        List<Buffer> buffers =
-            Stream.concat(statement.reads().stream(), statement.writes().stream())
-                .map(Access::buffer)
-                .filter(buffer -> buffer.region() != Buffer.Region.STATE)
-                .distinct()
-                .toList();
+      for (List<Buffer> buffers : phase.stream().flatMap(Allocation::moments).toList()) {
         for (Buffer buffer : buffers) {
           Integer before = lastUse.put(buffer, used.size());
           // The first phase is skipped while the variables stay the same, so its results must last.
@@ -67,6 +63,21 @@ public final class Allocation {
     return allocation;
   }
 
+  /** The buffers in use, moment by moment. Strips hold all but their own from start to end. */
+  private static Stream<List<Buffer>> moments(Statement statement) {
+    List<Buffer> buffers =
+        statement.accesses().stream()
+            .map(access -> access.buffer().owner())
+            .filter(buffer -> buffer.region() != Buffer.Region.STATE)
+            .distinct()
+            .toList();
+    if (!(statement instanceof Strips strips)) {
+      return Stream.of(buffers);
+    }
+    List<Buffer> held = buffers.stream().filter(buffer -> buffer.region() != Buffer.Region.STRIP).toList();
+    return Streams.concat(Stream.of(held), strips.body().stream().flatMap(Allocation::moments), Stream.of(held));
+  }
+
   /** The length that a region's array needs. */
   public int size(Buffer.Region region) {
     return arena(region).size();
@@ -79,6 +90,6 @@ public final class Allocation {
   }
 
   private Arena arena(Buffer.Region region) {
-    return arenas.computeIfAbsent(region, _ -> new Arena(precision));
+    return arenas.computeIfAbsent(region, _ -> new Arena(precision, region == Buffer.Region.STRIP ? Memory.SCRATCH : 0));
   }
 }

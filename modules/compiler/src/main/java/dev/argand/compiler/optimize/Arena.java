@@ -13,21 +13,20 @@ import java.util.TreeMap;
 
 /** Hands out addresses in one array. */
 public final class Arena {
-  private static final int LINE = 16;
+  
 
   private final TreeMap<Integer, Deque<Integer>> freeBySize = new TreeMap<>();
   private final Map<Buffer, Integer> held = new HashMap<>();
   private long end;
 
-  /** An empty array of the given precision. */
-  public Arena(Precision precision) {
-    end = Memory.firstAligned(precision);
+  /** An array of the given precision, empty but for its first {@code reserved} numbers. */
+  public Arena(Precision precision, int reserved) {
+    end = reserved + Memory.firstAligned(precision);
   }
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */
   public void place(Buffer buffer) {
-    // An odd number of lines keeps buffers of one size out of each other's cache sets.
-    int size = (Math.ceilDiv(buffer.size(), LINE) | 1) * LINE;
+    int size = Memory.inOddLines(buffer.size());
     Map.Entry<Integer, Deque<Integer>> free = freeBySize.ceilingEntry(size);
     if (free != null && free.getKey() / 2 <= size) {
       buffer.placeAt(free.getValue().pop());

@@ -4,6 +4,7 @@ import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.lower.Lowering;
 import dev.argand.compiler.lower.Program;
+import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.rewrite.FlatGraph;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,7 +29,7 @@ final class Plan {
     this.tiling = tiling;
     this.target = target;
     this.state = state;
-    program = Lowering.lower(graph, state::planes, target, tiling.tile(), tiling.workers());
+    program = Lowering.lower(graph, state::planes, target, tiling);
     full =
         program.phases().stream()
             .map(phase ->

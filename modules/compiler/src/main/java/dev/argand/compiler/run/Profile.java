@@ -1,6 +1,7 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.lower.Tiling;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.graph.IndexMap;
@@ -65,7 +66,7 @@ final class Profile {
                               > node.inputs().getFirst().shape().get(axis.along()));
       return;
     }
-    double size = node.domain().parts() * entries(node);
+    double size = node.domain().parts() * node.shape().entries();
     if (node.primitive() instanceof Primitive.Reshape || isConjugate(node)) {
       return;
     }
@@ -102,12 +103,10 @@ final class Profile {
         && node.inputs().getFirst().primitive() instanceof Primitive.View;
   }
 
-  private static double entries(Node node) {
-    return node.shape().toList().stream().mapToDouble(size -> size).reduce(1, (a, b) -> a * b);
-  }
+  
 
   private static double products(Node node, Primitive.Contract labels) {
-    double products = entries(node.inputs().getFirst());
+    double products = node.inputs().getFirst().shape().entries();
     for (int axis = 0; axis < labels.right().length(); axis++) {
       products *=
           labels.left().indexOf(labels.right().charAt(axis)) < 0

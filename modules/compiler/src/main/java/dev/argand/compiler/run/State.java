@@ -30,7 +30,7 @@ final class State {
   private final AtomicLong version = new AtomicLong();
 
   State(List<Node> nodes, Precision precision) {
-    Arena arena = new Arena(precision);
+    Arena arena = new Arena(precision, 0);
     for (Node node : nodes) {
       if (node.primitive() instanceof Primitive.Variable(String name)) {
         checkArgument(

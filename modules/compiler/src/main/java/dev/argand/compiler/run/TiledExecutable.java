@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.cache.CacheBuilder;
 import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;

@@ -4,6 +4,7 @@ import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.lower.Program;
+import dev.argand.compiler.lower.Tiling;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
@@ -45,11 +46,11 @@ final class Workspace {
     shared = Plane.zeros(state.memory().precision(), program.sharedSize());
     workers =
         IntStream.range(0, tiling.workers())
-            .mapToObj(worker -> new Memory(state.memory(), shared, shared, worker))
+            .mapToObj(worker -> new Memory(state.memory(), shared, program.stripSize(), worker))
             .toArray(Memory[]::new);
     sharers =
         IntStream.range(0, tiling.shares())
-            .mapToObj(share -> new Memory(state.memory(), shared, shared, 0))
+            .mapToObj(share -> new Memory(state.memory(), shared, program.stripSize(), 0))
             .toArray(Memory[]::new);
     inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
@@ -65,14 +66,14 @@ final class Workspace {
     if (preparedVersion != state.version() || preparedSize != batch.size()) {
       preparedVersion = -1;
       shared.set(program.batchSize().address(), batch.size());
-      runSteps(steps[0], sharers[0], true, 0);
+      runSteps(steps[0], sharers[0], true);
       preparedVersion = state.version();
       preparedSize = batch.size();
     }
     for (phase = 1; phase < steps.length; phase += 2) {
       nextTile.set(0);
       Team.run(tileJob, workers.length);
-      runSteps(steps[phase + 1], sharers[0], true, 0);
+      runSteps(steps[phase + 1], sharers[0], true);
     }
     store(false, sharers[0], 0, 1);
     batch = NO_BATCH;
@@ -111,34 +112,22 @@ final class Workspace {
 
   private void runTile(int tile, Memory memory) {
     Plane plane = tiles.get(isStaged() ? tile : memory.worker());
-    memory.useTile(plane);
+    int first = tile * tiling.tile();
+ memory.useTile(plane, batch.seed(), first);
     boolean alone = workers.length == 1;
     for (int share = 0; alone && share < sharers.length; share++) {
-      sharers[share].useTile(plane);
-    }
-    int first = tile * tiling.tile();
+      sharers[share].useTile(plane, batch.seed(), first); }
     int samples = Math.min(tiling.tile(), batch.size() - first);
     if (phase == 1) {
       load(memory, first, samples);
     }
-    runSteps(plan.steps(samples)[phase], memory, alone, first);
+    runSteps(plan.steps(samples)[phase], memory, alone);
     if (phase == program.phases().size() - 2) {
       store(true, memory, first, samples);
     }
   }
 
-  private void runSteps(Step[] steps, Memory memory, boolean mayShare, int firstSample) {
-    for (Step step : steps) {
-      if (step instanceof Step.Random random) {
-        random.source().fill(memory, batch.seed(), firstSample);
-      } else if (step instanceof Step.Kernel kernel) {
-        if (mayShare && kernel.shares() > 1) {
-          task = kernel.task();
-          Team.run(taskJob, kernel.shares());
-        } else {
-          kernel.task().run(memory, 0, 1);
-        }
-      }
+  private void runSteps(Step[] steps, Memory memory, boolean mayShare) { for (Step step : steps) { if (mayShare && step.shares() > 1) { task = step.task(); Team.run(taskJob, step.shares()); } else { step.task().run(memory, 0, 1); }
     }
   }
 

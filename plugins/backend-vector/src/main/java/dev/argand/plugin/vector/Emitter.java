@@ -79,7 +79,7 @@ final class Emitter {
     instructions = species.lanes() == 1 ? scalars : new VectorInstructions(code, species);
   }
 
-  /** One of the kernel's three arrays. */
+  /** One of the kernel's four arrays. */
   Array array(int position) {
     Array array = new Array(code.allocateLocal(TypeKind.REFERENCE));
     code.aload(1 + position)

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * A fused loop over rows and, within each, over vectors.
  *
- * <p>The three arrays are the regions. The first table has each stream's step and the second its
+ * <p>The four arrays are the regions. The first table has each stream's step and the second its
  * row stride. A call has each stream's start, and then the arguments named here.
  *
  * @param streams the loads, then the stores

@@ -23,8 +23,7 @@ final class LoopTask implements Task {
 
   private final int streams;
   private final int rowsPerCall;
-  private final int[] addresses;
-  private final int[] workerStrides;
+  private final Access[] starts;
   private final int[] sizes;
   private final int[][] strides;
   private final int[] tailShifts;
@@ -61,8 +60,7 @@ final class LoopTask implements Task {
                     || IntStream.range(firstStore, accesses.size())
                         .allMatch(store -> lane.stride(store) != 0 || axis.stride(store) == 0));
 
-    addresses = accesses.stream().mapToInt(Access::address).toArray();
-    workerStrides = accesses.stream().mapToInt(access -> access.buffer().workerStride()).toArray();
+    starts = accesses.toArray(Access[]::new);
     sizes = nest.axes().stream().mapToInt(Axis::size).toArray();
     strides =
         nest.axes().stream()
@@ -157,8 +155,7 @@ final class LoopTask implements Task {
           isTail && axis == vectorAxis ? 1 : axis == sharedAxis ? count : sizes[axis];
       call[indices + axis] = 0;
     }
-    for (int stream = 0, worker = memory.worker(); stream < streams; stream++) {
-      call[stream] = addresses[stream] + worker * workerStrides[stream];
+    for (int stream = 0; stream < streams; stream++) { call[stream] = memory.address(starts[stream]);
     }
     move(call, tailShifts, isTail ? 1 : 0);
     move(call, strides[Math.max(0, sharedAxis)], from);

@@ -55,16 +55,13 @@ final class OuterProductTask implements Task {
             .toArray();
     rightBatches = product.offsets(BATCH, right);
     resultBatches = product.offsets(BATCH, result);
-    // Ten sums are the most that stay in sixteen registers.
-    int sums = species.bytes() == 64 ? 20 : 10;
-    vectors =
-        Math.min(Math.min(4, sums / block), Math.ceilDiv(product.count(COLUMN), species.lanes()));
+    vectors = Math.min(OuterShape.vectors(block, species), Math.ceilDiv(product.count(COLUMN), species.lanes()));
     columns =
         columns(
             Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
             species.lanes(),
             vectors);
-    unroll = depths.length % 4 == 0 ? 4 : depths.length % 3 == 0 ? 3 : 2 - depths.length % 2;
+    unroll = OuterShape.unroll(block, depths.length);
     depthStep =
         unroll
             * Math.ceilDiv(

@@ -10,6 +10,8 @@ import dev.argand.core.Precision;
 
 /** Binds statements to generated kernels. */
 record VectorTarget(Species species) implements Target.Simd {
+ private static final int CACHE_KIB = Math.clamp(Integer.getInteger("argand.cache", 512), 1, 1 << 20);
+
   @Override
   public Precision precision() {
     return species.precision();
@@ -26,21 +28,13 @@ record VectorTarget(Species species) implements Target.Simd {
   }
 
   @Override
-  public int block(int rows) {
-    if (rows <= 5) {
-      return rows;
-    }
-    // Four rows are fastest, unless the last block would waste more than a tenth of the work.
-    int best = 4;
-    for (int block : new int[] {5, 3}) {
-      best = 11 * padded(rows, block) < 10 * padded(rows, best) ? block : best;
-    }
-    return best;
+  public int cached() {
+    return (CACHE_KIB << 10) / precision().bytes();
   }
 
-  private static long padded(int rows, int block) {
-    return (long) Math.ceilDiv(rows, block) * block;
-  }
+  @Override
+  public int block(int rows, int depth) {
+    return OuterShape.rowsFor(rows, depth); }
 
   @Override
   public Task bind(Loop loop) {

@@ -1,4 +1,4 @@
-package dev.argand.compiler.run;
+package dev.argand.compiler.lower;
 
 /**
  * How a batch is shared out.
@@ -7,4 +7,4 @@ package dev.argand.compiler.run;
  * @param workers the workers that each take their own tiles
  * @param shares the threads that share each large statement outside those workers
  */
-record Tiling(int tile, int workers, int shares) {}
+public record Tiling(int tile, int workers, int shares) {}
