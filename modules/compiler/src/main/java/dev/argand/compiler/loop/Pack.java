@@ -17,6 +17,11 @@ public record Pack(Product product) implements Statement {
     return new Access(packed, 0, new int[space.rank()]);
   }
 
+  /** The distance between blocks, which leaves room for a vector that overhangs the last depth. */
+  public static int panel(int depth, int block) {
+    return Shape.of(depth + Math.ceilDiv(Memory.LINE, block), block).size();
+  }
+
   /** The form of the product. */
   public Product.Outer form() {
     return (Product.Outer) product.form();
@@ -43,7 +48,7 @@ public record Pack(Product product) implements Statement {
 
   @Override
   public int cost() {
-    return 32 * product.terms().size();
+    return 16 * product.terms().size();
   }
 
   @Override

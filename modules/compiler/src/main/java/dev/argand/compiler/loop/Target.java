@@ -21,8 +21,8 @@ public interface Target {
     /** The numbers that stay in one core's own cache. */
     int cached();
 
-    /** How many rows to pack together for a product of this size. */
-    int block(int rows, int depth);
+    /** How many rows to pack together for a product with this many. */
+    int block(int rows);
 
     /** A task for a product. */
     Task bind(Product product);

@@ -32,9 +32,11 @@ final class Contractions {
   private final Listing listing;
   private final LoopWriter loops;
   private final Target target;
+ private final double sharedCost;
 
   Contractions(
-      Values values, Destinations destinations, Listing listing, LoopWriter loops, Target target) {
+      Values values, Destinations destinations, Listing listing, LoopWriter loops, Target target, double sharedCost) {
+ this.sharedCost = sharedCost;
     this.values = values;
     this.destinations = destinations;
     this.listing = listing;
@@ -103,7 +105,7 @@ final class Contractions {
     }
     left = isUniform(left) ? left : labels.spread(Parts.load(values.copy(a)), notation.left());
     right = isUniform(right) ? right : labels.spread(Parts.load(values.copy(b)), notation.right());
-    ProductWriter products = new ProductWriter(listing, loops, simd, phase);
+    ProductWriter products = new ProductWriter(listing, loops, simd, phase, sharedCost);
     Product whole = product(space, left, right, result, accumulates);
     if (whole.terms().size() < 4
         || Stream.of(Product.Role.ROW, Product.Role.COLUMN, Product.Role.DEPTH)

@@ -43,20 +43,18 @@ public final class Lowering {
   private final Map<Computed, Expr> computed = new HashMap<>();
 
   private Lowering(
-      FlatGraph flat, Function<Node, List<Access>> state, Target target, int tile, int workers) {
-    this.state = state;
-    this.workers = workers;
-    destinations = new Destinations(flat, tile, workers);
+      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) { this.state = state; workers = tiling.workers(); destinations = new Destinations(flat, tiling.tile(), workers);
     listing = new Listing(flat.nodes());
     loops = new LoopWriter(listing, target);
     values = new Values(destinations, listing, loops);
-    contractions = new Contractions(values, destinations, listing, loops, target);
+    // A copy of the weights serves every tile, and every run until they change.
+ contractions = new Contractions(values, destinations, listing, loops, target, tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05);
   }
 
   /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
   public static Program lower(
       FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
- Lowering lowering = new Lowering(flat, state, target, tiling.tile(), tiling.workers());
+ Lowering lowering = new Lowering(flat, state, target, tiling);
     flat.nodes().forEach(lowering::lower);
     return lowering.finish(flat.graph(), target, tiling);
   }

@@ -22,15 +22,18 @@ import java.util.stream.Stream;
 /** Chooses a product's form by its estimated cycles, and writes it with the copies it needs. */
 final class ProductWriter {
   private static final double CYCLES_PER_COPY = 1.8;
-  private static final double CYCLES_PER_TRANSPOSED_VECTOR = 10;
+  private static final double CYCLES_PER_TRANSPOSED_VECTOR = 8;
   private static final double CYCLES_PER_LANE_SUM = 16;
 
   private final Listing listing;
   private final LoopWriter loops;
   private final Target.Simd target;
   private final int phase;
+ private final double sharedCost;
 
-  ProductWriter(Listing listing, LoopWriter loops, Target.Simd target, int phase) {
+  /** {@code sharedCost} is the part of a copy for the whole batch that one tile has to pay for. */
+ ProductWriter(Listing listing, LoopWriter loops, Target.Simd target, int phase, double sharedCost) {
+ this.sharedCost = sharedCost;
     this.listing = listing;
     this.loops = loops;
     this.target = target;
@@ -81,7 +84,7 @@ final class ProductWriter {
       return Double.POSITIVE_INFINITY;
     }
     int rows = product.count(ROW) * product.result().size();
-    int block = target.block(rows, product.count(DEPTH) * product.right().size());
+    int block = target.block(rows);
     boolean transposes = run(product, DEPTH, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
         product.count(ROW) * product.terms().size() * share(product.left())
@@ -116,16 +119,16 @@ final class ProductWriter {
             * product.count(BATCH)
             * product.terms().size();
     return multiplyCycles(product, wide > 1 ? wide : deep) * 1.25
-        + sums * (wide > 1 ? 1 : CYCLES_PER_LANE_SUM);
+        + sums * (wide > 1 ? 1.5 : CYCLES_PER_LANE_SUM);
   }
 
   private double multiplyCycles(Product product, int run) {
     return product.work() / run * Math.ceilDiv(run, target.lanes()) / 2;
   }
 
-  /** A factor that is the same for all tiles is copied once for all of them. */
+  
   private double share(List<Access> planes) {
-    return phaseOf(planes) == phase ? 1 : 0.05;
+    return phaseOf(planes) == phase ? 1 : sharedCost;
   }
 
   private int phaseOf(List<Access> planes) {
@@ -180,15 +183,13 @@ final class ProductWriter {
 
   private void writeOuter(Product product) {
     int rows = product.count(ROW) * product.result().size();
-    int block = target.block(rows, product.count(DEPTH) * product.right().size());
+    int block = target.block(rows);
     int at = phaseOf(product.left());
     int size =
         Shape.of(
                 product.count(BATCH),
                 Math.ceilDiv(rows, block),
-                product.right().size(),
-                product.count(DEPTH),
-                block)
+                Pack.panel(product.right().size() * product.count(DEPTH), block))
             .size();
     Product outer = product.in(new Product.Outer(new Buffer(region(at), size), block));
     listing.add(phase, product.in(listing.pack(at, new Pack(outer))));

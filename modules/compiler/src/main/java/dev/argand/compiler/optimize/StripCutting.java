@@ -45,6 +45,10 @@ final class StripCutting {
 
   private final StripGroup group;
   private final long unit;
+
+ /** Each strip reads all the weights again, and needs more columns if they are not in cache. */
+ private final boolean spillsWeights;
+
   private final Map<Buffer, Shrunk> shrunk = new HashMap<>();
   private final Map<Advancing, Buffer> advancing = new HashMap<>();
   private int units = 1;
@@ -53,6 +57,13 @@ final class StripCutting {
   StripCutting(StripGroup group, long room) {
     this.group = group;
     unit = group.members().stream().mapToLong(Member::rate).reduce(0, LongMath::gcd);
+    spillsWeights =
+        group.members().stream()
+                .mapToDouble(member ->
+                    member.statement() instanceof Product product && product.form() instanceof Product.Outer outer
+                        ? outer.packed().size() : 0)
+                .sum()
+            > room;
     double touched = group.uses().keySet().stream().mapToDouble(Buffer::size).sum();
     while (count() > 1 && (group.members().stream().anyMatch(this::isShort) || 2 * touched <= room * count())) {
       units *= 2;
@@ -108,6 +119,10 @@ final class StripCutting {
     for (int axis = 0; axis < space.rank(); axis++) {
       int stride = Math.abs(access.stride(axis));
       numbers *= stride > 0 && stride < Math.abs(access.stride(member.axis())) ? space.get(axis) : 1;
+    }
+    if (member.statement() instanceof Product product) {
+      double columns = (double) points(member) * product.count(Product.Role.COLUMN) / length(member);
+      numbers = Math.min(numbers, spillsWeights ? columns / 4 : columns);
     }
     return numbers < SHORTEST || points(member) < (long) HALO_PART * member.halo();
   }

@@ -10,6 +10,8 @@ import dev.argand.core.graph.Primitive;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import dev.argand.core.Shape;
 
 /** What a graph asks of the machine for each sample, from which its tiling follows. */
 final class Profile {
@@ -31,6 +33,8 @@ final class Profile {
   private double largestWeights;
   private int row = 1;
   private boolean strided;
+ private boolean windowed;
+ private int positions = 1;
 
   Profile(List<Node> nodes, Target target) {
     lanes = target instanceof Target.Simd simd ? simd.lanes() : 16;
@@ -50,22 +54,19 @@ final class Profile {
       }
     }
     // Only samples can fill the lanes of a recurrence, however long the rows around it are.
-    row = 2 * vectorWork > work ? 1 : row;
+    row = 2 * vectorWork > work ? 1 : windowed ? row : positions;
   }
 
   private void count(Node node) {
     if (node.primitive() instanceof Primitive.View(IndexMap map)) {
-      strided |=
-          node.isBatched()
-              && map.axes().stream()
-                  .anyMatch(axis ->
-                      axis.size() > 1
-                          && axis.along() == map.origin().size() - 1
-                          && axis.step() > 1
-                          && axis.size() * axis.step() * 2
-                              > node.inputs().getFirst().shape().get(axis.along()));
+      if (node.isBatched()) {
+        Shape source = node.inputs().getFirst().shape();
+        strided |= skips(map, source) || transposes(map, source);
+        windowed |= map.axes().size() > source.rank();
+      }
       return;
     }
+    strided |= node.primitive() instanceof Primitive.Contract labels && mixesRows(node, labels);
     double size = node.domain().parts() * node.shape().entries();
     if (node.primitive() instanceof Primitive.Reshape || isConjugate(node)) {
       return;
@@ -93,8 +94,39 @@ final class Profile {
       if (size >= largest) {
         largest = size;
         row = node.shape().rank() < 2 ? 1 : node.shape().get(node.shape().rank() - 1);
+ positions = node.shape().rank() < 2 ? 1 : node.shape().from(1).size();
       }
     }
+  }
+
+  private static boolean skips(IndexMap map, Shape source) {
+    return map.axes().stream()
+        .anyMatch(axis ->
+            axis.size() > 1
+                && axis.along() == source.rank() - 1
+                && axis.step() > 1
+                && axis.size() * axis.step() * 2 > source.get(axis.along()));
+  }
+
+  private static boolean transposes(IndexMap map, Shape source) {
+    return map.axes().size() == source.rank()
+        && map.axes().stream().allMatch(axis -> axis.step() == 1 && axis.size() == source.get(axis.along()))
+        && innermost(source) > 0
+        && map.axes().get(innermost(map.shape())).along() != innermost(source);
+  }
+
+  /** Whether a matrix acts along the rows, as in a Fourier transform. */
+  private static boolean mixesRows(Node node, Primitive.Contract labels) {
+    boolean left = node.inputs().getFirst().isBatched();
+    int axis = innermost(node.shape());
+    return left != node.inputs().getLast().isBatched()
+        && axis > 0
+        && node.shape().size() > node.shape().get(axis)
+        && (left ? labels.left() : labels.right()).indexOf(labels.result().charAt(axis)) < 0;
+  }
+
+  private static int innermost(Shape shape) {
+    return IntStream.range(0, shape.rank()).filter(axis -> shape.get(axis) > 1).max().orElse(0);
   }
 
   private static boolean isConjugate(Node node) {
@@ -123,14 +155,14 @@ final class Profile {
     int tilesPerWorker = Math.ceilDiv(perWorker, Math.max(unit, preferredTile(unit, shares)));
     int tile = Math.ceilDiv(Math.ceilDiv(perWorker, tilesPerWorker), unit) * unit;
     if (unit == 1) {
-      // A partly filled tile would break the long rows that stand in for samples in the lanes.
-      while (batch % tile != 0) {
-        tile--;
-      }
+      // A few samples would not fill the lanes, yet keep the rows from filling them.
+      int whole = (tile + lanes / 2) / lanes * lanes;
+      tile = whole > 0 && perWorker % whole == 0 ? whole : 1;
     }
+    tile = Integer.getInteger("tile", tile);
     int tiles = Math.ceilDiv(batch, tile);
-    return new Tiling(
-        tile, 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1, shares);
+    int workers = 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1;
+    return new Tiling(tile, workers, shares, tiles == workers);
   }
 
   /** Tiles are a multiple of this: the lanes hold samples unless positions can fill them. */

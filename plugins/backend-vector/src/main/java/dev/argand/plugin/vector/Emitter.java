@@ -173,11 +173,9 @@ final class Emitter {
     return pop(operator.isCondition() ? instructions.conditionKind() : instructions.valueKind());
   }
 
-  /** The vector whose lane i is lane {@code indices[i]} of the value. */
+  /** With both seen as 32-bit integers: the vector whose lane i is {@code value[indices[i]]}. */
   Value permute(Value value, Value indices) {
-    push(indices);
-    push(value);
-    ((VectorInstructions) instructions).selectFrom();
+    ((VectorInstructions) instructions).permute(() -> push(value), () -> push(indices));
     return pop(TypeKind.REFERENCE);
   }
 

@@ -66,7 +66,8 @@ final class InnerProductTask implements Task {
   private final int[][] batches;
 
   private final List<Pass> passes = new ArrayList<>();
-  private final Kernel[] deliveries;
+  private final Kernel[] byNumbers;
+ private final Kernel[] byVectors;
 
   InnerProductTask(Product product, Species species) {
     this.product = product;
@@ -111,18 +112,20 @@ final class InnerProductTask implements Task {
             lane.size() % lanes);
       }
     }
+    byNumbers = deliveries(product, species.scalar(), keepsLanes ? 1 : lanes);
+    byVectors = keepsLanes ? deliveries(product, species, 1) : byNumbers;
+  }
+
+  /** For each term, the kernel that moves it to the result. */
+  private static Kernel[] deliveries(Product product, Species species, int summed) {
     Set<Integer> written = new HashSet<>();
-    deliveries = new Kernel[product.terms().size()];
-    for (int index = 0; index < deliveries.length; index++) {
+    Kernel[] kernels = new Kernel[product.terms().size()];
+    for (int index = 0; index < kernels.length; index++) {
       Product.Term term = product.terms().get(index);
-      deliveries[index] =
-          Kernels.of(
-              new DeliveryRecipe(
-                  species.scalar(),
-                  keepsLanes ? 1 : lanes,
-                  !written.add(term.result()) || product.accumulates(),
-                  term.negated()));
+      boolean adds = !written.add(term.result()) || product.accumulates();
+      kernels[index] = Kernels.of(new DeliveryRecipe(species, summed, adds, term.negated()));
     }
+    return kernels;
   }
 
   private static boolean endsContiguous(Axes axes, int accesses) {
@@ -234,13 +237,15 @@ final class InnerProductTask implements Task {
     call[DeliveryRecipe.ENTRY_STEP] = columns.planes * species.lanes();
     call[DeliveryRecipe.COLUMN_FROM] = columnFrom / columns.planes;
     call[DeliveryRecipe.COLUMN_TO] = columnTo / columns.planes;
-    for (int index = 0; index < deliveries.length; index++) {
+    boolean whole = batch[3] == species.lanes();
+ Kernel[] deliveries = whole ? byVectors : byNumbers;
+ for (int index = 0; index < deliveries.length; index++) {
       Product.Term term = product.terms().get(index);
       int origin = memory.address(product.result().get(term.result())) + batch[2];
       for (int row = rowFrom + term.left(), line = rowFrom / rows.planes;
           row < rowTo;
           row += rows.planes, line++) {
-        for (int lane = 0; lane < batch[3]; lane++) {
+        for (int lane = 0; lane < (whole ? 1 : batch[3]); lane++) {
           call[DeliveryRecipe.ENTRY] =
               matrix + (row - rowFrom) * InnerRecipe.PITCH + term.right() * species.lanes() + lane;
           call[DeliveryRecipe.ORIGIN] = origin + rows.places[line] + lane;

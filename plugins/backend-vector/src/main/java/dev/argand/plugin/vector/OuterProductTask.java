@@ -9,6 +9,7 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Task;
 import java.util.Arrays;
@@ -36,8 +37,11 @@ final class OuterProductTask implements Task {
   private final int[] columns;
   private final int[] rightBatches;
   private final int[] resultBatches;
-  private final int unroll;
-  private final int depthStep;
+  private final int panel;
+ private final int lead;
+ private final int unroll;
+  private final int steps;
+ private final int stepsPerPass;
   private final int rowStep;
   private final Kernel first;
   private final Kernel later;
@@ -61,18 +65,18 @@ final class OuterProductTask implements Task {
             Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
             species.lanes(),
             vectors);
-    unroll = OuterShape.unroll(block, depths.length);
-    depthStep =
-        unroll
-            * Math.ceilDiv(
-                depths.length / unroll,
-                Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes())));
-    rowStep = Math.max(1, ROW_BYTES / (depthStep * block * species.precision().bytes())) * block;
-    first = Kernels.of(new OuterRecipe(species, block, vectors, unroll, product.accumulates()));
-    later =
-        depthStep == depths.length
-            ? first
-            : Kernels.of(new OuterRecipe(species, block, vectors, unroll, true));
+    panel = Pack.panel(depths.length, block);
+    unroll = OuterShape.unroll(block);
+    lead =  depths.length % unroll;
+    steps = (depths.length - lead) / unroll;
+    int passes = Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes()));
+    stepsPerPass = Math.max(1, Math.ceilDiv(steps, passes));
+    rowStep = Math.max(1, ROW_BYTES / (panel / passes * species.precision().bytes())) * block;
+    boolean adjacent =
+        IntStream.range(0, columns.length)
+            .allMatch(at -> at / 2 % vectors == 0 || columns[at] == columns[at - 2] + species.lanes());
+    first = Kernels.of(new OuterRecipe(species, block, vectors, adjacent, lead, steps == 0 ? 0 : unroll, product.accumulates()));
+    later = stepsPerPass >= steps ? first : Kernels.of(new OuterRecipe(species, block, vectors, adjacent, 0, unroll, true));
   }
 
   /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
@@ -139,15 +143,16 @@ final class OuterProductTask implements Task {
     Object c = memory.plane(result.buffer().region()).array();
     int rightStart = memory.address(right) + rightBatches[batch];
     int resultStart = memory.address(result) + resultBatches[batch];
-    call[OuterRecipe.PACKED_BLOCK] = depths.length * block;
+    
+ call[OuterRecipe.PACKED_BLOCK] = panel;
     for (int row = rowFrom; row < rowTo; row += rowStep) {
-      call[OuterRecipe.PACKED] = packed.address() + (batch * rows.length + row) * depths.length;
+      call[OuterRecipe.PACKED] = packed.address() + (batch * rows.length + row) / block * panel;
       call[OuterRecipe.ROW_FROM] = row;
       call[OuterRecipe.ROW_TO] = Math.min(rowTo, row + rowStep);
-      for (int depth = 0; depth < depths.length; depth += depthStep) {
-        call[OuterRecipe.STEP_FROM] = depth / unroll;
-        call[OuterRecipe.STEP_TO] = Math.min(depths.length, depth + depthStep) / unroll;
-        Kernel kernel = depth == 0 ? first : later;
+      for (int step = 0; step < Math.max(1, steps); step += stepsPerPass) {
+        call[OuterRecipe.DEPTH] = lead + step * unroll;
+        call[OuterRecipe.STEPS] = Math.min(stepsPerPass, steps - step);
+        Kernel kernel = step == 0 ? first : later;
         for (int group = groupFrom; group < groupTo; group++) {
           for (int index = 0; index < 2 * vectors; index += 2) {
             call[OuterRecipe.VECTORS + index] = rightStart + columns[2 * vectors * group + index];

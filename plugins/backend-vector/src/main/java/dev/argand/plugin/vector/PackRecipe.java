@@ -10,46 +10,66 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Interleaves one block of rows. The arrays are the source, the packed factor and the signs; the
- * first table has the source's offset at each depth, and the second each row's start.
+ * Interleaves one block of rows. The arrays are the source, the packed factor, the signs and the
+ * {@link Squares#patterns}; the first table has the source's offset at each depth, and the second
+ * each row's start. A whole vector is stored for each depth, and the next overwrites its excess.
  */
-record PackRecipe(Species species, int rows) implements Kernel.Recipe {
+record PackRecipe(Species species, int rows, Way way) implements Kernel.Recipe {
   static final int ROW = 0;
   static final int SHIFT = 1;
   static final int TARGET = 2;
-  static final int DEPTH_FROM = 3;
-  static final int DEPTH_TO = 4;
+  static final int STEP_FROM = 3;
+  static final int STEP_TO = 4;
+
+  /** What one step takes from the source. */
+  enum Way {
+    /** A number from each row. */
+    NUMBERS,
+    /** A vector of neighbouring rows. */
+    ACROSS,
+    /** A vector of neighbouring depths from each row. */
+    ALONG
+  }
+
+  /** The depths in one step. */
+  int depths() {
+    return way == Way.ALONG ? species.lanes() : 1;
+  }
 
   @Override
   public void emit(Emitter code) {
     Array source = code.array(0);
     Array packed = code.array(1);
     Array signs = code.array(2);
+    Array patterns = code.array(3);
     Counter row = code.argument(ROW);
     Counter target = code.argument(TARGET);
     List<Counter> starts =
-        IntStream.range(0, rows)
+        IntStream.range(0, way == Way.ACROSS ? 1 : rows)
             .mapToObj(i ->
                 code.counter(
                     code.read(Table.SECOND, row.plus(Int.of(i))).plus(code.argument(SHIFT))))
             .toList();
-    List<Value> factors =
-        IntStream.range(0, rows).mapToObj(i -> code.load(signs, row.plus(Int.of(i)))).toList();
     code.loop(
-        code.argument(DEPTH_FROM),
-        code.argument(DEPTH_TO),
+        code.argument(STEP_FROM),
+        code.argument(STEP_TO),
         Int.of(1),
-        depth -> {
+        step -> {
+          Counter depth = code.counter(step.times(Int.of(depths())));
           Counter offset = code.read(Table.FIRST, depth);
           Counter place = code.counter(target.plus(depth.times(Int.of(rows))));
-          for (int i = 0; i < rows; i++) {
+          Value[] lines = new Value[way == Way.ALONG ? species.lanes() : starts.size()];
+          for (int i = 0; i < lines.length; i++) {
+            lines[i] = i < rows ? code.load(source, starts.get(i).plus(offset)) : lines[0];
+          }
+          if (way == Way.ALONG) {
+            Squares.transpose(code, patterns, lines);
+          }
+          for (int i = 0; i < lines.length; i++) {
+            boolean isRow = way == Way.NUMBERS;
+            Value sign = code.load(signs, row.plus(Int.of(isRow ? i : 0)));
             code.store(
-                packed,
-                place.plus(Int.of(i)),
-                code.apply(
-                    Operator.MULTIPLY,
-                    code.load(source, starts.get(i).plus(offset)),
-                    factors.get(i)));
+                packed, place.plus(Int.of(isRow ? i : i * rows)), code.apply(Operator.MULTIPLY, lines[i], sign));
           }
         });
   }

@@ -2,6 +2,7 @@ package dev.argand.plugin.vector;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
 import static dev.argand.compiler.loop.Product.Role.DEPTH;
+import static dev.argand.compiler.loop.Product.Role.COLUMN;
 import static dev.argand.compiler.loop.Product.Role.ROW;
 
 import dev.argand.compiler.loop.Access;
@@ -12,6 +13,8 @@ import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Task;
 import dev.argand.core.Plane;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** Copies a left factor into the matrix kernel's order, with each term's sign. */
 final class PackTask implements Task {
@@ -21,7 +24,10 @@ final class PackTask implements Task {
    */
   private static final int STRETCH = 32;
 
-  private final Buffer.Region source;
+  /** Fewer numbers than this do not repay a kernel of their own. */
+ private static final int FEW = 1024;
+
+ private final Buffer.Region source;
   private final Buffer packed;
   private final int block;
   private final int rows;
@@ -36,7 +42,14 @@ final class PackTask implements Task {
   /** By right plane and row: what the row is multiplied by. */
   private final Plane signs;
 
-  private final Kernel kernel;
+  /** The first rows of the blocks that can be copied in vectors. */
+  private final BitSet inVectors = new BitSet();
+
+  private final int panel;
+  private final int depthsPerStep;
+  private final Plane patterns;
+  private final Kernel byVectors;
+  private final Kernel byNumbers;
 
   PackTask(Pack pack, Species species) {
     Product product = pack.product();
@@ -53,7 +66,7 @@ final class PackTask implements Task {
     stretch = offsets.length > 1 && offsets[1] == 1 ? STRETCH : depths.length;
     starts = new int[planes * rows];
     Arrays.fill(starts, left.address());
-    signs = Plane.zeros(species.precision(), starts.length);
+    signs = Plane.zeros(species.precision(), starts.length + species.lanes());
     for (Product.Term term : product.terms()) {
       for (int row = 0; row < rows; row++) {
         int real = Math.min(row, realRows - 1);
@@ -64,29 +77,61 @@ final class PackTask implements Task {
         }
       }
     }
-    kernel = Kernels.of(new PackRecipe(species.scalar(), block));
+    int lanes = species.lanes();
+    boolean worthwhile = block <= lanes && 3 * block > lanes && product.work() / product.count(COLUMN) >= FEW;
+    boolean along =
+        stretch == depths.length
+            && IntStream.range(0, depths.length / lanes).allMatch(step -> runsOn(depths, step * lanes, lanes));
+    for (int row = 0; worthwhile && row < starts.length; row += block) {
+      inVectors.set(row, along || runsOn(starts, row, block));
+    }
+    PackRecipe numbers = new PackRecipe(species.scalar(), block, PackRecipe.Way.NUMBERS);
+    PackRecipe vectors =
+        inVectors.isEmpty() ? numbers : new PackRecipe(species, block, along ? PackRecipe.Way.ALONG : PackRecipe.Way.ACROSS);
+    panel = Pack.panel(planes * depths.length, block);
+    depthsPerStep = vectors.depths();
+    patterns = Squares.patterns(species);
+    byVectors = Kernels.of(vectors);
+    byNumbers = Kernels.of(numbers);
+  }
+
+  private static boolean runsOn(int[] places, int from, int count) {
+    return IntStream.range(1, count).allMatch(index -> places[from + index] == places[from] + index);
   }
 
   @Override
   public void run(Memory memory, int share, int shares) {
-    Object from = memory.plane(source).array();
-    Object to = memory.plane(packed.region()).array();
-    int[] call = memory.integers(PackRecipe.DEPTH_TO + 1);
     int blocks = rows / block;
     int first = Task.start(batches.length * blocks, share, shares);
     int last = Task.start(batches.length * blocks, share + 1, shares);
     for (int plane = 0; plane < planes; plane++) {
       for (int depth = 0; depth < depths.length; depth += stretch) {
-        call[PackRecipe.DEPTH_FROM] = depth;
-        call[PackRecipe.DEPTH_TO] = Math.min(depths.length, depth + stretch);
         for (int item = first; item < last; item++) {
-          call[PackRecipe.ROW] = plane * rows + item % blocks * block;
-          call[PackRecipe.SHIFT] = batches[item / blocks];
-          call[PackRecipe.TARGET] =
-              packed.address() + (item * planes + plane) * depths.length * block;
-          kernel.run(from, to, signs.array(), to, depths, starts, call);
+          copy(memory, plane, item, depth, Math.min(depths.length, depth + stretch));
         }
       }
+    }
+  }
+
+  private void copy(Memory memory, int plane, int item, int depthFrom, int depthTo) {
+    Object from = memory.plane(source).array();
+    Object to = memory.plane(packed.region()).array();
+    int[] call = memory.integers(PackRecipe.STEP_TO + 1);
+    int batch = item * block / rows;
+    int row = plane * rows + item * block - batch * rows;
+    call[PackRecipe.ROW] = row;
+    call[PackRecipe.SHIFT] = batches[batch];
+    call[PackRecipe.TARGET] = packed.address() + item * panel + plane * depths.length * block;
+    int steps = inVectors.get(row) ? depthTo / depthsPerStep : 0;
+    if (steps > 0) {
+      call[PackRecipe.STEP_FROM] = depthFrom / depthsPerStep;
+      call[PackRecipe.STEP_TO] = steps;
+      byVectors.run(from, to, signs.array(), patterns.array(), depths, starts, call);
+    }
+    if (steps * depthsPerStep < depthTo) {
+      call[PackRecipe.STEP_FROM] = Math.max(depthFrom, steps * depthsPerStep);
+      call[PackRecipe.STEP_TO] = depthTo;
+      byNumbers.run(from, to, signs.array(), patterns.array(), depths, starts, call);
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * gathered into blocks that stay in cache.
  */
 final class Stretches {
-  private static final int BLOCK_VECTORS = 256;
+  private static final int BLOCK_VECTORS = 128;
 
   final int[] table;
   final int[] blockEnds;

@@ -9,9 +9,9 @@ import dev.argand.plugin.vector.Emitter.Table;
 import dev.argand.plugin.vector.Emitter.Value;
 
 /**
- * Transposes a strip of square blocks in registers, by swapping ever smaller quarters.
+ * Transposes a strip of square blocks.
  *
- * <p>The arrays are the source, the target and the {@link #patterns}. The first table has the
+ * <p>The arrays are the source, the target and the {@link Squares#patterns}. The first table has the
  * source's offset for each column of the target, and the second the first column of each block.
  */
 record TransposeRecipe(Species species) implements Kernel.Recipe {
@@ -19,16 +19,6 @@ record TransposeRecipe(Species species) implements Kernel.Recipe {
   static final int TARGET = 1;
   static final int TARGET_STRIDE = 2;
   static final int BLOCKS = 3;
-
-  /** For each distance of a swap, a vector of each lane's partner. */
-  Plane patterns() {
-    int lanes = species.lanes();
-    Plane patterns = Plane.zeros(species.precision(), lanes * lanes);
-    for (int index = 0; index < patterns.length(); index++) {
-      patterns.set(index, (index % lanes) ^ (index / lanes));
-    }
-    return patterns;
-  }
 
   @Override
   public void emit(Emitter code) {
@@ -50,22 +40,7 @@ record TransposeRecipe(Species species) implements Kernel.Recipe {
             lines[line] =
                 code.load(source, from.plus(code.read(Table.FIRST, column.plus(Int.of(line)))));
           }
-          Value own = code.load(patterns, Int.of(0));
-          for (int distance = 1; distance < lanes; distance *= 2) {
-            Value partner = code.load(patterns, Int.of(distance * lanes));
-            Value upper = code.apply(Operator.LESS, partner, own);
-            for (int line = 0; line < lanes; line++) {
-              if ((line & distance) == 0) {
-                Value crossing =
-                    code.permute(
-                        code.apply(Operator.SELECT, upper, lines[line], lines[line + distance]),
-                        partner);
-                lines[line] = code.apply(Operator.SELECT, upper, crossing, lines[line]);
-                lines[line + distance] =
-                    code.apply(Operator.SELECT, upper, lines[line + distance], crossing);
-              }
-            }
-          }
+          Squares.transpose(code, patterns, lines);
           for (int line = 0; line < lanes; line++) {
             code.store(target, to.plus(column).plus(stride.times(Int.of(line))), lines[line]);
           }

@@ -19,7 +19,8 @@ final class TransposeTask implements Task {
   private final int[] columns;
   private final int[] blocks;
   private final int[] strips;
-  private final Plane patterns;
+  private final int items;
+ private final Plane patterns;
   private final Kernel kernel;
 
   TransposeTask(Loop copy, Transposition axes, Species species) {
@@ -30,9 +31,9 @@ final class TransposeTask implements Task {
     columns = axes.alongTarget().offsets(0);
     blocks = starts(columns.length, species.lanes());
     strips = starts(along.size(), species.lanes());
-    TransposeRecipe recipe = new TransposeRecipe(species);
-    patterns = recipe.patterns();
-    kernel = Kernels.of(recipe);
+    items = rest.count() * strips.length;
+ patterns = Squares.patterns(species);
+ kernel = Kernels.of(new TransposeRecipe(species));
   }
 
   /** Where each block starts; the last steps back to fit. */
@@ -49,7 +50,7 @@ final class TransposeTask implements Task {
     int[] call = memory.integers(TransposeRecipe.BLOCKS + 1);
     call[TransposeRecipe.TARGET_STRIDE] = along.stride(1);
     call[TransposeRecipe.BLOCKS] = blocks.length;
-    int items = rest.count() * strips.length;
+    
     for (int item = Task.start(items, share, shares), end = Task.start(items, share + 1, shares);
         item < end;
         item++) {

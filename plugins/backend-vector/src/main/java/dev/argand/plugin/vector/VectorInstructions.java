@@ -146,8 +146,15 @@ final class VectorInstructions extends Instructions {
     code.invokevirtual(MASK, "and", MethodTypeDesc.of(MASK, MASK));
   }
 
-  void selectFrom() {
-    code.invokevirtual(numbers, "selectFrom", MethodTypeDesc.of(numbers, VECTOR));
+  /** On integers, since AVX2 cannot permute doubles and a float as an index is slow to convert. */
+  void permute(Runnable value, Runnable indices) {
+    ClassDesc ints = type("IntVector");
+    for (Runnable operand : new Runnable[] {indices, value}) {
+      operand.run();
+      code.invokevirtual(VECTOR, "reinterpretAsInts", MethodTypeDesc.of(ints));
+    }
+    code.invokevirtual(ints, "selectFrom", MethodTypeDesc.of(ints, VECTOR));
+    code.invokevirtual(VECTOR, species.isSingle() ? "reinterpretAsFloats" : "reinterpretAsDoubles", MethodTypeDesc.of(numbers));
   }
 
   @Override

@@ -33,8 +33,8 @@ record VectorTarget(Species species) implements Target.Simd {
   }
 
   @Override
-  public int block(int rows, int depth) {
-    return OuterShape.rowsFor(rows, depth); }
+  public int block(int rows) {
+    return OuterShape.rowsFor(rows); }
 
   @Override
   public Task bind(Loop loop) {

@@ -1,5 +1,6 @@
 package dev.argand.plugin.layers.fourier;
 
+import java.util.stream.IntStream;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
@@ -74,8 +75,10 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
           new Dft(length, -1, 0, band.negatives(), 1.0 / length)
               .along(spectrum, axis, band.count());
     }
+    // With the frequencies first, the gradient at each is a matrix of its own.
+    Node matrices = weight.permute(IntStream.range(0, rank + 2).map(axis -> (axis + 2) % (rank + 2)).toArray());
     String modes = "xyz".substring(0, rank);
-    Node y = Node.contract("oi%1$s,i%1$s->o%1$s".formatted(modes), weight, spectrum);
+    Node y = Node.contract("%1$soi,i%1$s->o%1$s".formatted(modes), matrices, spectrum);
     for (int axis = 1; axis <= rank; axis++) {
       int length = x.shape().get(axis);
       Band band = bands.get(axis - 1).on(length);
