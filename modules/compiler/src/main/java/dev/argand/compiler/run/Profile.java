@@ -159,7 +159,6 @@ final class Profile {
       int whole = (tile + lanes / 2) / lanes * lanes;
       tile = whole > 0 && perWorker % whole == 0 ? whole : 1;
     }
-    tile = Integer.getInteger("tile", tile);
     int tiles = Math.ceilDiv(batch, tile);
     int workers = 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1;
     return new Tiling(tile, workers, shares, tiles == workers);

@@ -5,6 +5,7 @@ import static dev.argand.compiler.loop.Product.Role.COLUMN;
 import static dev.argand.compiler.loop.Product.Role.DEPTH;
 import static dev.argand.compiler.loop.Product.Role.ROW;
 
+import com.google.common.primitives.Ints;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
@@ -25,7 +26,7 @@ final class OuterProductTask implements Task {
   private static final int COLUMN_BYTES = 24 << 10;
 
   /** The packed rows of one block should stay in the second. */
-  private static final int ROW_BYTES = 256 << 10;
+  private static final int ROW_BYTES = 128 << 10;
 
   private final Access right;
   private final Access result;
@@ -34,7 +35,9 @@ final class OuterProductTask implements Task {
   private final int vectors;
   private final int[] depths;
   private final int[] rows;
-  private final int[] columns;
+  private final int[] places;
+ private final int groups;
+ private final int groupStep;
   private final int[] rightBatches;
   private final int[] resultBatches;
   private final int panel;
@@ -60,8 +63,7 @@ final class OuterProductTask implements Task {
     rightBatches = product.offsets(BATCH, right);
     resultBatches = product.offsets(BATCH, result);
     vectors = Math.min(OuterShape.vectors(block, species), Math.ceilDiv(product.count(COLUMN), species.lanes()));
-    columns =
-        columns(
+    int[] columns = columns(
             Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
             species.lanes(),
             vectors);
@@ -72,7 +74,10 @@ final class OuterProductTask implements Task {
     int passes = Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes()));
     stepsPerPass = Math.max(1, Math.ceilDiv(steps, passes));
     rowStep = Math.max(1, ROW_BYTES / (panel / passes * species.precision().bytes())) * block;
-    boolean adjacent =
+    places = Ints.concat(rows, columns);
+ groups = columns.length / (2 * vectors);
+ groupStep = Math.ceilDiv(groups, Math.ceilDiv(groups, Math.max(1, COLUMN_BYTES / (vectors * species.bytes()) / depths.length)));
+ boolean adjacent =
         IntStream.range(0, columns.length)
             .allMatch(at -> at / 2 % vectors == 0 || columns[at] == columns[at - 2] + species.lanes());
     first = Kernels.of(new OuterRecipe(species, block, vectors, adjacent, lead, steps == 0 ? 0 : unroll, product.accumulates()));
@@ -116,7 +121,7 @@ final class OuterProductTask implements Task {
 
   @Override
   public void run(Memory memory, int share, int shares) {
-    int groups = columns.length / (2 * vectors);
+    
     int blocks = rows.length / block;
     boolean byRows = blocks > groups;
     int items = byRows ? blocks : groups;
@@ -137,12 +142,13 @@ final class OuterProductTask implements Task {
 
   private void multiply(
       Memory memory, int batch, int rowFrom, int rowTo, int groupFrom, int groupTo) {
-    int[] call = memory.integers(OuterRecipe.VECTORS + 2 * vectors);
+    int[] call = memory.integers(OuterRecipe.PAIRS + 1);
     Object a = memory.plane(packed.region()).array();
     Object b = memory.plane(right.buffer().region()).array();
     Object c = memory.plane(result.buffer().region()).array();
-    int rightStart = memory.address(right) + rightBatches[batch];
-    int resultStart = memory.address(result) + resultBatches[batch];
+    call[OuterRecipe.RIGHT] = memory.address(right) + rightBatches[batch];
+    call[OuterRecipe.RESULT] = memory.address(result) + resultBatches[batch];
+    call[OuterRecipe.PAIRS] = rows.length;
     
  call[OuterRecipe.PACKED_BLOCK] = panel;
     for (int row = rowFrom; row < rowTo; row += rowStep) {
@@ -153,13 +159,10 @@ final class OuterProductTask implements Task {
         call[OuterRecipe.DEPTH] = lead + step * unroll;
         call[OuterRecipe.STEPS] = Math.min(stepsPerPass, steps - step);
         Kernel kernel = step == 0 ? first : later;
-        for (int group = groupFrom; group < groupTo; group++) {
-          for (int index = 0; index < 2 * vectors; index += 2) {
-            call[OuterRecipe.VECTORS + index] = rightStart + columns[2 * vectors * group + index];
-            call[OuterRecipe.VECTORS + index + 1] =
-                resultStart + columns[2 * vectors * group + index + 1];
-          }
-          kernel.run(a, b, c, c, depths, rows, call);
+        for (int group = groupFrom; group < groupTo; group += groupStep) {
+ call[OuterRecipe.GROUP_FROM] = group;
+ call[OuterRecipe.GROUP_TO] = Math.min(groupTo, group + groupStep);
+ kernel.run(a, b, c, c, depths, places, call);
         }
       }
     }

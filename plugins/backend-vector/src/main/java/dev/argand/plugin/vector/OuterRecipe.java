@@ -1,5 +1,6 @@
 package dev.argand.plugin.vector;
 
+import java.util.ArrayList;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.plugin.vector.Emitter.Array;
 import dev.argand.plugin.vector.Emitter.Counter;
@@ -7,14 +8,15 @@ import dev.argand.plugin.vector.Emitter.Int;
 import dev.argand.plugin.vector.Emitter.Table;
 import dev.argand.plugin.vector.Emitter.Value;
 import java.util.List;
-import java.util.stream.IntStream;
+
 
 /**
  * The matrix kernel: for each block of packed rows, sums their outer products with a few vectors of
  * columns in registers.
  *
  * <p>The arrays are the packed left factor, the right factor and the result. The first table has
- * the right factor's offset at each depth, and the second the result's at each row.
+ * the right factor's offset at each depth, and the second the result's at each row and then,
+ * for each vector of columns, the pair of its offsets in the right factor and the result.
  *
  * @param adjacent whether each vector follows the one before, in the right factor and the result
  * @param lead the first few depths, which come before the steps
@@ -29,36 +31,51 @@ record OuterRecipe(Species species, int rows, int vectors, boolean adjacent, int
   static final int ROW_FROM = 4;
   static final int ROW_TO = 5;
 
-  /** From here on, each vector's start in the right factor and in the result. */
-  static final int VECTORS = 6;
+  static final int GROUP_FROM = 6;
+  static final int GROUP_TO = 7;
+  static final int RIGHT = 8;
+  static final int RESULT = 9;
+
+  /** Where the second table's pairs start. */
+  static final int PAIRS = 10;
 
   @Override
   public void emit(Emitter code) {
     Counter packed = code.argument(PACKED);
-    Factors factors = new Factors(code, code.array(0), code.array(1), starts(code, VECTORS));
+    Array left = code.array(0);
+    Array right = code.array(1);
+    Counter depth = code.argument(DEPTH);
+    Counter steps = code.argument(STEPS);
+    // With the rows outside, HotSpot checks the bounds of a block's weights once for all columns.
     code.loop(
         code.argument(ROW_FROM),
         code.argument(ROW_TO),
         Int.of(rows),
         row -> {
-          Accumulators sums = new Accumulators(code, rows, vectors);
-          multiply(factors, sums, Int.of(0), packed, lead);
-          if (unroll > 0) {
-            Counter depth = code.argument(DEPTH);
-            Counter weights = code.counter(packed.plus(depth.times(Int.of(rows))));
-            code.loop(
-                Int.of(0),
-                code.argument(STEPS),
-                Int.of(1),
-                step ->
-                    multiply(
-                        factors,
-                        sums,
-                        code.counter(step.times(Int.of(unroll)).plus(depth)),
-                        code.counter(step.times(Int.of(unroll * rows)).plus(weights)),
-                        unroll));
-          }
-          store(code, sums, row);
+          Counter weights = code.counter(packed.plus(depth.times(Int.of(rows))));
+          code.loop(
+              code.argument(GROUP_FROM),
+              code.argument(GROUP_TO),
+              Int.of(1),
+              group -> {
+                Factors factors = new Factors(code, left, right, starts(code, group, 0));
+                Accumulators sums = new Accumulators(code, rows, vectors);
+                multiply(factors, sums, Int.of(0), packed, lead);
+                if (unroll > 0) {
+                  code.loop(
+                      Int.of(0),
+                      steps,
+                      Int.of(1),
+                      step ->
+                          multiply(
+                              factors,
+                              sums,
+                              code.counter(step.times(Int.of(unroll)).plus(depth)),
+                              code.counter(step.times(Int.of(unroll * rows)).plus(weights)),
+                              unroll));
+                }
+                store(code, sums, row, starts(code, group, 1));
+              });
           code.assign(packed, packed.plus(code.argument(PACKED_BLOCK)));
         });
   }
@@ -76,17 +93,22 @@ record OuterRecipe(Species species, int rows, int vectors, boolean adjacent, int
     }
   }
 
-  private List<Int> starts(Emitter code, int argument) {
-    Counter first = code.argument(argument);
-    return IntStream.range(0, vectors)
-        .mapToObj(vector -> adjacent ? first.plus(Int.of(vector * species.lanes())) : code.argument(argument + 2 * vector))
-        .toList();
+  /** Where a group's vectors start: on side 0 in the right factor, on side 1 in the result. */
+  private List<Int> starts(Emitter code, Counter group, int side) {
+    Counter pairs = code.counter(group.times(Int.of(2 * vectors)).plus(code.argument(PAIRS)));
+    Counter origin = code.argument(RIGHT + side);
+    List<Int> starts = new ArrayList<>();
+    for (int vector = 0; vector < vectors; vector++) {
+      starts.add(
+          adjacent && vector > 0
+              ? starts.getFirst().plus(Int.of(vector * species.lanes()))
+              : code.counter(origin.plus(code.read(Table.SECOND, pairs.plus(Int.of(2 * vector + side))))));
+    }
+    return starts;
   }
 
   /** Rows and vectors may repeat or overlap, so all old values are read before any is replaced. */
-  private void store(Emitter code, Accumulators sums, Counter row) {
-    Array result = code.array(2);
-    List<Int> places = starts(code, VECTORS + 1);
+  private void store(Emitter code, Accumulators sums, Counter row, List<Int> places) { Array result = code.array(2);
     Value[] totals = new Value[rows * vectors];
     for (boolean reads : new boolean[] {true, false}) {
       for (int i = 0; i < rows; i++) {

@@ -7,7 +7,7 @@ final class OuterShape {
   private static final int MOST_ROWS = 6;
 
   /** By the rows in a block: the kernel's speed, in proportion. */
-  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 11};
+  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12};
 
   private OuterShape() {}
 
