@@ -47,7 +47,12 @@ public final class Access {
 
   /** Roughly how many machine operations a load or store takes, with its indexing. */
   public int cost() {
-    return Arrays.stream(strides).allMatch(stride -> stride == 0) ? 1 : 3;
+    for (int stride : strides) {
+      if (stride != 0) {
+        return 3;
+      }
+    }
+    return 1;
   }
 
   /** The same strides from a place {@code distance} further on. */

@@ -41,7 +41,11 @@ public final class Axes {
 
     /** {@code count} points along this axis, {@code step} apart. */
     public Axis every(int step, int count) {
-      return new Axis(count, Arrays.stream(strides).map(stride -> stride * step).toArray());
+      Axis spaced = new Axis(count, strides);
+      for (int access = 0; access < strides.length; access++) {
+        spaced.strides[access] *= step;
+      }
+      return spaced;
     }
   }
 
@@ -61,13 +65,14 @@ public final class Axes {
   public static Axes of(Shape space, int[] chosen, List<Access> accesses) {
     List<Axis> merged = new ArrayList<>();
     for (int index : chosen) {
-      Axis axis =
-          new Axis(
-              space.get(index),
-              accesses.stream().mapToInt(access -> access.stride(index)).toArray());
-      if (axis.size == 1) {
+      if (space.get(index) == 1) {
         continue;
       }
+      int[] strides = new int[accesses.size()];
+      for (int access = 0; access < strides.length; access++) {
+        strides[access] = accesses.get(access).stride(index);
+      }
+      Axis axis = new Axis(space.get(index), strides);
       boolean continues =
           !merged.isEmpty()
               && Arrays.equals(merged.getLast().strides, axis.every(axis.size, 1).strides)

@@ -27,7 +27,12 @@ public final class Buffer {
   private int address = -1;
 
   private Buffer(
-      Region region, int size, int pitch, int workerStride, int stripStride, @Nullable Buffer owner) {
+      Region region,
+      int size,
+      int pitch,
+      int workerStride,
+      int stripStride,
+      @Nullable Buffer owner) {
     this.region = region;
     this.size = size;
     this.pitch = pitch;

@@ -1,18 +1,13 @@
 package dev.argand.compiler.loop;
 
+import com.google.common.collect.Lists;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
-/**
- * At each point of a space, in any order: evaluates every value, and then stores them all.
- *
- * @param space the sizes of the axes
- * @param stores what is computed and where it goes
- */
-public record Loop(Shape space, List<Store> stores) implements Statement {
+/** At each point of a space, in any order: evaluates every value, and then stores them all. */
+public final class Loop implements Statement {
   /** How a value meets what its place holds. */
   public enum Mode {
     /** Replaces it. */
@@ -32,9 +27,49 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
    */
   public record Store(Access target, Expr value, Mode mode) {}
 
+  private final Shape space;
+  private final List<Store> stores;
+
+  // Every pass asks for these, and finding them means walking the expressions.
+  private final List<Access> reads;
+  private final List<Access> writes;
+  private final int cost;
+
+  /** A loop over a space, with what is computed and where it goes. */
+  public Loop(Shape space, List<Store> stores) {
+    this.space = space;
+    this.stores = List.copyOf(stores);
+    List<Access> loaded = new ArrayList<>();
+    List<Access> stored = new ArrayList<>();
+    int total = 0;
+    for (Expr term : Expr.terms(values())) {
+      total += term.cost();
+      if (term.isLoad()) {
+        loaded.add(term.access());
+      }
+    }
+    for (Store store : stores) {
+      total += store.target.cost();
+      stored.add(store.target);
+    }
+    reads = List.copyOf(loaded);
+    writes = List.copyOf(stored);
+    cost = total;
+  }
+
+  @Override
+  public Shape space() {
+    return space;
+  }
+
+  /** What is computed and where it goes. */
+  public List<Store> stores() {
+    return stores;
+  }
+
   /** The value of each store. */
   public List<Expr> values() {
-    return stores.stream().map(Store::value).toList();
+    return List.copyOf(Lists.transform(stores, Store::value));
   }
 
   /** This loop with {@code rule} applied to each subexpression, arguments first. */
@@ -59,9 +94,7 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
 
   /** The longest stretch of points over which every access is contiguous or constant. */
   public int contiguousRun() {
-    return Axes.of(space, accesses())
-        .list()
-        .stream()
+    return Axes.of(space, accesses()).list().stream()
         .filter(Axes.Axis::suitsLanes)
         .mapToInt(Axes.Axis::size)
         .max()
@@ -70,18 +103,17 @@ public record Loop(Shape space, List<Store> stores) implements Statement {
 
   @Override
   public List<Access> reads() {
-    return Expr.terms(values()).stream().filter(Expr::isLoad).map(Expr::access).toList();
+    return reads;
   }
 
   @Override
   public List<Access> writes() {
-    return stores.stream().map(Store::target).toList();
+    return writes;
   }
 
   @Override
   public int cost() {
-    return writes().stream().mapToInt(Access::cost).sum()
-        + Expr.terms(values()).stream().mapToInt(Expr::cost).sum();
+    return cost;
   }
 
   @Override

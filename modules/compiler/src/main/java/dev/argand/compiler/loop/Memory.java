@@ -19,9 +19,9 @@ public final class Memory {
   private final Plane scratch;
   private final int worker;
   private Plane tile;
- private long seed;
- private int firstSample;
- private int strip;
+  private long seed;
+  private int firstSample;
+  private int strip;
   private int[] integers = new int[64];
 
   /** The memory of one worker, which adds its sums over the batch into copy {@code worker}. */
@@ -51,7 +51,7 @@ public final class Memory {
       case STATE -> state;
       case SHARED -> shared;
       case TILE -> tile;
- case STRIP -> scratch;
+      case STRIP -> scratch;
     };
   }
 

@@ -1,8 +1,8 @@
 package dev.argand.compiler.loop;
 
-import java.util.function.UnaryOperator;
 import dev.argand.core.Shape;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -80,7 +80,7 @@ public record Product(
   }
 
   /** What an axis does. */
- public Role role(int axis) {
+  public Role role(int axis) {
     if (result.getFirst().stride(axis) == 0) {
       return Role.DEPTH;
     }
@@ -90,6 +90,18 @@ public record Product(
     return right.getFirst().stride(axis) == 0 ? Role.ROW : Role.BATCH;
   }
 
+  /** One term as a product of its own. */
+  public Product only(Term term) {
+    return new Product(
+        space,
+        List.of(left.get(term.left)),
+        List.of(right.get(term.right)),
+        List.of(result.get(term.result)),
+        List.of(new Term(0, 0, 0, term.negated)),
+        accumulates,
+        form);
+  }
+
   /** The same product in another form. */
   public Product in(Form other) {
     return new Product(space, left, right, result, terms, accumulates, other);
@@ -97,7 +109,14 @@ public record Product(
 
   /** The same product over another space, with the right factor and the result changed to suit. */
   public Product over(Shape other, UnaryOperator<Access> change) {
-    return new Product(other, left, right.stream().map(change).toList(), result.stream().map(change).toList(), terms, accumulates, form);
+    return new Product(
+        other,
+        left,
+        right.stream().map(change).toList(),
+        result.stream().map(change).toList(),
+        terms,
+        accumulates,
+        form);
   }
 
   @Override

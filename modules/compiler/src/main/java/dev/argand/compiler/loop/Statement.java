@@ -1,7 +1,7 @@
 package dev.argand.compiler.loop;
 
-import java.util.stream.Stream;
 import dev.argand.core.Shape;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One step of a lowered graph, over a space whose last axis is the sample within the tile. */
@@ -17,7 +17,9 @@ public sealed interface Statement permits Loop, Product, Pack, Noise, Strips {
 
   /** The memory that it reads, then that which it writes. */
   default List<Access> accesses() {
-    return Stream.concat(reads().stream(), writes().stream()).toList();
+    List<Access> all = new ArrayList<>(reads());
+    all.addAll(writes());
+    return all;
   }
 
   /** Roughly how many operations it takes at each point. */

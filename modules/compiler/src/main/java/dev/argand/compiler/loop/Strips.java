@@ -44,7 +44,10 @@ public record Strips(int count, List<Statement> body, List<Statement> last, bool
   public Strips forSamples(int samples) {
     List<List<Statement>> both =
         Stream.of(body, last)
-            .map(list -> list.stream().map(each -> each.sumsSamples() ? each.forSamples(samples) : each).toList())
+            .map(list ->
+                list.stream()
+                    .map(each -> each.sumsSamples() ? each.forSamples(samples) : each)
+                    .toList())
             .toList();
     return new Strips(count, both.getFirst(), both.getLast(), independent);
   }

@@ -32,11 +32,16 @@ final class Contractions {
   private final Listing listing;
   private final LoopWriter loops;
   private final Target target;
- private final double sharedCost;
+  private final double sharedCost;
 
   Contractions(
-      Values values, Destinations destinations, Listing listing, LoopWriter loops, Target target, double sharedCost) {
- this.sharedCost = sharedCost;
+      Values values,
+      Destinations destinations,
+      Listing listing,
+      LoopWriter loops,
+      Target target,
+      double sharedCost) {
+    this.sharedCost = sharedCost;
     this.values = values;
     this.destinations = destinations;
     this.listing = listing;

@@ -189,11 +189,9 @@ final class Destinations {
 
   private void passOnSum(Node node) {
     if (node.primitive() instanceof Primitive.BatchSum) {
-      int stride =
-          Memory.inOddLines(node.shape().size() + Memory.SLACK);
+      int stride = Memory.inOddLines(node.shape().size() + Memory.SLACK);
       List<Buffer> buffers =
-          Stream.generate(
-                  () -> Buffer.perWorker(Shape.of(workers, stride).size(), stride))
+          Stream.generate(() -> Buffer.perWorker(Shape.of(workers, stride).size(), stride))
               .limit(node.domain().parts())
               .toList();
       accumulators.addAll(buffers);

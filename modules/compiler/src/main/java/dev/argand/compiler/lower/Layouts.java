@@ -13,7 +13,6 @@ import java.util.Optional;
  * stride 0, so equal accesses compare equal.
  */
 public final class Layouts {
-  
 
   private Layouts() {}
 
@@ -35,7 +34,9 @@ public final class Layouts {
     while (outer < strides.length - 1 && space.get(outer) == 1) {
       outer++;
     }
-    if (region == Buffer.Region.TILE && strides[outer] > 0 && strides[outer] % (4 * Memory.LINE) == 0) {
+    if (region == Buffer.Region.TILE
+        && strides[outer] > 0
+        && strides[outer] % (4 * Memory.LINE) == 0) {
       strides[outer] += Memory.LINE;
       size = Shape.of(space.get(outer), strides[outer]).size();
     }

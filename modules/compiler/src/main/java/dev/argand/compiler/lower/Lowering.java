@@ -43,18 +43,28 @@ public final class Lowering {
   private final Map<Computed, Expr> computed = new HashMap<>();
 
   private Lowering(
-      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) { this.state = state; workers = tiling.workers(); destinations = new Destinations(flat, tiling.tile(), workers);
+      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
+    this.state = state;
+    workers = tiling.workers();
+    destinations = new Destinations(flat, tiling.tile(), workers);
     listing = new Listing(flat.nodes());
     loops = new LoopWriter(listing, target);
     values = new Values(destinations, listing, loops);
     // A copy of the weights serves every tile, and every run until they change.
- contractions = new Contractions(values, destinations, listing, loops, target, tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05);
+    contractions =
+        new Contractions(
+            values,
+            destinations,
+            listing,
+            loops,
+            target,
+            tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05);
   }
 
   /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
   public static Program lower(
       FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
- Lowering lowering = new Lowering(flat, state, target, tiling);
+    Lowering lowering = new Lowering(flat, state, target, tiling);
     flat.nodes().forEach(lowering::lower);
     return lowering.finish(flat.graph(), target, tiling);
   }
@@ -88,7 +98,12 @@ public final class Lowering {
                 target instanceof Target.Simd simd ? Fusion.fuse(stretch, simd) : stretch),
             kept);
     if (target instanceof Target.Simd simd) {
-      phases = StripMining.apply(phases, Stream.concat(kept.stream(), buffers(inputs)).toList(), simd.cached(), workers == 1 ? tiling.shares() : 1);
+      phases =
+          StripMining.apply(
+              phases,
+              Stream.concat(kept.stream(), buffers(inputs)).toList(),
+              simd.cached(),
+              workers == 1 ? tiling.shares() : 1);
     }
     Allocation allocation =
         Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
@@ -99,7 +114,8 @@ public final class Lowering {
         destinations.accumulators(),
         batchSize,
         allocation.size(Buffer.Region.SHARED),
-        allocation.size(Buffer.Region.TILE), allocation.size(Buffer.Region.STRIP));
+        allocation.size(Buffer.Region.TILE),
+        allocation.size(Buffer.Region.STRIP));
   }
 
   private static Stream<Buffer> buffers(List<Program.Port> ports) {

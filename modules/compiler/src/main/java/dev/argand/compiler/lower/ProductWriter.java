@@ -10,6 +10,7 @@ import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Target;
@@ -25,15 +26,19 @@ final class ProductWriter {
   private static final double CYCLES_PER_TRANSPOSED_VECTOR = 8;
   private static final double CYCLES_PER_LANE_SUM = 16;
 
+  private static final int MANY = 48;
+  private static final int SAME_SETS = 16 * Memory.LINE;
+
   private final Listing listing;
   private final LoopWriter loops;
   private final Target.Simd target;
   private final int phase;
- private final double sharedCost;
+  private final double sharedCost;
 
   /** {@code sharedCost} is the part of a copy for the whole batch that one tile has to pay for. */
- ProductWriter(Listing listing, LoopWriter loops, Target.Simd target, int phase, double sharedCost) {
- this.sharedCost = sharedCost;
+  ProductWriter(
+      Listing listing, LoopWriter loops, Target.Simd target, int phase, double sharedCost) {
+    this.sharedCost = sharedCost;
     this.listing = listing;
     this.loops = loops;
     this.target = target;
@@ -66,7 +71,8 @@ final class ProductWriter {
     if (inner < outerCycles(outer)) {
       listing.add(phase, product);
     } else {
-      writeOuter(hasContiguousColumns(outer) ? outer : withCopiedRight(outer));
+      writeOuter(
+          hasContiguousColumns(outer) && !crowdsCache(outer) ? outer : withCopiedRight(outer));
     }
     return true;
   }
@@ -83,7 +89,7 @@ final class ProductWriter {
     if (run < target.lanes()) {
       return Double.POSITIVE_INFINITY;
     }
-    int rows = product.count(ROW) * product.result().size();
+    int rows = product.count(ROW) * product.left().size();
     int block = target.block(rows);
     boolean transposes = run(product, DEPTH, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
@@ -126,13 +132,21 @@ final class ProductWriter {
     return product.work() / run * Math.ceilDiv(run, target.lanes()) / 2;
   }
 
-  
   private double share(List<Access> planes) {
     return phaseOf(planes) == phase ? 1 : sharedCost;
   }
 
   private int phaseOf(List<Access> planes) {
     return planes.getFirst().buffer().region() == Buffer.Region.TILE ? phase : phase - phase % 2;
+  }
+
+  /** Whether the right factor's rows, which each block reads again, all share a few cache sets. */
+  private static boolean crowdsCache(Product product) {
+    return product.count(ROW) * product.result().size() >= MANY
+        && IntStream.of(product.axes(DEPTH))
+            .anyMatch(axis ->
+                product.space().get(axis) >= MANY
+                    && product.right().getFirst().stride(axis) % SAME_SETS == 0);
   }
 
   private boolean hasContiguousColumns(Product product) {
@@ -182,6 +196,11 @@ final class ProductWriter {
   }
 
   private void writeOuter(Product product) {
+    if (product.left().size() < product.right().size()) {
+      // Stacked, a real matrix on complex columns would be half zeros.
+      product.terms().forEach(term -> writeOuter(product.only(term)));
+      return;
+    }
     int rows = product.count(ROW) * product.result().size();
     int block = target.block(rows);
     int at = phaseOf(product.left());

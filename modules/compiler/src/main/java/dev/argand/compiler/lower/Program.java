@@ -25,7 +25,8 @@ public record Program(
     List<Buffer> accumulators,
     Buffer batchSize,
     int sharedSize,
-    int tileSize, int stripSize) {
+    int tileSize,
+    int stripSize) {
   /**
    * A value that enters or leaves.
    *

@@ -1,10 +1,10 @@
 package dev.argand.compiler.optimize;
 
 import com.google.common.collect.Streams;
-import dev.argand.compiler.loop.Memory;
-import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Strips;
 import dev.argand.core.Precision;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -74,8 +74,10 @@ public final class Allocation {
     if (!(statement instanceof Strips strips)) {
       return Stream.of(buffers);
     }
-    List<Buffer> held = buffers.stream().filter(buffer -> buffer.region() != Buffer.Region.STRIP).toList();
-    return Streams.concat(Stream.of(held), strips.body().stream().flatMap(Allocation::moments), Stream.of(held));
+    List<Buffer> held =
+        buffers.stream().filter(buffer -> buffer.region() != Buffer.Region.STRIP).toList();
+    return Streams.concat(
+        Stream.of(held), strips.body().stream().flatMap(Allocation::moments), Stream.of(held));
   }
 
   /** The length that a region's array needs. */
@@ -90,6 +92,7 @@ public final class Allocation {
   }
 
   private Arena arena(Buffer.Region region) {
-    return arenas.computeIfAbsent(region, _ -> new Arena(precision, region == Buffer.Region.STRIP ? Memory.SCRATCH : 0));
+    return arenas.computeIfAbsent(
+        region, _ -> new Arena(precision, region == Buffer.Region.STRIP ? Memory.SCRATCH : 0));
   }
 }

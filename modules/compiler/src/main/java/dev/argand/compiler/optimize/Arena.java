@@ -13,7 +13,6 @@ import java.util.TreeMap;
 
 /** Hands out addresses in one array. */
 public final class Arena {
-  
 
   private final TreeMap<Integer, Deque<Integer>> freeBySize = new TreeMap<>();
   private final Map<Buffer, Integer> held = new HashMap<>();
@@ -21,7 +20,7 @@ public final class Arena {
 
   /** An array of the given precision, empty but for its first {@code reserved} numbers. */
   public Arena(Precision precision, int reserved) {
-    end = reserved + Memory.firstAligned(precision);
+    end = (long) reserved + Memory.firstAligned(precision);
   }
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */

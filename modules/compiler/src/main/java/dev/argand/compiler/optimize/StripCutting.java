@@ -46,8 +46,8 @@ final class StripCutting {
   private final StripGroup group;
   private final long unit;
 
- /** Each strip reads all the weights again, and needs more columns if they are not in cache. */
- private final boolean spillsWeights;
+  /** Each strip reads all the weights again, and needs more columns if they are not in cache. */
+  private final boolean spillsWeights;
 
   private final Map<Buffer, Shrunk> shrunk = new HashMap<>();
   private final Map<Advancing, Buffer> advancing = new HashMap<>();
@@ -60,12 +60,15 @@ final class StripCutting {
     spillsWeights =
         group.members().stream()
                 .mapToDouble(member ->
-                    member.statement() instanceof Product product && product.form() instanceof Product.Outer outer
-                        ? outer.packed().size() : 0)
+                    member.statement() instanceof Product product
+                            && product.form() instanceof Product.Outer outer
+                        ? outer.packed().size()
+                        : 0)
                 .sum()
             > room;
     double touched = group.uses().keySet().stream().mapToDouble(Buffer::size).sum();
-    while (count() > 1 && (group.members().stream().anyMatch(this::isShort) || 2 * touched <= room * count())) {
+    while (count() > 1
+        && (group.members().stream().anyMatch(this::isShort) || 2 * touched <= room * count())) {
       units *= 2;
     }
   }
@@ -80,7 +83,8 @@ final class StripCutting {
   /** The numbers that the group both writes and reads, and so finds in cache. */
   double passed() {
     return group.uses().asMap().entrySet().stream()
-        .filter(entry -> entry.getValue().stream().map(use -> use.mode().isPresent()).distinct().count() > 1)
+        .filter(entry ->
+            entry.getValue().stream().map(use -> use.mode().isPresent()).distinct().count() > 1)
         .mapToDouble(entry -> entry.getKey().size())
         .sum();
   }
@@ -97,7 +101,10 @@ final class StripCutting {
       }
     }
     return new Strips(
-        count, statements(usual), statements(last), group.uses().values().stream().noneMatch(Use::sums));
+        count,
+        statements(usual),
+        statements(last),
+        group.uses().values().stream().noneMatch(Use::sums));
   }
 
   private long points(Member member) {
@@ -118,10 +125,12 @@ final class StripCutting {
     double numbers = (double) points(member);
     for (int axis = 0; axis < space.rank(); axis++) {
       int stride = Math.abs(access.stride(axis));
-      numbers *= stride > 0 && stride < Math.abs(access.stride(member.axis())) ? space.get(axis) : 1;
+      numbers *=
+          stride > 0 && stride < Math.abs(access.stride(member.axis())) ? space.get(axis) : 1;
     }
     if (member.statement() instanceof Product product) {
-      double columns = (double) points(member) * product.count(Product.Role.COLUMN) / length(member);
+      double columns =
+          (double) points(member) * product.count(Product.Role.COLUMN) / length(member);
       numbers = Math.min(numbers, spillsWeights ? columns / 4 : columns);
     }
     return numbers < SHORTEST || points(member) < (long) HALO_PART * member.halo();
@@ -146,7 +155,8 @@ final class StripCutting {
             .orElseThrow();
     int shorter = Memory.inOddLines(extent);
     return new Shrunk(
-        Buffer.ofRows(Buffer.Region.STRIP, Math.ceilDiv(buffer.size(), pitch) * shorter, shorter), pitch);
+        Buffer.ofRows(Buffer.Region.STRIP, Math.ceilDiv(buffer.size(), pitch) * shorter, shorter),
+        pitch);
   }
 
   private List<Statement> statements(ToIntFunction<Member> points) {
@@ -168,7 +178,8 @@ final class StripCutting {
     }
     int stride = access.stride(member.axis()) * (int) points(member);
     Buffer seen =
-        advancing.computeIfAbsent(new Advancing(access.buffer(), stride), key -> key.buffer.advancing(stride));
+        advancing.computeIfAbsent(
+            new Advancing(access.buffer(), stride), key -> key.buffer.advancing(stride));
     return new Access(seen, access.offset(), access.strides());
   }
 }

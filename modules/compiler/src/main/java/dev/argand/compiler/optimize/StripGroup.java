@@ -25,7 +25,12 @@ final class StripGroup {
    * @param rate its points along the axis in a strip, in proportion to those of the others
    * @param halo the further points that each strip computes again for its readers
    */
-  record Member(Statement statement, int axis, long rate, int halo) {}
+  record Member(Statement statement, int axis, long rate, int halo) {
+    /** In proportion to the number of strips that it has points for. */
+    double span() {
+      return (double) (statement.space().get(axis) - halo) / rate;
+    }
+  }
 
   /** One access of a member. A read has no mode. */
   record Use(Member member, Access access, Optional<Loop.Mode> mode) {
@@ -61,7 +66,9 @@ final class StripGroup {
   /** A group of one; unless {@code maySum}, no member may sum over the strips. */
   static Optional<StripGroup> of(Statement last, int axis, boolean maySum) {
     StripGroup group = new StripGroup(maySum);
-    return group.admit(new Member(last, axis, FIRST_RATE, 0)) ? Optional.of(group) : Optional.empty();
+    return group.admit(new Member(last, axis, FIRST_RATE, 0))
+        ? Optional.of(group)
+        : Optional.empty();
   }
 
   /** The members, in the order in which they run. */
@@ -78,7 +85,8 @@ final class StripGroup {
   boolean prepend(Statement statement) {
     List<Access> linking =
         statement.accesses().stream()
-            .filter(access -> uses.get(access.buffer()).stream().anyMatch(use -> use.mode.isEmpty()))
+            .filter(
+                access -> uses.get(access.buffer()).stream().anyMatch(use -> use.mode.isEmpty()))
             .toList();
     for (int axis = 0; axis < statement.space().rank() - 1; axis++) {
       for (Access access : linking) {
@@ -114,10 +122,12 @@ final class StripGroup {
         }
       }
     }
-    if (halo > 0 && !canRepeat(plain)) {
+    Member member = new Member(plain.statement, plain.axis, plain.rate, halo);
+    // One that covers only a part of the others, such as an edge, would leave few strips for all.
+    if ((halo > 0 && !canRepeat(member))
+        || (!members.isEmpty() && 2 * member.span() < members.getFirst().span())) {
       return false;
     }
-    Member member = new Member(plain.statement, plain.axis, plain.rate, halo);
     members.add(member);
     for (Use use : usesOf(member)) {
       if (use.access.buffer().region() == Buffer.Region.TILE || use.mode.isPresent()) {
@@ -139,7 +149,8 @@ final class StripGroup {
   private boolean canRepeat(Member member) {
     return member.statement instanceof Loop
         && usesOf(member).stream()
-            .noneMatch(use -> use.combines() || uses.get(use.access.buffer()).stream().anyMatch(Use::combines));
+            .noneMatch(use ->
+                use.combines() || uses.get(use.access.buffer()).stream().anyMatch(Use::combines));
   }
 
   private static boolean canCut(Statement statement, int axis) {
@@ -154,7 +165,8 @@ final class StripGroup {
     List<Use> found = new ArrayList<>();
     member.statement.reads().forEach(read -> found.add(new Use(member, read, Optional.empty())));
     if (member.statement instanceof Loop loop) {
-      loop.stores().forEach(store -> found.add(new Use(member, store.target(), Optional.of(store.mode()))));
+      loop.stores()
+          .forEach(store -> found.add(new Use(member, store.target(), Optional.of(store.mode()))));
     } else if (member.statement instanceof Product product) {
       Loop.Mode mode = product.accumulates() ? Loop.Mode.ADD : Loop.Mode.SET;
       product.writes().forEach(write -> found.add(new Use(member, write, Optional.of(mode))));

@@ -52,17 +52,24 @@ public final class StripMining {
         .flatMap(statement -> statement.accesses().stream())
         .forEach(access -> pass.uses.add(access.buffer()));
     return IntStream.range(0, phases.size())
-        .mapToObj(phase -> phase % 2 == 1 ? pass.mine(pass.mine(phases.get(phase), true), false) : phases.get(phase))
+        .mapToObj(phase ->
+            phase % 2 == 1
+                ? pass.mine(pass.mine(phases.get(phase), true), false)
+                : phases.get(phase))
         .toList();
   }
 
   /** Products gain most, and a chain of loops alone could take their neighbours away from them. */
- private List<Statement> mine(List<Statement> phase, boolean withProducts) {
+  private List<Statement> mine(List<Statement> phase, boolean withProducts) {
+    if (withProducts && phase.stream().noneMatch(Product.class::isInstance)) {
+      return phase;
+    }
     List<Statement> open = new ArrayList<>(phase);
     List<Statement> done = new ArrayList<>();
     while (!open.isEmpty()) {
       Statement last = open.removeLast();
-      done.add(best(last, open, withProducts).<Statement>map(found -> take(found, open)).orElse(last));
+      done.add(
+          best(last, open, withProducts).<Statement>map(found -> take(found, open)).orElse(last));
     }
     return List.copyOf(done.reversed());
   }
@@ -75,12 +82,15 @@ public final class StripMining {
             .distinct()
             .mapToLong(Buffer::size)
             .sum();
-    return IntStream.range(0, 4 * touched < room ? 0 : last.space().rank() - 1)
+    return IntStream.range(0, (withProducts ? 4 : 1) * touched < room ? 0 : last.space().rank() - 1)
         .boxed()
         .flatMap(axis -> StripGroup.of(last, axis, shares == 1).stream())
         .map(group -> grow(group, earlier))
- .filter(group -> !withProducts || group.members().stream().anyMatch(member -> member.statement() instanceof Product))
- .map(group -> new Candidate(group, new StripCutting(group, room)))
+        .filter(group ->
+            !withProducts
+                || group.members().stream()
+                    .anyMatch(member -> member.statement() instanceof Product))
+        .map(group -> new Candidate(group, new StripCutting(group, room)))
         .filter(found -> found.cutting.count() >= (shares == 1 ? 2 : STRIPS_PER_SHARE * shares))
         .filter(found -> 2 * found.cutting.passed() > room)
         .max(Comparator.comparingDouble(found -> found.cutting.passed()));

@@ -30,7 +30,9 @@ final class NoiseTask implements Task {
     target = noise.target();
     samples = noise.space().get(sampleAxis);
     sampleStride = target.stride(sampleAxis);
-    offsets = Axes.of(noise.space(), IntStream.range(0, sampleAxis).toArray(), List.of(target)).offsets(0);
+    offsets =
+        Axes.of(noise.space(), IntStream.range(0, sampleAxis).toArray(), List.of(target))
+            .offsets(0);
   }
 
   @Override
@@ -41,7 +43,12 @@ final class NoiseTask implements Task {
     int end = Task.start(draws, share + 1, shares);
     for (int from = Task.start(draws, share, shares); from < end; from += DRAWS_PER_TURN) {
       for (int lane = 0; lane < samples; lane++) {
-        fill(plane, target.address() + lane * sampleStride, mix(source + lane), from, Math.min(end, from + DRAWS_PER_TURN));
+        fill(
+            plane,
+            target.address() + lane * sampleStride,
+            mix(source + lane),
+            from,
+            Math.min(end, from + DRAWS_PER_TURN));
       }
     }
   }
@@ -52,7 +59,9 @@ final class NoiseTask implements Task {
       for (int piece = PER_DRAW - 1; piece >= 0; piece--) {
         // Past the end, a piece lands on the last entry, whose own piece comes after it.
         int entry = Math.min(draw * PER_DRAW + piece, offsets.length - 1);
-        plane.set(origin + offsets[entry], (int) (bits >>> (piece * BITS) & ((1 << BITS) - 1)) * (1f / (1 << BITS)));
+        plane.set(
+            origin + offsets[entry],
+            (int) (bits >>> (piece * BITS) & ((1 << BITS) - 1)) * (1f / (1 << BITS)));
       }
     }
   }

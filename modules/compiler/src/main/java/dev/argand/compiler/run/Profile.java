@@ -2,6 +2,7 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.graph.IndexMap;
@@ -11,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import dev.argand.core.Shape;
 
 /** What a graph asks of the machine for each sample, from which its tiling follows. */
 final class Profile {
@@ -33,8 +33,8 @@ final class Profile {
   private double largestWeights;
   private int row = 1;
   private boolean strided;
- private boolean windowed;
- private int positions = 1;
+  private boolean windowed;
+  private int positions = 1;
 
   Profile(List<Node> nodes, Target target) {
     lanes = target instanceof Target.Simd simd ? simd.lanes() : 16;
@@ -94,7 +94,7 @@ final class Profile {
       if (size >= largest) {
         largest = size;
         row = node.shape().rank() < 2 ? 1 : node.shape().get(node.shape().rank() - 1);
- positions = node.shape().rank() < 2 ? 1 : node.shape().from(1).size();
+        positions = node.shape().rank() < 2 ? 1 : node.shape().from(1).size();
       }
     }
   }
@@ -110,7 +110,8 @@ final class Profile {
 
   private static boolean transposes(IndexMap map, Shape source) {
     return map.axes().size() == source.rank()
-        && map.axes().stream().allMatch(axis -> axis.step() == 1 && axis.size() == source.get(axis.along()))
+        && map.axes().stream()
+            .allMatch(axis -> axis.step() == 1 && axis.size() == source.get(axis.along()))
         && innermost(source) > 0
         && map.axes().get(innermost(map.shape())).along() != innermost(source);
   }
@@ -134,8 +135,6 @@ final class Profile {
         && node.inputs().size() == 1
         && node.inputs().getFirst().primitive() instanceof Primitive.View;
   }
-
-  
 
   private static double products(Node node, Primitive.Contract labels) {
     double products = node.inputs().getFirst().shape().entries();

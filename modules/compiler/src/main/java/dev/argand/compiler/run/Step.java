@@ -16,9 +16,11 @@ record Step(Task task, int shares) {
 
   static Step of(Statement statement, Target target, int threads) {
     boolean divisible = !(statement instanceof Strips strips) || strips.independent();
-    return new Step(
-        bind(statement, target),
-        Math.clamp((long) (statement.work() / WORK_PER_SHARE), 1, divisible ? threads : 1));
+    return of(bind(statement, target), statement.work(), divisible ? threads : 1);
+  }
+
+  static Step of(Task task, double work, int threads) {
+    return new Step(task, Math.clamp((long) (work / WORK_PER_SHARE), 1, threads));
   }
 
   static Task bind(Statement statement, Target target) {

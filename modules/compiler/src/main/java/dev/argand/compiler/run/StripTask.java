@@ -1,9 +1,12 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
+import dev.argand.core.Shape;
+import java.util.List;
 
 /** Runs strips in order. Threads share the strips, not the statements within one. */
 final class StripTask implements Task {
@@ -15,9 +18,13 @@ final class StripTask implements Task {
     count = strips.count();
     body = strips.body().stream().map(each -> Step.bind(each, target)).toArray(Task[]::new);
     last =
-        strips.last().equals(strips.body())
+        spaces(strips.last()).equals(spaces(strips.body()))
             ? body
             : strips.last().stream().map(each -> Step.bind(each, target)).toArray(Task[]::new);
+  }
+
+  private static List<Shape> spaces(List<Statement> statements) {
+    return statements.stream().map(Statement::space).toList();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.argand.compiler.run;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.lower.Program;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
@@ -11,6 +12,9 @@ import java.util.stream.IntStream;
 
 /** Moves one part of some samples between a tensor and their places in a tile. */
 final class Transfer {
+  /** The numbers of a tile that stay in the first-level cache while each sample has its turn. */
+  private static final int TURN = 4096;
+
   private final int part;
   private final Access plane;
   private final int size;
@@ -38,39 +42,56 @@ final class Transfer {
         .toArray(Transfer[]::new);
   }
 
-  /** Fills a tile of {@code count} samples; {@code firsts} has each one's first index. */
-  void load(Tensor source, int[] firsts, int count, Memory memory) {
+  /**
+   * Does a share of filling a tile of {@code count} samples; {@code firsts} has each one's start.
+   */
+  void load(Tensor source, int[] firsts, int count, Memory memory, int share, int shares) {
     Plane target = memory.plane(plane.buffer().region());
-    for (int index = 0; index < starts.length; index++) {
-      int origin = plane.address() + starts[index];
+    int end = Task.start(size, share + 1, shares);
+    for (int entry = Task.start(size, share, shares), length; entry < end; entry += length) {
       // The longer of the two loops goes inside.
-      for (int entry = 0; entry < run && run < count; entry++) {
-        source.gather(part, firsts, index * run + entry, target, origin + entry * step, count);
+      length = run < count ? 1 : stretch(entry, end);
+      int origin = origin(entry);
+      if (run < count) {
+        source.gather(part, firsts, entry, target, origin, count);
       }
       for (int lane = 0; lane < count && run >= count; lane++) {
-        source.read(
-            part, firsts[lane] + index * run, run, target, origin + lane * sampleStride, step);
+        source.read(part, firsts[lane] + entry, length, target, origin + lane * sampleStride, step);
       }
     }
   }
 
-  /** Stores the first {@code count} samples of a tile, from row {@code first} on. */
-  void store(Memory memory, int count, Tensor.Builder target, int first) {
+  /**
+   * Does a share of storing the first {@code count} samples of a tile, from row {@code first} on.
+   */
+  void store(Memory memory, int count, Tensor.Builder target, int first, int share, int shares) {
     Plane source = memory.plane(plane.buffer().region());
-    if (size == 1) {
-      target.write(part, first, count, source, plane.address(), sampleStride);
-      return;
-    }
-    for (int lane = 0; lane < count; lane++) {
-      for (int index = 0; index < starts.length; index++) {
+    int end = Task.start(size, share + 1, shares);
+    for (int entry = Task.start(size, share, shares), length; entry < end; entry += length) {
+      length = stretch(entry, end);
+      int origin = origin(entry);
+      if (size == 1) {
+        target.write(part, first, count, source, origin, sampleStride);
+      }
+      for (int lane = 0; lane < count && size > 1; lane++) {
         target.write(
             part,
-            (first + lane) * size + index * run,
-            run,
+            (first + lane) * size + entry,
+            length,
             source,
-            plane.address() + lane * sampleStride + starts[index],
+            origin + lane * sampleStride,
             step);
       }
     }
+  }
+
+  /** How many entries of one sample move at once. Samples that interleave take short turns. */
+  private int stretch(int entry, int end) {
+    int left = Math.min(end - entry, run - entry % run);
+    return step > 1 ? Math.min(left, Math.max(Memory.LINE, TURN / step)) : left;
+  }
+
+  private int origin(int entry) {
+    return plane.address() + starts[entry / run] + entry % run * step;
   }
 }

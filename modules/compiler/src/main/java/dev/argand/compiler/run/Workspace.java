@@ -27,6 +27,8 @@ final class Workspace {
   private final Memory[] sharers;
   private final Transfer[][] inputs;
   private final Transfer[][] outputs;
+  private final Step loading;
+  private final Step storing;
   private final AtomicInteger nextTile = new AtomicInteger();
   private final Team.Job tileJob = (worker, count) -> runTiles(worker);
   private final Team.Job taskJob = this::runShare;
@@ -54,6 +56,9 @@ final class Workspace {
             .toArray(Memory[]::new);
     inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
+    loading = transfer(this::load, program.inputs());
+    storing =
+        transfer((memory, share, shares) -> store(true, memory, share, shares), program.outputs());
   }
 
   void run(Batch samples, List<Tensor.Builder> into) {
@@ -113,21 +118,33 @@ final class Workspace {
   private void runTile(int tile, Memory memory) {
     Plane plane = tiles.get(isStaged() ? tile : memory.worker());
     int first = tile * tiling.tile();
- memory.useTile(plane, batch.seed(), first);
+    memory.useTile(plane, batch.seed(), first);
     boolean alone = workers.length == 1;
     for (int share = 0; alone && share < sharers.length; share++) {
-      sharers[share].useTile(plane, batch.seed(), first); }
-    int samples = Math.min(tiling.tile(), batch.size() - first);
-    if (phase == 1) {
-      load(memory, first, samples);
+      sharers[share].useTile(plane, batch.seed(), first);
     }
-    runSteps(plan.steps(samples)[phase], memory, alone);
+
+    if (phase == 1) {
+      run(loading, memory, alone);
+    }
+    runSteps(plan.steps(samples(memory))[phase], memory, alone);
     if (phase == program.phases().size() - 2) {
-      store(true, memory, first, samples);
+      run(storing, memory, alone);
     }
   }
 
-  private void runSteps(Step[] steps, Memory memory, boolean mayShare) { for (Step step : steps) { if (mayShare && step.shares() > 1) { task = step.task(); Team.run(taskJob, step.shares()); } else { step.task().run(memory, 0, 1); }
+  private void runSteps(Step[] steps, Memory memory, boolean mayShare) {
+    for (Step step : steps) {
+      run(step, memory, mayShare);
+    }
+  }
+
+  private void run(Step step, Memory memory, boolean mayShare) {
+    if (mayShare && step.shares() > 1) {
+      task = step.task();
+      Team.run(taskJob, step.shares());
+    } else {
+      step.task().run(memory, 0, 1);
     }
   }
 
@@ -135,7 +152,22 @@ final class Workspace {
     task.run(sharers[share], share, shares);
   }
 
-  private void load(Memory memory, int first, int samples) {
+  private Step transfer(Task move, List<Program.Port> ports) {
+    double numbers =
+        ports.stream()
+            .filter(Program.Port::batched)
+            .mapToDouble(port -> port.shape().entries())
+            .sum();
+    return Step.of(move, 2 * numbers * tiling.tile(), tiling.shares());
+  }
+
+  private int samples(Memory memory) {
+    return Math.min(tiling.tile(), batch.size() - memory.firstSample());
+  }
+
+  private void load(Memory memory, int share, int shares) {
+    int first = memory.firstSample();
+    int samples = samples(memory);
     int[] firsts = memory.integers(tiling.tile());
     for (int input = 0; input < inputs.length; input++) {
       int size = program.inputs().get(input).shape().size();
@@ -144,16 +176,18 @@ final class Workspace {
         firsts[lane] = size * batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
       }
       for (Transfer part : inputs[input]) {
-        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory);
+        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory, share, shares);
       }
     }
   }
 
-  private void store(boolean batched, Memory memory, int first, int samples) {
+  private void store(boolean batched, Memory memory, int share, int shares) {
+    int first = batched ? memory.firstSample() : 0;
+    int samples = batched ? samples(memory) : 1;
     for (int output = 0; output < outputs.length; output++) {
       if (program.outputs().get(output).batched() == batched) {
         for (Transfer part : outputs[output]) {
-          part.store(memory, samples, results.get(output), first);
+          part.store(memory, samples, results.get(output), first, share, shares);
         }
       }
     }

@@ -274,8 +274,7 @@ public final class Node {
 
   /** The mean over some axes, which stay with size 1. */
   public Node mean(int... axes) {
-    return sum(axes)
-        .times(1 / Arrays.stream(axes).mapToDouble(shape::get).reduce(1, (a, b) -> a * b));
+    return sum(axes).times(1 / Shape.of(Arrays.stream(axes).map(shape::get).toArray()).entries());
   }
 
   /** The maximum of real values over some axes, which stay with size 1. Ties share the gradient. */
@@ -287,6 +286,7 @@ public final class Node {
   private Node reduce(Primitive reduction, int[] axes) {
     Shape reduced = shape;
     for (int axis : axes) {
+      checkArgument(axis >= 0 && axis < shape.rank(), "shape %s has no axis %s", shape, axis);
       reduced = reduced.with(axis, 1);
     }
     return reduced.equals(shape) ? this : new Node(reduction, List.of(this), reduced);

@@ -35,6 +35,8 @@ final class Accumulators {
         Value sum = holdsRows ? get(index, passing) : get(passing, index);
         code.assign(sum, code.apply(Operator.MULTIPLY_ADD, held.get(index), value, sum));
       }
+      code.release(value);
     }
+    held.forEach(code::release);
   }
 }

@@ -34,7 +34,10 @@ record DeliveryRecipe(Species species, int summed, boolean adds, boolean negated
         Int.of(1),
         column -> {
           Counter place = code.counter(origin.plus(code.read(Table.FIRST, column)));
-          Value sum = summed == 1 ? code.load(scratch, entry) : code.reduce(Operator.ADD, scratch, entry, summed);
+          Value sum =
+              summed == 1
+                  ? code.load(scratch, entry)
+                  : code.reduce(Operator.ADD, scratch, entry, summed);
           Value signed = negated ? code.apply(Operator.NEGATE, sum) : sum;
           code.store(
               result,

@@ -3,11 +3,14 @@ package dev.argand.plugin.vector;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_float;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.argand.compiler.loop.Operator;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Writes a kernel's bytecode in terms of local variables: integers, arrays and values. */
@@ -71,6 +74,7 @@ final class Emitter {
   private final Species species;
   private final Instructions instructions;
   private final ScalarInstructions scalars;
+  private final ListMultimap<TypeKind, Value> released = ArrayListMultimap.create();
 
   Emitter(CodeBuilder code, Species species) {
     this.code = code;
@@ -179,9 +183,16 @@ final class Emitter {
     return pop(TypeKind.REFERENCE);
   }
 
+  /** Moves a value into a variable, and releases it. */
   void assign(Value variable, Value value) {
     push(value);
     code.storeLocal(variable.kind, variable.slot);
+    release(value);
+  }
+
+  /** Frees a variable for reuse. The JIT compiler's time and memory grow with their number. */
+  void release(Value value) {
+    released.put(value.kind, value);
   }
 
   /** The condition that a lane's index is in [from, to). */
@@ -226,7 +237,8 @@ final class Emitter {
   }
 
   private Value pop(TypeKind kind) {
-    Value value = new Value(code.allocateLocal(kind), kind);
+    List<Value> free = released.get(kind);
+    Value value = free.isEmpty() ? new Value(code.allocateLocal(kind), kind) : free.removeLast();
     code.storeLocal(kind, value.slot);
     return value;
   }

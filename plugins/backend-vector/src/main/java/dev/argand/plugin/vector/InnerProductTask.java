@@ -67,7 +67,7 @@ final class InnerProductTask implements Task {
 
   private final List<Pass> passes = new ArrayList<>();
   private final Kernel[] byNumbers;
- private final Kernel[] byVectors;
+  private final Kernel[] byVectors;
 
   InnerProductTask(Product product, Species species) {
     this.product = product;
@@ -238,8 +238,8 @@ final class InnerProductTask implements Task {
     call[DeliveryRecipe.COLUMN_FROM] = columnFrom / columns.planes;
     call[DeliveryRecipe.COLUMN_TO] = columnTo / columns.planes;
     boolean whole = batch[3] == species.lanes();
- Kernel[] deliveries = whole ? byVectors : byNumbers;
- for (int index = 0; index < deliveries.length; index++) {
+    Kernel[] deliveries = whole ? byVectors : byNumbers;
+    for (int index = 0; index < deliveries.length; index++) {
       Product.Term term = product.terms().get(index);
       int origin = memory.address(product.result().get(term.result())) + batch[2];
       for (int row = rowFrom + term.left(), line = rowFrom / rows.planes;

@@ -11,8 +11,8 @@ import dev.argand.plugin.vector.Emitter.Int;
 import dev.argand.plugin.vector.Emitter.Table;
 import dev.argand.plugin.vector.Emitter.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,9 +155,15 @@ final class LoopGenerator {
   }
 
   private void body() {
+    int[] lastUse = lastUses();
     int stored = 0;
     for (int index = 0; index < values.length; index++) {
       evaluate(index);
+      for (int argument : new TreeSet<>(arguments(index))) {
+        if (lastUse[argument] == index) {
+          code.release(values[argument]);
+        }
+      }
       // Delivering each result as soon as it exists frees its register.
       for (; stored < sums.length && recipe.results().get(stored).step() <= index; stored++) {
         if (!recipe.results().get(stored).late()) {
@@ -169,6 +175,28 @@ final class LoopGenerator {
         .filter(result -> recipe.results().get(result).late())
         .forEach(this::deliver);
     reduceLanes();
+  }
+
+  /** For each step, the last that takes it; none for one that a result may need. */
+  private int[] lastUses() {
+    int[] lastUse = new int[values.length];
+    for (int index = 0; index < values.length; index++) {
+      for (int argument : arguments(index)) {
+        lastUse[argument] = index;
+      }
+    }
+    for (LoopRecipe.Result result : recipe.results()) {
+      lastUse[result.step()] = -1;
+      if (result.mode() == Loop.Mode.ADD) {
+        arguments(result.step()).forEach(factor -> lastUse[factor] = -1);
+      }
+    }
+    return lastUse;
+  }
+
+  private List<Integer> arguments(int index) {
+    Steps.Step step = recipe.steps().get(index);
+    return List.of(step.a(), step.b(), step.c()).subList(0, step.operator().arity());
   }
 
   private void evaluate(int index) {
@@ -185,9 +213,9 @@ final class LoopGenerator {
           default ->
               code.apply(
                   step.operator(),
-                  Arrays.copyOf(
-                      new Value[] {values[step.a()], values[step.b()], values[step.c()]},
-                      step.operator().arity()));
+                  arguments(index).stream()
+                      .map(argument -> values[argument])
+                      .toArray(Value[]::new));
         };
   }
 

@@ -8,8 +8,8 @@ import java.util.List;
 /**
  * A fused loop over rows and, within each, over vectors.
  *
- * <p>The four arrays are the regions. The first table has each stream's step and the second its
- * row stride. A call has each stream's start, and then the arguments named here.
+ * <p>The four arrays are the regions. The first table has each stream's step and the second its row
+ * stride. A call has each stream's start, and then the arguments named here.
  *
  * @param streams the loads, then the stores
  * @param masked whether only a range of the lanes may change memory

@@ -155,7 +155,8 @@ final class LoopTask implements Task {
           isTail && axis == vectorAxis ? 1 : axis == sharedAxis ? count : sizes[axis];
       call[indices + axis] = 0;
     }
-    for (int stream = 0; stream < streams; stream++) { call[stream] = memory.address(starts[stream]);
+    for (int stream = 0; stream < streams; stream++) {
+      call[stream] = memory.address(starts[stream]);
     }
     move(call, tailShifts, isTail ? 1 : 0);
     move(call, strides[Math.max(0, sharedAxis)], from);

@@ -36,15 +36,15 @@ final class OuterProductTask implements Task {
   private final int[] depths;
   private final int[] rows;
   private final int[] places;
- private final int groups;
- private final int groupStep;
+  private final int groups;
+  private final int groupStep;
   private final int[] rightBatches;
   private final int[] resultBatches;
   private final int panel;
- private final int lead;
- private final int unroll;
+  private final int lead;
+  private final int unroll;
   private final int steps;
- private final int stepsPerPass;
+  private final int stepsPerPass;
   private final int rowStep;
   private final Kernel first;
   private final Kernel later;
@@ -62,26 +62,47 @@ final class OuterProductTask implements Task {
             .toArray();
     rightBatches = product.offsets(BATCH, right);
     resultBatches = product.offsets(BATCH, result);
-    vectors = Math.min(OuterShape.vectors(block, species), Math.ceilDiv(product.count(COLUMN), species.lanes()));
-    int[] columns = columns(
+    vectors =
+        Math.min(
+            OuterShape.vectors(block, species),
+            Math.ceilDiv(product.count(COLUMN), species.lanes()));
+    int[] columns =
+        columns(
             Axes.of(product.space(), product.axes(COLUMN), List.of(right, result)),
             species.lanes(),
             vectors);
     panel = Pack.panel(depths.length, block);
     unroll = OuterShape.unroll(block);
-    lead =  depths.length % unroll;
+    lead = depths.length % unroll;
     steps = (depths.length - lead) / unroll;
     int passes = Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes()));
     stepsPerPass = Math.max(1, Math.ceilDiv(steps, passes));
     rowStep = Math.max(1, ROW_BYTES / (panel / passes * species.precision().bytes())) * block;
     places = Ints.concat(rows, columns);
- groups = columns.length / (2 * vectors);
- groupStep = Math.ceilDiv(groups, Math.ceilDiv(groups, Math.max(1, COLUMN_BYTES / (vectors * species.bytes()) / depths.length)));
- boolean adjacent =
+    groups = columns.length / (2 * vectors);
+    groupStep =
+        Math.ceilDiv(
+            groups,
+            Math.ceilDiv(
+                groups, Math.max(1, COLUMN_BYTES / (vectors * species.bytes()) / depths.length)));
+    boolean adjacent =
         IntStream.range(0, columns.length)
-            .allMatch(at -> at / 2 % vectors == 0 || columns[at] == columns[at - 2] + species.lanes());
-    first = Kernels.of(new OuterRecipe(species, block, vectors, adjacent, lead, steps == 0 ? 0 : unroll, product.accumulates()));
-    later = stepsPerPass >= steps ? first : Kernels.of(new OuterRecipe(species, block, vectors, adjacent, 0, unroll, true));
+            .allMatch(
+                at -> at / 2 % vectors == 0 || columns[at] == columns[at - 2] + species.lanes());
+    first =
+        Kernels.of(
+            new OuterRecipe(
+                species,
+                block,
+                vectors,
+                adjacent,
+                lead,
+                steps == 0 ? 0 : unroll,
+                product.accumulates()));
+    later =
+        stepsPerPass >= steps
+            ? first
+            : Kernels.of(new OuterRecipe(species, block, vectors, adjacent, 0, unroll, true));
   }
 
   /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
@@ -121,7 +142,7 @@ final class OuterProductTask implements Task {
 
   @Override
   public void run(Memory memory, int share, int shares) {
-    
+
     int blocks = rows.length / block;
     boolean byRows = blocks > groups;
     int items = byRows ? blocks : groups;
@@ -149,8 +170,8 @@ final class OuterProductTask implements Task {
     call[OuterRecipe.RIGHT] = memory.address(right) + rightBatches[batch];
     call[OuterRecipe.RESULT] = memory.address(result) + resultBatches[batch];
     call[OuterRecipe.PAIRS] = rows.length;
-    
- call[OuterRecipe.PACKED_BLOCK] = panel;
+
+    call[OuterRecipe.PACKED_BLOCK] = panel;
     for (int row = rowFrom; row < rowTo; row += rowStep) {
       call[OuterRecipe.PACKED] = packed.address() + (batch * rows.length + row) / block * panel;
       call[OuterRecipe.ROW_FROM] = row;
@@ -160,9 +181,9 @@ final class OuterProductTask implements Task {
         call[OuterRecipe.STEPS] = Math.min(stepsPerPass, steps - step);
         Kernel kernel = step == 0 ? first : later;
         for (int group = groupFrom; group < groupTo; group += groupStep) {
- call[OuterRecipe.GROUP_FROM] = group;
- call[OuterRecipe.GROUP_TO] = Math.min(groupTo, group + groupStep);
- kernel.run(a, b, c, c, depths, places, call);
+          call[OuterRecipe.GROUP_FROM] = group;
+          call[OuterRecipe.GROUP_TO] = Math.min(groupTo, group + groupStep);
+          kernel.run(a, b, c, c, depths, places, call);
         }
       }
     }

@@ -1,28 +1,34 @@
 package dev.argand.plugin.vector;
 
-import java.util.ArrayList;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.plugin.vector.Emitter.Array;
 import dev.argand.plugin.vector.Emitter.Counter;
 import dev.argand.plugin.vector.Emitter.Int;
 import dev.argand.plugin.vector.Emitter.Table;
 import dev.argand.plugin.vector.Emitter.Value;
+import java.util.ArrayList;
 import java.util.List;
-
 
 /**
  * The matrix kernel: for each block of packed rows, sums their outer products with a few vectors of
  * columns in registers.
  *
  * <p>The arrays are the packed left factor, the right factor and the result. The first table has
- * the right factor's offset at each depth, and the second the result's at each row and then,
- * for each vector of columns, the pair of its offsets in the right factor and the result.
+ * the right factor's offset at each depth, and the second the result's at each row and then, for
+ * each vector of columns, the pair of its offsets in the right factor and the result.
  *
  * @param adjacent whether each vector follows the one before, in the right factor and the result
  * @param lead the first few depths, which come before the steps
  * @param unroll the depths in one step, which share its indexing; 0 if there are no steps
  */
-record OuterRecipe(Species species, int rows, int vectors, boolean adjacent, int lead, int unroll, boolean accumulates)
+record OuterRecipe(
+    Species species,
+    int rows,
+    int vectors,
+    boolean adjacent,
+    int lead,
+    int unroll,
+    boolean accumulates)
     implements Kernel.Recipe {
   static final int PACKED = 0;
   static final int PACKED_BLOCK = 1;
@@ -102,13 +108,15 @@ record OuterRecipe(Species species, int rows, int vectors, boolean adjacent, int
       starts.add(
           adjacent && vector > 0
               ? starts.getFirst().plus(Int.of(vector * species.lanes()))
-              : code.counter(origin.plus(code.read(Table.SECOND, pairs.plus(Int.of(2 * vector + side))))));
+              : code.counter(
+                  origin.plus(code.read(Table.SECOND, pairs.plus(Int.of(2 * vector + side))))));
     }
     return starts;
   }
 
   /** Rows and vectors may repeat or overlap, so all old values are read before any is replaced. */
-  private void store(Emitter code, Accumulators sums, Counter row, List<Int> places) { Array result = code.array(2);
+  private void store(Emitter code, Accumulators sums, Counter row, List<Int> places) {
+    Array result = code.array(2);
     Value[] totals = new Value[rows * vectors];
     for (boolean reads : new boolean[] {true, false}) {
       for (int i = 0; i < rows; i++) {
@@ -119,7 +127,9 @@ record OuterRecipe(Species species, int rows, int vectors, boolean adjacent, int
             code.store(result, place, totals[i * vectors + j]);
           } else {
             totals[i * vectors + j] =
-                accumulates ? code.apply(Operator.ADD, sums.get(i, j), code.load(result, place)) : sums.get(i, j);
+                accumulates
+                    ? code.apply(Operator.ADD, sums.get(i, j), code.load(result, place))
+                    : sums.get(i, j);
           }
         }
       }

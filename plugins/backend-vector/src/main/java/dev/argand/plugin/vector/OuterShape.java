@@ -1,7 +1,5 @@
 package dev.argand.plugin.vector;
 
-
-
 /** The sizes of the matrix kernel that HotSpot keeps in registers, and which of them is fastest. */
 final class OuterShape {
   private static final int MOST_ROWS = 6;

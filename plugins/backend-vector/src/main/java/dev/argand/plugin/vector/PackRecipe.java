@@ -60,7 +60,7 @@ record PackRecipe(Species species, int rows, Way way) implements Kernel.Recipe {
           Counter place = code.counter(target.plus(depth.times(Int.of(rows))));
           Value[] lines = new Value[way == Way.ALONG ? species.lanes() : starts.size()];
           for (int i = 0; i < lines.length; i++) {
-            lines[i] = i < rows ? code.load(source, starts.get(i).plus(offset)) : lines[0];
+            lines[i] = i < rows ? code.load(source, starts.get(i).plus(offset)) : code.constant(0);
           }
           if (way == Way.ALONG) {
             Squares.transpose(code, patterns, lines);
@@ -69,7 +69,9 @@ record PackRecipe(Species species, int rows, Way way) implements Kernel.Recipe {
             boolean isRow = way == Way.NUMBERS;
             Value sign = code.load(signs, row.plus(Int.of(isRow ? i : 0)));
             code.store(
-                packed, place.plus(Int.of(isRow ? i : i * rows)), code.apply(Operator.MULTIPLY, lines[i], sign));
+                packed,
+                place.plus(Int.of(isRow ? i : i * rows)),
+                code.apply(Operator.MULTIPLY, lines[i], sign));
           }
         });
   }

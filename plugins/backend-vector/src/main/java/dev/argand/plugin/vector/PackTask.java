@@ -1,10 +1,11 @@
 package dev.argand.plugin.vector;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
-import static dev.argand.compiler.loop.Product.Role.DEPTH;
 import static dev.argand.compiler.loop.Product.Role.COLUMN;
+import static dev.argand.compiler.loop.Product.Role.DEPTH;
 import static dev.argand.compiler.loop.Product.Role.ROW;
 
+import com.google.common.base.Suppliers;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
@@ -14,6 +15,7 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.core.Plane;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Copies a left factor into the matrix kernel's order, with each term's sign. */
@@ -25,9 +27,9 @@ final class PackTask implements Task {
   private static final int STRETCH = 32;
 
   /** Fewer numbers than this do not repay a kernel of their own. */
- private static final int FEW = 1024;
+  private static final int FEW = 1024;
 
- private final Buffer.Region source;
+  private final Buffer.Region source;
   private final Buffer packed;
   private final int block;
   private final int rows;
@@ -43,13 +45,15 @@ final class PackTask implements Task {
   private final Plane signs;
 
   /** The first rows of the blocks that can be copied in vectors. */
-  private final BitSet inVectors = new BitSet();
+  private final BitSet vectorRows = new BitSet();
 
   private final int panel;
   private final int depthsPerStep;
   private final Plane patterns;
-  private final Kernel byVectors;
+  private final Supplier<Kernel> byVectors;
   private final Kernel byNumbers;
+  private int runs;
+  private boolean vectorsWon;
 
   PackTask(Pack pack, Species species) {
     Product product = pack.product();
@@ -78,25 +82,30 @@ final class PackTask implements Task {
       }
     }
     int lanes = species.lanes();
-    boolean worthwhile = block <= lanes && 3 * block > lanes && product.work() / product.count(COLUMN) >= FEW;
+    boolean worthwhile =
+        block <= lanes && 3 * block > lanes && product.work() / product.count(COLUMN) >= FEW;
     boolean along =
         stretch == depths.length
-            && IntStream.range(0, depths.length / lanes).allMatch(step -> runsOn(depths, step * lanes, lanes));
+            && IntStream.range(0, depths.length / lanes)
+                .allMatch(step -> runsOn(depths, step * lanes, lanes));
     for (int row = 0; worthwhile && row < starts.length; row += block) {
-      inVectors.set(row, along || runsOn(starts, row, block));
+      vectorRows.set(row, along || runsOn(starts, row, block));
     }
     PackRecipe numbers = new PackRecipe(species.scalar(), block, PackRecipe.Way.NUMBERS);
     PackRecipe vectors =
-        inVectors.isEmpty() ? numbers : new PackRecipe(species, block, along ? PackRecipe.Way.ALONG : PackRecipe.Way.ACROSS);
+        vectorRows.isEmpty()
+            ? numbers
+            : new PackRecipe(species, block, along ? PackRecipe.Way.ALONG : PackRecipe.Way.ACROSS);
     panel = Pack.panel(planes * depths.length, block);
     depthsPerStep = vectors.depths();
     patterns = Squares.patterns(species);
-    byVectors = Kernels.of(vectors);
+    byVectors = Suppliers.memoize(() -> Kernels.of(vectors));
     byNumbers = Kernels.of(numbers);
   }
 
   private static boolean runsOn(int[] places, int from, int count) {
-    return IntStream.range(1, count).allMatch(index -> places[from + index] == places[from] + index);
+    return IntStream.range(1, count)
+        .allMatch(index -> places[from + index] == places[from] + index);
   }
 
   @Override
@@ -104,16 +113,27 @@ final class PackTask implements Task {
     int blocks = rows / block;
     int first = Task.start(batches.length * blocks, share, shares);
     int last = Task.start(batches.length * blocks, share + 1, shares);
+    if (!vectorsWon && first < last && vectorRows.get(first * block % rows) && ++runs > 2) {
+      vectorsWon = nanosForBlock(memory, first, true) < nanosForBlock(memory, first, false);
+    }
     for (int plane = 0; plane < planes; plane++) {
       for (int depth = 0; depth < depths.length; depth += stretch) {
         for (int item = first; item < last; item++) {
-          copy(memory, plane, item, depth, Math.min(depths.length, depth + stretch));
+          copy(memory, plane, item, depth, Math.min(depths.length, depth + stretch), vectorsWon);
         }
       }
     }
   }
 
-  private void copy(Memory memory, int plane, int item, int depthFrom, int depthTo) {
+  /** Until it is compiled the vector kernel is far slower, and it copies the same bits. */
+  private long nanosForBlock(Memory memory, int item, boolean inVectors) {
+    long start = System.nanoTime();
+    copy(memory, 0, item, 0, depths.length, inVectors);
+    return System.nanoTime() - start;
+  }
+
+  private void copy(
+      Memory memory, int plane, int item, int depthFrom, int depthTo, boolean inVectors) {
     Object from = memory.plane(source).array();
     Object to = memory.plane(packed.region()).array();
     int[] call = memory.integers(PackRecipe.STEP_TO + 1);
@@ -122,11 +142,11 @@ final class PackTask implements Task {
     call[PackRecipe.ROW] = row;
     call[PackRecipe.SHIFT] = batches[batch];
     call[PackRecipe.TARGET] = packed.address() + item * panel + plane * depths.length * block;
-    int steps = inVectors.get(row) ? depthTo / depthsPerStep : 0;
+    int steps = inVectors && vectorRows.get(row) ? depthTo / depthsPerStep : 0;
     if (steps > 0) {
       call[PackRecipe.STEP_FROM] = depthFrom / depthsPerStep;
       call[PackRecipe.STEP_TO] = steps;
-      byVectors.run(from, to, signs.array(), patterns.array(), depths, starts, call);
+      byVectors.get().run(from, to, signs.array(), patterns.array(), depths, starts, call);
     }
     if (steps * depthsPerStep < depthTo) {
       call[PackRecipe.STEP_FROM] = Math.max(depthFrom, steps * depthsPerStep);

@@ -36,14 +36,19 @@ final class Squares {
     int lanes = lines.length;
     for (int distance = 1; distance < lanes; distance *= 2) {
       Value upper =
-          code.apply(Operator.LESS, code.constant(0), code.load(patterns, Int.of(2 * distance * lanes)));
+          code.apply(
+              Operator.LESS, code.constant(0), code.load(patterns, Int.of(2 * distance * lanes)));
       Value partner = code.load(patterns, Int.of((2 * distance + 1) * lanes));
       for (int line = 0; line < lanes; line++) {
         if ((line & distance) == 0) {
           Value crossing =
-              code.permute(code.apply(Operator.SELECT, upper, lines[line], lines[line + distance]), partner);
-          lines[line] = code.apply(Operator.SELECT, upper, crossing, lines[line]);
-          lines[line + distance] = code.apply(Operator.SELECT, upper, lines[line + distance], crossing);
+              code.permute(
+                  code.apply(Operator.SELECT, upper, lines[line], lines[line + distance]), partner);
+          code.assign(lines[line], code.apply(Operator.SELECT, upper, crossing, lines[line]));
+          code.assign(
+              lines[line + distance],
+              code.apply(Operator.SELECT, upper, lines[line + distance], crossing));
+          code.release(crossing);
         }
       }
     }

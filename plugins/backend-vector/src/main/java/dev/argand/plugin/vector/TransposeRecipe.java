@@ -1,7 +1,5 @@
 package dev.argand.plugin.vector;
 
-import dev.argand.compiler.loop.Operator;
-import dev.argand.core.Plane;
 import dev.argand.plugin.vector.Emitter.Array;
 import dev.argand.plugin.vector.Emitter.Counter;
 import dev.argand.plugin.vector.Emitter.Int;
@@ -11,8 +9,8 @@ import dev.argand.plugin.vector.Emitter.Value;
 /**
  * Transposes a strip of square blocks.
  *
- * <p>The arrays are the source, the target and the {@link Squares#patterns}. The first table has the
- * source's offset for each column of the target, and the second the first column of each block.
+ * <p>The arrays are the source, the target and the {@link Squares#patterns}. The first table has
+ * the source's offset for each column of the target, and the second the first column of each block.
  */
 record TransposeRecipe(Species species) implements Kernel.Recipe {
   static final int SOURCE = 0;

@@ -20,7 +20,7 @@ final class TransposeTask implements Task {
   private final int[] blocks;
   private final int[] strips;
   private final int items;
- private final Plane patterns;
+  private final Plane patterns;
   private final Kernel kernel;
 
   TransposeTask(Loop copy, Transposition axes, Species species) {
@@ -32,8 +32,8 @@ final class TransposeTask implements Task {
     blocks = starts(columns.length, species.lanes());
     strips = starts(along.size(), species.lanes());
     items = rest.count() * strips.length;
- patterns = Squares.patterns(species);
- kernel = Kernels.of(new TransposeRecipe(species));
+    patterns = Squares.patterns(species);
+    kernel = Kernels.of(new TransposeRecipe(species));
   }
 
   /** Where each block starts; the last steps back to fit. */
@@ -50,7 +50,7 @@ final class TransposeTask implements Task {
     int[] call = memory.integers(TransposeRecipe.BLOCKS + 1);
     call[TransposeRecipe.TARGET_STRIDE] = along.stride(1);
     call[TransposeRecipe.BLOCKS] = blocks.length;
-    
+
     for (int item = Task.start(items, share, shares), end = Task.start(items, share + 1, shares);
         item < end;
         item++) {

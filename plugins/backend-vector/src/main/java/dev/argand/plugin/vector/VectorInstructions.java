@@ -154,7 +154,10 @@ final class VectorInstructions extends Instructions {
       code.invokevirtual(VECTOR, "reinterpretAsInts", MethodTypeDesc.of(ints));
     }
     code.invokevirtual(ints, "selectFrom", MethodTypeDesc.of(ints, VECTOR));
-    code.invokevirtual(VECTOR, species.isSingle() ? "reinterpretAsFloats" : "reinterpretAsDoubles", MethodTypeDesc.of(numbers));
+    code.invokevirtual(
+        VECTOR,
+        species.isSingle() ? "reinterpretAsFloats" : "reinterpretAsDoubles",
+        MethodTypeDesc.of(numbers));
   }
 
   @Override

@@ -9,8 +9,14 @@ import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Precision;
 
 /** Binds statements to generated kernels. */
-record VectorTarget(Species species) implements Target.Simd {
- private static final int CACHE_KIB = Math.clamp(Integer.getInteger("argand.cache", 512), 1, 1 << 20);
+record VectorTarget(Species species, int cached) implements Target.Simd {
+  /** For one core's own cache of the size in KiB that {@code argand.cache} gives. */
+  VectorTarget(Species species) {
+    this(
+        species,
+        (Math.clamp(Integer.getInteger("argand.cache", 512), 1, 1 << 20) << 10)
+            / species.precision().bytes());
+  }
 
   @Override
   public Precision precision() {
@@ -28,13 +34,9 @@ record VectorTarget(Species species) implements Target.Simd {
   }
 
   @Override
-  public int cached() {
-    return (CACHE_KIB << 10) / precision().bytes();
-  }
-
-  @Override
   public int block(int rows) {
-    return OuterShape.rowsFor(rows); }
+    return OuterShape.rowsFor(rows);
+  }
 
   @Override
   public Task bind(Loop loop) {

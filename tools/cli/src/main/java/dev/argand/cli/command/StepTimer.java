@@ -19,7 +19,7 @@ final class StepTimer {
   private static final int FEWEST_STEPS = 3;
 
   private final DoubleSupplier step;
-  private final long[] times = new long[1 << 21];
+  private final long[] times = new long[1 << 18];
   private int count;
 
   private StepTimer(DoubleSupplier step) {

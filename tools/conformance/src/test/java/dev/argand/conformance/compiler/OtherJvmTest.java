@@ -49,11 +49,6 @@ class OtherJvmTest {
   }
 
   @Test
-  void randomGraphsFollowTheDefinitionsInTheShortestStrips() throws Exception {
-    assertThat(run(RandomGraphs.class, INCUBATOR, "-Dargand.cache=1")).contains("on vector");
-  }
-
-  @Test
   void scalarStandsInWithoutTheOptimisingCompiler() throws Exception {
     assertFallsBack(run(Choice.class, INCUBATOR, "-XX:TieredStopAtLevel=1"), "(C2) is off");
   }

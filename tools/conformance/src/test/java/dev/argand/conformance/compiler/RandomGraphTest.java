@@ -53,8 +53,12 @@ class RandomGraphTest {
     Precision precision = seed % 4 == 0 ? Precision.DOUBLE : Precision.SINGLE;
     for (Backend backend : BACKENDS) {
       Executable executable =
-          backend.compile(
-              new Graph(List.of(graph.input), outputs, updates), precision, 1 + seed % 5);
+          compile(
+              backend,
+              new Graph(List.of(graph.input), outputs, updates),
+              precision,
+              1 + seed % 5,
+              seed % 2 == 0 ? 512 : 1);
       // The second run shows that nothing is left over from the first.
       for (int run = 0; run < 2; run++) {
         graph.variables.forEach(variable ->
@@ -71,6 +75,17 @@ class RandomGraphTest {
               backend.name() + " " + name, executable.get(name), naive.evaluate(update.value()));
         }
       }
+    }
+  }
+
+  /** A small cache has the vector backend cut even small graphs into strips. */
+  static Executable compile(
+      Backend backend, Graph graph, Precision precision, int threads, int cacheKib) {
+    System.setProperty("argand.cache", Integer.toString(cacheKib));
+    try {
+      return backend.compile(graph, precision, threads);
+    } finally {
+      System.clearProperty("argand.cache");
     }
   }
 

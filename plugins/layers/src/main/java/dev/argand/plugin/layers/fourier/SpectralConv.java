@@ -1,6 +1,5 @@
 package dev.argand.plugin.layers.fourier;
 
-import java.util.stream.IntStream;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
@@ -16,6 +15,7 @@ import dev.argand.plugin.layers.sampling.Axes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The layer of a Fourier neural operator: a learned matrix on each of the lowest frequencies. */
 public final class SpectralConv extends AbstractPlugin implements Layer {
@@ -76,7 +76,8 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
               .along(spectrum, axis, band.count());
     }
     // With the frequencies first, the gradient at each is a matrix of its own.
-    Node matrices = weight.permute(IntStream.range(0, rank + 2).map(axis -> (axis + 2) % (rank + 2)).toArray());
+    Node matrices =
+        weight.permute(IntStream.range(0, rank + 2).map(axis -> (axis + 2) % (rank + 2)).toArray());
     String modes = "xyz".substring(0, rank);
     Node y = Node.contract("%1$soi,i%1$s->o%1$s".formatted(modes), matrices, spectrum);
     for (int axis = 1; axis <= rank; axis++) {

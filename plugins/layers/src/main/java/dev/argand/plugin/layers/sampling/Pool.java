@@ -15,6 +15,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.linear.Anchor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -80,6 +81,13 @@ public final class Pool extends AbstractPlugin implements Layer {
   /** Reduces the trailing axes and drops them. */
   private static Node reduce(Configured<Pooling> pooling, Node values, int[] axes) {
     Shape kept = Shape.of(values.shape().toList().subList(0, axes[0]));
-    return pooling.plugin().reduce(pooling.options(), values, axes).reshape(kept);
+    Node pooled = pooling.plugin().reduce(pooling.options(), values, axes);
+    if (pooled.shape().size() != kept.size()) {
+      throw new ArgandException(
+          "the pooling '%s' must reduce axes %s of %s, but gave %s"
+              .formatted(
+                  pooling.plugin().name(), Arrays.toString(axes), values.shape(), pooled.shape()));
+    }
+    return pooled.reshape(kept);
   }
 }
