@@ -122,7 +122,8 @@ final class Contractions {
     }
 
     // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
-    Shape results = accumulates ? Layouts.space(node.shape(), 1) : destinations.space(node);
+    boolean summed = destinations.sum(node).isPresent();
+ Shape results = summed ? Layouts.space(node.shape(), 1) : destinations.space(node);
     List<Expr> lefts =
         List.of(
             left.re(), left.im(), labels.spread(values.partSum(a, false), notation.left()).re());
@@ -147,7 +148,7 @@ final class Contractions {
     Parts combined =
         new Parts(
             three.get(0).minus(three.get(1)), three.get(2).minus(three.get(0)).minus(three.get(1)));
-    if (!accumulates && destinations.feedsOnlyFormulas(node)) {
+    if (!summed && destinations.feedsOnlyFormulas(node)) {
       return combined;
     }
     loops.write(

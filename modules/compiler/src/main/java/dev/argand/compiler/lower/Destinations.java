@@ -33,6 +33,8 @@ import java.util.stream.Stream;
 final class Destinations {
   private final int tile;
   private final int workers;
+ private final boolean single;
+ private final Set<Node> wholeSums = new HashSet<>();
   private final Map<Node, Supplier<List<Access>>> hints = new HashMap<>();
   private final Map<Node, List<Access>> planes = new HashMap<>();
   private final Map<Node, List<Access>> sums = new HashMap<>();
@@ -40,9 +42,7 @@ final class Destinations {
   private final Set<Node> needMemory = new HashSet<>();
   private final Multiset<Node> uses = HashMultiset.create();
 
-  Destinations(FlatGraph flat, int tile, int workers) {
-    this.tile = tile;
-    this.workers = workers;
+  Destinations(FlatGraph flat, Tiling tiling) { tile = tiling.tile(); workers = tiling.workers(); single = tiling.single();
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
@@ -87,6 +87,11 @@ final class Destinations {
     return Optional.ofNullable(sums.get(node));
   }
 
+  /** Whether a node is all that a worker puts into its sum, which then needs no zeros first. */
+  boolean isWholeSum(Node node) {
+    return wholeSums.contains(node);
+  }
+
   /** Whether a node only hands its inputs on to a sum over the batch. */
   boolean passesOn(Node node) {
     return sums.containsKey(node)
@@ -99,7 +104,7 @@ final class Destinations {
     return !needMemory.contains(node);
   }
 
-  /** The per-worker buffers, which start each run as zeros. */
+  /** The per-worker buffers that start each run as zeros. */
   List<Buffer> accumulators() {
     return accumulators;
   }
@@ -194,15 +199,22 @@ final class Destinations {
           Stream.generate(() -> Buffer.perWorker(Shape.of(workers, stride).size(), stride))
               .limit(node.domain().parts())
               .toList();
-      accumulators.addAll(buffers);
+      Node term = node.inputs().getFirst();
+      while (feedsSum(term, node) && term.primitive() instanceof Primitive.Reshape) {
+        term = term.inputs().getFirst();
+      }
+      if (single && feedsSum(term, node) && term.primitive() instanceof Primitive.Contract) {
+        wholeSums.add(term);
+      } else {
+        accumulators.addAll(buffers);
+      }
       sums.put(node, buffers.stream().map(buffer -> Layouts.dense(buffer, node.shape())).toList());
     }
     List<Access> sum = sums.get(node);
     if (sum != null
         && isLinear(node)
         && node.inputs().stream()
-            .allMatch(input ->
-                uses.count(input) == 1 && input.isBatched() && input.domain() == node.domain())) {
+            .allMatch(input -> feedsSum(input, node))) {
       for (Node input : node.inputs()) {
         UnaryOperator<Access> reshape = plane -> Layouts.dense(plane.buffer(), input.shape());
         sums.put(input, sum.stream().map(reshape).toList());
@@ -210,7 +222,11 @@ final class Destinations {
     }
   }
 
-  private static boolean isLinear(Node node) {
+  private boolean feedsSum(Node input, Node user) {
+ return uses.count(input) == 1 && input.isBatched() && input.domain() == user.domain();
+}
+
+ private static boolean isLinear(Node node) {
     return switch (node.primitive()) {
       case Primitive.BatchSum(), Primitive.Reshape() -> true;
       case Primitive.Elementwise(Formula.Call call, List<String> names) ->

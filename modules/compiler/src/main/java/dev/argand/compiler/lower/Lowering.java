@@ -46,7 +46,7 @@ public final class Lowering {
       FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
     this.state = state;
     workers = tiling.workers();
-    destinations = new Destinations(flat, tiling.tile(), workers);
+    destinations = new Destinations(flat, tiling);
     listing = new Listing(flat.nodes());
     loops = new LoopWriter(listing, target);
     values = new Values(destinations, listing, loops);
@@ -135,7 +135,7 @@ public final class Lowering {
 
   private void accumulate(Node node, List<Access> sum) {
     switch (node.primitive()) {
-      case Primitive.Contract labels -> contractions.lower(node, labels, sum, true);
+      case Primitive.Contract labels -> contractions.lower(node, labels, sum, !destinations.isWholeSum(node));
       case Primitive.Sum() -> add(node, node.inputs().getFirst(), sum);
       default -> {
         values.put(node, value(node));

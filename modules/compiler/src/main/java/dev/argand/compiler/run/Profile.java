@@ -32,7 +32,8 @@ final class Profile {
   private double largest = 1;
   private double largestWeights;
   private int row = 1;
-  private boolean strided;
+  private final boolean summing;
+ private boolean strided;
   private boolean windowed;
   private int positions = 1;
 
@@ -53,20 +54,17 @@ final class Profile {
         count(node);
       }
     }
-    // Only samples can fill the lanes of a recurrence, however long the rows around it are.
+    summing = !summed.isEmpty();
+ // Only samples can fill the lanes of a recurrence, however long the rows around it are.
     row = 2 * vectorWork > work ? 1 : windowed ? row : positions;
   }
 
   private void count(Node node) {
-    if (node.primitive() instanceof Primitive.View(IndexMap map)) {
-      if (node.isBatched()) {
-        Shape source = node.inputs().getFirst().shape();
-        strided |= skips(map, source) || transposes(map, source);
-        windowed |= map.axes().size() > source.rank();
-      }
+    strided |= Rows.areBrokenBy(node);
+    if (node.primitive() instanceof Primitive.View) {
+      windowed |= node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();
       return;
     }
-    strided |= node.primitive() instanceof Primitive.Contract labels && mixesRows(node, labels);
     double size = node.domain().parts() * node.shape().entries();
     if (node.primitive() instanceof Primitive.Reshape || isConjugate(node)) {
       return;
@@ -99,37 +97,6 @@ final class Profile {
     }
   }
 
-  private static boolean skips(IndexMap map, Shape source) {
-    return map.axes().stream()
-        .anyMatch(axis ->
-            axis.size() > 1
-                && axis.along() == source.rank() - 1
-                && axis.step() > 1
-                && axis.size() * axis.step() * 2 > source.get(axis.along()));
-  }
-
-  private static boolean transposes(IndexMap map, Shape source) {
-    return map.axes().size() == source.rank()
-        && map.axes().stream()
-            .allMatch(axis -> axis.step() == 1 && axis.size() == source.get(axis.along()))
-        && innermost(source) > 0
-        && map.axes().get(innermost(map.shape())).along() != innermost(source);
-  }
-
-  /** Whether a matrix acts along the rows, as in a Fourier transform. */
-  private static boolean mixesRows(Node node, Primitive.Contract labels) {
-    boolean left = node.inputs().getFirst().isBatched();
-    int axis = innermost(node.shape());
-    return left != node.inputs().getLast().isBatched()
-        && axis > 0
-        && node.shape().size() > node.shape().get(axis)
-        && (left ? labels.left() : labels.right()).indexOf(labels.result().charAt(axis)) < 0;
-  }
-
-  private static int innermost(Shape shape) {
-    return IntStream.range(0, shape.rank()).filter(axis -> shape.get(axis) > 1).max().orElse(0);
-  }
-
   private static boolean isConjugate(Node node) {
     return node.primitive() instanceof Primitive.Elementwise
         && node.inputs().size() == 1
@@ -158,7 +125,11 @@ final class Profile {
       int whole = (tile + lanes / 2) / lanes * lanes;
       tile = whole > 0 && perWorker % whole == 0 ? whole : 1;
     }
-    int tiles = Math.ceilDiv(batch, tile);
+    if (unit > 1 && summing && batch <= MAX_TILE && largestWeights >= largest * perWorker && stored * batch <= numbersAllowed(1)) {
+      // Threads share each statement, since a gradient for each would outweigh all its samples.
+      tile = Math.ceilDiv(batch, unit) * unit;
+    }
+int tiles = Math.ceilDiv(batch, tile);
     int workers = 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1;
     return new Tiling(tile, workers, shares, tiles == workers);
   }
