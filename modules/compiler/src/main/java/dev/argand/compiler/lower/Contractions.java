@@ -123,7 +123,7 @@ final class Contractions {
 
     // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
     boolean summed = destinations.sum(node).isPresent();
- Shape results = summed ? Layouts.space(node.shape(), 1) : destinations.space(node);
+    Shape results = summed ? Layouts.space(node.shape(), 1) : destinations.space(node);
     List<Expr> lefts =
         List.of(
             left.re(), left.im(), labels.spread(values.partSum(a, false), notation.left()).re());

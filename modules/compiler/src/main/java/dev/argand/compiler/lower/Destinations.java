@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 final class Destinations {
   private final int tile;
   private final int workers;
- private final boolean single;
- private final Set<Node> wholeSums = new HashSet<>();
+  private final boolean single;
+  private final Set<Node> wholeSums = new HashSet<>();
   private final Map<Node, Supplier<List<Access>>> hints = new HashMap<>();
   private final Map<Node, List<Access>> planes = new HashMap<>();
   private final Map<Node, List<Access>> sums = new HashMap<>();
@@ -42,7 +42,10 @@ final class Destinations {
   private final Set<Node> needMemory = new HashSet<>();
   private final Multiset<Node> uses = HashMultiset.create();
 
-  Destinations(FlatGraph flat, Tiling tiling) { tile = tiling.tile(); workers = tiling.workers(); single = tiling.single();
+  Destinations(FlatGraph flat, Tiling tiling) {
+    tile = tiling.tile();
+    workers = tiling.workers();
+    single = tiling.single();
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
@@ -213,8 +216,7 @@ final class Destinations {
     List<Access> sum = sums.get(node);
     if (sum != null
         && isLinear(node)
-        && node.inputs().stream()
-            .allMatch(input -> feedsSum(input, node))) {
+        && node.inputs().stream().allMatch(input -> feedsSum(input, node))) {
       for (Node input : node.inputs()) {
         UnaryOperator<Access> reshape = plane -> Layouts.dense(plane.buffer(), input.shape());
         sums.put(input, sum.stream().map(reshape).toList());
@@ -223,10 +225,10 @@ final class Destinations {
   }
 
   private boolean feedsSum(Node input, Node user) {
- return uses.count(input) == 1 && input.isBatched() && input.domain() == user.domain();
-}
+    return uses.count(input) == 1 && input.isBatched() && input.domain() == user.domain();
+  }
 
- private static boolean isLinear(Node node) {
+  private static boolean isLinear(Node node) {
     return switch (node.primitive()) {
       case Primitive.BatchSum(), Primitive.Reshape() -> true;
       case Primitive.Elementwise(Formula.Call call, List<String> names) ->

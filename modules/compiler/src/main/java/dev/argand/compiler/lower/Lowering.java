@@ -135,7 +135,8 @@ public final class Lowering {
 
   private void accumulate(Node node, List<Access> sum) {
     switch (node.primitive()) {
-      case Primitive.Contract labels -> contractions.lower(node, labels, sum, !destinations.isWholeSum(node));
+      case Primitive.Contract labels ->
+          contractions.lower(node, labels, sum, !destinations.isWholeSum(node));
       case Primitive.Sum() -> add(node, node.inputs().getFirst(), sum);
       default -> {
         values.put(node, value(node));

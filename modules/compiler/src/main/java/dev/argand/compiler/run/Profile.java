@@ -2,16 +2,13 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.lower.Tiling;
-import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
-import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** What a graph asks of the machine for each sample, from which its tiling follows. */
 final class Profile {
@@ -19,7 +16,7 @@ final class Profile {
   private static final double WORK_PER_THREAD = 150_000;
 
   /** The largest value of a tile should fit the second-level cache several times over. */
-  private static final double VALUE_BYTES = 32 << 10;
+  private static final double VALUE_BYTES = 64 << 10;
 
   private static final int MAX_TILE = 256;
 
@@ -33,7 +30,7 @@ final class Profile {
   private double largestWeights;
   private int row = 1;
   private final boolean summing;
- private boolean strided;
+  private boolean strided;
   private boolean windowed;
   private int positions = 1;
 
@@ -55,7 +52,7 @@ final class Profile {
       }
     }
     summing = !summed.isEmpty();
- // Only samples can fill the lanes of a recurrence, however long the rows around it are.
+    // Only samples can fill the lanes of a recurrence, however long the rows around it are.
     row = 2 * vectorWork > work ? 1 : windowed ? row : positions;
   }
 
@@ -125,11 +122,15 @@ final class Profile {
       int whole = (tile + lanes / 2) / lanes * lanes;
       tile = whole > 0 && perWorker % whole == 0 ? whole : 1;
     }
-    if (unit > 1 && summing && batch <= MAX_TILE && largestWeights >= largest * perWorker && stored * batch <= numbersAllowed(1)) {
+    if (unit > 1
+        && summing
+        && batch <= MAX_TILE
+        && largestWeights >= largest * perWorker
+        && stored * batch <= numbersAllowed(1)) {
       // Threads share each statement, since a gradient for each would outweigh all its samples.
       tile = Math.ceilDiv(batch, unit) * unit;
     }
-int tiles = Math.ceilDiv(batch, tile);
+    int tiles = Math.ceilDiv(batch, tile);
     int workers = 4 * Math.min(tiles, shares) > 3 * shares ? Math.min(tiles, shares) : 1;
     return new Tiling(tile, workers, shares, tiles == workers);
   }
@@ -146,8 +147,10 @@ int tiles = Math.ceilDiv(batch, tile);
 
   private int preferredTile(int unit, int shares) {
     double cached = VALUE_BYTES / bytes / largest;
-    // Each tile reads all weights and adds to their gradients, which wants enough samples to pay.
-    double paying = Math.max(16.0 * lanes / row, largestWeights / largest);
+    // Each tile reads all weights and may add to their gradients, which wants enough samples to
+    // pay.
+    double paying =
+        summing ? Math.max(16.0 * lanes / row, largestWeights / largest) : 8.0 * lanes / row;
     double tile =
         Math.min(
             Math.max(cached, paying),

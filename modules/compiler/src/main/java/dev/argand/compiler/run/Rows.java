@@ -14,7 +14,8 @@ final class Rows {
     return node.isBatched()
         && switch (node.primitive()) {
           case Primitive.View(IndexMap map) ->
-              skips(map, node.inputs().getFirst().shape()) || transposes(map, node.inputs().getFirst().shape());
+              skips(map, node.inputs().getFirst().shape())
+                  || transposes(map, node.inputs().getFirst().shape());
           case Primitive.Contract labels -> mixesRows(node, labels);
           default -> false;
         };
@@ -50,5 +51,4 @@ final class Rows {
   private static int innermost(Shape shape) {
     return IntStream.range(0, shape.rank()).filter(axis -> shape.get(axis) > 1).max().orElse(0);
   }
-
 }

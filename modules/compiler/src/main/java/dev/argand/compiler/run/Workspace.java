@@ -97,7 +97,9 @@ final class Workspace {
   private void runTiles(int worker) {
     Memory memory = workers[worker];
     List<Buffer> accumulators = program.accumulators();
-    if (accumulators.isEmpty()) { // Nothing is added up, so the order is free and a slow thread can simply take fewer tiles.
+    if (accumulators
+        .isEmpty()) { // Nothing is added up, so the order is free and a slow thread can simply take
+      // fewer tiles.
       for (int tile = worker;
           tile < tileCount();
           tile = workers.length + nextTile.getAndIncrement()) {

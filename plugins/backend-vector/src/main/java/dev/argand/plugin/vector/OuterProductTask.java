@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
  */
 final class OuterProductTask implements Task {
   /** The columns of one depth block should stay in the first-level cache. */
-  private static final int COLUMN_BYTES = 24 << 10;
+  private static final int COLUMN_BYTES = 32 << 10;
 
-  /** The packed rows of one block should stay in the second. */
-  private static final int ROW_BYTES = 128 << 10;
+  /** A block of each factor should stay in the second. */
+  private static final int BLOCK_BYTES = 128 << 10;
 
   private final Access right;
   private final Access result;
@@ -38,6 +38,7 @@ final class OuterProductTask implements Task {
   private final int[] places;
   private final int groups;
   private final int groupStep;
+  private final int groupBlock;
   private final int[] rightBatches;
   private final int[] resultBatches;
   private final int panel;
@@ -77,14 +78,12 @@ final class OuterProductTask implements Task {
     steps = (depths.length - lead) / unroll;
     int passes = Math.ceilDiv(depths.length, COLUMN_BYTES / (vectors * species.bytes()));
     stepsPerPass = Math.max(1, Math.ceilDiv(steps, passes));
-    rowStep = Math.max(1, ROW_BYTES / (panel / passes * species.precision().bytes())) * block;
+    rowStep = Math.max(1, BLOCK_BYTES / (panel / passes * species.precision().bytes())) * block;
     places = Ints.concat(rows, columns);
     groups = columns.length / (2 * vectors);
-    groupStep =
-        Math.ceilDiv(
-            groups,
-            Math.ceilDiv(
-                groups, Math.max(1, COLUMN_BYTES / (vectors * species.bytes()) / depths.length)));
+    int groupBytes = vectors * species.bytes();
+    groupBlock = evenly(groups, Math.max(4, BLOCK_BYTES / groupBytes / depths.length));
+    groupStep = evenly(groupBlock, 3 * COLUMN_BYTES / 4 / groupBytes / depths.length);
     boolean adjacent =
         IntStream.range(0, columns.length)
             .allMatch(
@@ -103,6 +102,11 @@ final class OuterProductTask implements Task {
         stepsPerPass >= steps
             ? first
             : Kernels.of(new OuterRecipe(species, block, vectors, adjacent, 0, unroll, true));
+  }
+
+  /** The length of the fewest equal pieces that are no longer than {@code most}, or than 1. */
+  private static int evenly(int count, int most) {
+    return Math.ceilDiv(count, Math.ceilDiv(count, Math.max(1, most)));
   }
 
   /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
@@ -151,13 +155,16 @@ final class OuterProductTask implements Task {
     for (int batch = from / items; batch * items < to; batch++) {
       int start = Math.max(0, from - batch * items);
       int end = Math.min(items, to - batch * items);
-      multiply(
-          memory,
-          batch,
-          byRows ? start * block : 0,
-          byRows ? end * block : rows.length,
-          byRows ? 0 : start,
-          byRows ? groups : end);
+      int groupTo = byRows ? groups : end;
+      for (int group = byRows ? 0 : start; group < groupTo; group += groupBlock) {
+        multiply(
+            memory,
+            batch,
+            byRows ? start * block : 0,
+            byRows ? end * block : rows.length,
+            group,
+            Math.min(groupTo, group + groupBlock));
+      }
     }
   }
 
