@@ -77,10 +77,11 @@ final class Curvature {
         "where(u < 0.5, -c, c)", Map.of("u", Node.noise(shape, -1L - first), "c", chosen));
   }
 
-  double[][] at(double[] weights, long seed, double scale) {
+  /** The rows to spend are for {@code samples} in all, of which the feed may have only some. */
+  double[][] at(double[] weights, long seed, double scale, long samples) {
     Map<String, Tensor> values = vector.unpack(weights);
     workers.forEach(worker -> worker.set(values));
-    long samples = IntStream.range(0, feed.pools()).mapToLong(feed::rows).sum();
+
     long budget = Math.max(LEAST_ROWS, (long) task.options().get(Keys.SKETCH) * weights.length);
     int together = (int) Math.min(Integer.MAX_VALUE, Math.ceilDiv(samples, budget));
     double[][] sum = new double[weights.length][weights.length];

@@ -10,9 +10,9 @@ import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.PlainData;
 import dev.argand.nn.Mode;
 import dev.argand.train.optim.Objective;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class DataObjective implements Objective {
   DataObjective(Task task, Feed feed) {
     this.task = task;
     this.feed = feed;
-    this.vector = new WeightVector(task.learned(), task.run().precision());
+    this.vector = WeightVector.of(task);
     this.losses =
         task.program(Mode.PREDICTION, task.run(), pass -> pass.graph(List.of(), List.of()));
     this.gradients = task.program(Mode.TRAINING, task.run(), this::gradientGraph);
@@ -52,7 +52,7 @@ final class DataObjective implements Objective {
   }
 
   /** All rows in order; a pool is loaded when its first batch is reached. */
-  Iterable<Batch> batches() {
+  private Iterable<Batch> batches() {
     List<Integer> pools = IntStream.range(0, feed.pools()).boxed().toList();
     return Iterables.concat(Iterables.transform(pools, this::batches));
   }
@@ -66,46 +66,59 @@ final class DataObjective implements Objective {
         .toList();
   }
 
-  @Override
-  public double loss(double[] weights) {
-    return loss(vector.unpack(weights));
+  Optional<String> diagnose(Map<String, Tensor> weights) {
+    return new Diagnosis(task).of(weights, batches());
   }
 
-  double loss(Map<String, Tensor> weights) {
+  @Override
+  public double loss(double[] weights) {
+    return tally(vector.unpack(weights)).loss();
+  }
+
+  Tally tally(Map<String, Tensor> weights) {
     losses.set(weights);
     Tally tally = new Tally();
     batches().forEach(batch -> tally.add(losses.run(batch)));
     share = tally.share;
-    return tally.loss();
+    return tally;
   }
 
   @Override
   public Slope slope(double[] weights) {
+    double[] gradient = new double[weights.length];
+    return addGradient(weights, gradient).slope(gradient);
+  }
+
+  /** Adds the gradient of the loss's numerator. */
+  Tally addGradient(double[] weights, double[] gradient) {
     gradients.set(vector.unpack(weights));
     Tally tally = new Tally();
-    double[] gradient = new double[weights.length];
     for (Batch batch : batches()) {
       List<Tensor.Builder> outputs = gradients.run(batch);
       tally.add(outputs);
       vector.addTo(gradient, outputs);
     }
     share = tally.share;
-    Arrays.setAll(gradient, at -> Tally.ratio(gradient[at], tally.share));
-    return new Slope(tally.loss(), gradient);
+    return tally;
   }
 
   @Override
   public double[][] curvature(double[] weights, long seed) {
+    return curvature(weights, seed, share(), feed.rows());
+  }
+
+  /** These data's part of the matrix of a whole that has the given share and rows. */
+  double[][] curvature(double[] weights, long seed, double wholeShare, long wholeRows) {
     if (curvature == null) {
       curvature = new Curvature(task, feed, vector);
     }
-    return curvature.at(weights, seed, Tally.ratio(2, share()));
+    return curvature.at(weights, seed, Tally.ratio(2, wholeShare), wholeRows);
   }
 
   @Override
   public double share() {
     if (Double.isNaN(share)) {
-      loss(Map.of());
+      tally(Map.of());
     }
     return share;
   }

@@ -17,22 +17,40 @@ final class ExampleReader {
 
   /** A network that knows no classes yet takes them from the data set. */
   ExampleReader(Network network, Options options, Dataset data) {
+    this(network, options, survey(network, options, data));
+  }
+
+  ExampleReader(Network network, Options options, Labels.Seen seen) {
+    targets = new Targets(network, new Loss(options));
+    labels = labels(network, options);
+    classes =
+        labels
+            .map(each -> network.classes().isEmpty() ? each.classes(seen) : network.classes())
+            .orElse(List.of());
+  }
+
+  private static Optional<Labels> labels(Network network, Options options) {
     Loss loss = new Loss(options);
-    targets = new Targets(network, loss);
     if (!loss.takesLabels()) {
-      labels = Optional.empty();
-      classes = List.of();
-      return;
+      return Optional.empty();
     }
     loss.checkLogits(network.trace().output());
     int outputs = network.trace().output().shape().get(0);
-    Labels found = new Labels(loss, outputs, options.find(Keys.IGNORE_LABEL));
-    for (int part = 0; part < data.parts() && network.classes().isEmpty(); part++) {
+    return Optional.of(new Labels(loss, outputs, options.find(Keys.IGNORE_LABEL)));
+  }
+
+  /** The labels in the data, if the network has yet to learn its classes. */
+  static Labels.Seen survey(Network network, Options options, Dataset data) {
+    Optional<Labels> labels = labels(network, options).filter(_ -> network.classes().isEmpty());
+    Targets targets = new Targets(network, new Loss(options));
+    Labels.Seen seen = Labels.Seen.NOTHING;
+    for (int part = 0; part < data.parts() && labels.isPresent(); part++) {
       Examples examples = data.load(part);
-      found.observe(targets.read(examples).target(), examples.target().names());
+      seen =
+          seen.plus(
+              labels.get().observe(targets.read(examples).target(), examples.target().names()));
     }
-    labels = Optional.of(found);
-    classes = network.classes().isEmpty() ? found.classes() : network.classes();
+    return seen;
   }
 
   List<String> classes() {

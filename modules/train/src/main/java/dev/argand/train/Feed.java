@@ -36,7 +36,7 @@ final class Feed {
   private record Kind(Shape sample, boolean framed) {}
 
   /** Reads every part once, to check and measure it. */
-  Feed(String name, int count, IntFunction<Block> parts, Framing framing, long seed) {
+  Feed(int count, IntFunction<Block> parts, Framing framing, long seed) {
     this.parts = parts;
     this.framing = framing;
     int[] order = new int[count];
@@ -67,16 +67,14 @@ final class Feed {
       pool.rows += tensors.getFirst().shape().get(0);
       pool.bytes += bytes;
     }
-    if (example == null) {
-      throw new ArgandException("there is nothing in the " + name + " data");
-    }
+
     loaded = count == 1 ? 0 : -1;
     description =
-        example.description(total)
-            + (count > 1 ? ", in " + count + " parts" : "")
-            + (example.recording()
-                ? ", cut into " + pools.stream().mapToLong(pool -> pool.rows).sum() + " frame(s)"
-                : "");
+        example == null
+            ? "nothing"
+            : example.description(total)
+                + (count > 1 ? ", in " + count + " parts" : "")
+                + (example.recording() ? ", cut into " + rows() + " frame(s)" : "");
   }
 
   private static long bytes(Tensor values) {
@@ -93,6 +91,15 @@ final class Feed {
 
   int pools() {
     return pools.size();
+  }
+
+  long rows() {
+    return pools.stream().mapToLong(pool -> pool.rows).sum();
+  }
+
+  /** The batches in an epoch; none spans two pools. */
+  long steps(int batch) {
+    return pools.stream().mapToLong(pool -> Math.ceilDiv(pool.rows, batch)).sum();
   }
 
   int rows(int pool) {

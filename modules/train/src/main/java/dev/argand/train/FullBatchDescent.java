@@ -2,14 +2,15 @@ package dev.argand.train;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.core.backend.Batch;
 import dev.argand.train.optim.Minimizer;
 import dev.argand.train.optim.Minimizer.Point;
 import dev.argand.train.optim.Objective;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongToDoubleFunction;
 
 /** One iteration of a full-batch optimiser is a step, and an epoch. */
 final class FullBatchDescent implements Descent {
@@ -17,20 +18,25 @@ final class FullBatchDescent implements Descent {
   private static final String CONVERGED = "converged";
 
   private final Minimizer minimizer;
-  private final DataObjective local;
+  private final WeightVector vector;
+  private final Function<Map<String, Tensor>, Optional<String>> diagnosis;
   private final Objective objective;
   private Point point;
   private boolean converged;
 
-  FullBatchDescent(Task task, Feed feed, Minimizer minimizer, UnaryOperator<Objective> widen) {
+  FullBatchDescent(
+      Task task,
+      Minimizer minimizer,
+      Objective loss,
+      Function<Map<String, Tensor>, Optional<String>> diagnosis) {
     this.minimizer = minimizer;
-    this.local = new DataObjective(task, feed);
+    this.diagnosis = diagnosis;
+    this.vector = WeightVector.of(task);
     if (task.options().get(Keys.OPTIMIZER) == Optimizer.LEVENBERG_MARQUARDT) {
-      Curvature.check(task, local.vector);
+      Curvature.check(task, vector);
     }
-    this.objective =
-        widen.apply(local).penalized(task.options().find(Keys.WEIGHT_DECAY).orElse(0.0));
-    this.point = Point.of(objective, local.vector.pack(task.network().weights()));
+    this.objective = loss.penalized(task.options().find(Keys.WEIGHT_DECAY).orElse(0.0));
+    this.point = Point.of(objective, vector.pack(task.network().weights()));
   }
 
   @Override
@@ -39,7 +45,7 @@ final class FullBatchDescent implements Descent {
   }
 
   @Override
-  public double step(long number, double rate, Tally tally) {
+  public double step(long number, LongToDoubleFunction rates, Tally tally) {
     if (!point.slope().isFinite()) {
       return Double.NaN;
     }
@@ -57,13 +63,13 @@ final class FullBatchDescent implements Descent {
   }
 
   @Override
-  public Iterable<Batch> batches(long number) {
-    return local.batches();
+  public Optional<String> diagnose(long number, LongToDoubleFunction rates) {
+    return diagnosis.apply(weights());
   }
 
   @Override
   public Map<String, Tensor> weights() {
-    return local.vector.unpack(point.weights());
+    return vector.unpack(point.weights());
   }
 
   @Override

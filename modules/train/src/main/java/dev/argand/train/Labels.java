@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -7,8 +8,11 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Suggestions;
 import dev.argand.core.Tensor;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,9 +26,19 @@ final class Labels {
   private final int count;
   private final Optional<String> ignored;
   private final double ignoredNumber;
-  private final Set<String> names = new TreeSet<>();
-  private double lowest = Double.POSITIVE_INFINITY;
-  private double highest = Double.NEGATIVE_INFINITY;
+
+  /** The names, or the range of the numbers, among some labels. */
+  record Seen(Set<String> names, double lowest, double highest) implements Serializable {
+    static final Seen NOTHING =
+        new Seen(Set.of(), Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+
+    Seen plus(Seen other) {
+      return new Seen(
+          Set.copyOf(Sets.union(names, other.names)),
+          Math.min(lowest, other.lowest),
+          Math.max(highest, other.highest));
+    }
+  }
 
   Labels(Loss loss, int outputs, Optional<String> ignored) {
     this.loss = loss;
@@ -37,23 +51,23 @@ final class Labels {
     }
   }
 
-  /** Takes note of a target as {@link Targets} read it. */
-  void observe(Tensor target, List<String> written) {
-    if (!written.isEmpty()) {
-      names.addAll(written);
-      ignored.ifPresent(names::remove);
-    } else if (target.shape().get(1) == 1) {
-      for (int at = 0; at < target.size(); at++) {
-        if (target.re(at) != ignoredNumber) {
-          lowest = Math.min(lowest, target.re(at));
-          highest = Math.max(highest, target.re(at));
-        }
-      }
-    }
+  /** What a target holds, as {@link Targets} read it. */
+  Seen observe(Tensor target, List<String> written) {
+    Set<String> names = new HashSet<>(written);
+    ignored.ifPresent(names::remove);
+    DoubleSummaryStatistics numbers =
+        IntStream.range(0, written.isEmpty() && target.shape().get(1) == 1 ? target.size() : 0)
+            .mapToDouble(target::re)
+            .filter(label -> label != ignoredNumber)
+            .summaryStatistics();
+    return new Seen(names, numbers.getMin(), numbers.getMax());
   }
 
-  /** The classes of all that was observed; with nothing observed, the indices. */
-  List<String> classes() {
+  /** The classes of these labels; of none, the indices. */
+  List<String> classes(Seen seen) {
+    Set<String> names = new TreeSet<>(seen.names);
+    double lowest = seen.lowest;
+    double highest = seen.highest;
     if (!names.isEmpty()) {
       if (names.size() > count) {
         throw new ArgandException(

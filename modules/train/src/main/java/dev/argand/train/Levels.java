@@ -2,10 +2,13 @@ package dev.argand.train;
 
 import dev.argand.core.Tensor;
 import dev.argand.nn.Scales;
+import java.io.Serializable;
 import java.util.Arrays;
 
 /** The RMS of each channel and the peak modulus, gathered block by block. */
-final class Levels {
+final class Levels implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private double[] squares = {};
   private long entries;
   private double peakSquare;
@@ -26,6 +29,17 @@ final class Levels {
       squares[row % channels] += sum;
     }
     entries += (long) values.shape().get(0) * (to - from);
+  }
+
+  Levels plus(Levels other) {
+    Levels both = new Levels();
+    both.squares = Arrays.copyOf(squares, Math.max(squares.length, other.squares.length));
+    for (int channel = 0; channel < other.squares.length; channel++) {
+      both.squares[channel] += other.squares[channel];
+    }
+    both.entries = entries + other.entries;
+    both.peakSquare = Math.max(peakSquare, other.peakSquare);
+    return both;
   }
 
   /** A silent channel keeps a scale of 1. */

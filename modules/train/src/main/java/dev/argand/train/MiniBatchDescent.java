@@ -5,10 +5,13 @@ import dev.argand.core.backend.Batch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Steps through shuffled batches: pools in a new order each epoch, and rows within each pool. */
 final class MiniBatchDescent implements Descent {
+  private final Task task;
   private final Stepper stepper;
   private final Feed feed;
   private final int size;
@@ -21,11 +24,12 @@ final class MiniBatchDescent implements Descent {
   private int visit = -1;
 
   MiniBatchDescent(Task task, Feed feed) {
+    this.task = task;
     this.stepper = new Stepper(task);
     this.feed = feed;
     this.size = task.options().get(Keys.BATCH);
     this.seed = task.seed();
-    this.stepsPerEpoch = IntStream.range(0, feed.pools()).mapToLong(this::steps).sum();
+    this.stepsPerEpoch = feed.steps(size);
     this.poolOrder = new int[feed.pools()];
     this.firstSteps = new long[feed.pools()];
     this.rowOrder = new int[IntStream.range(0, feed.pools()).map(feed::rows).max().orElseThrow()];
@@ -43,11 +47,16 @@ final class MiniBatchDescent implements Descent {
   }
 
   @Override
-  public double step(long number, double rate, Tally tally) {
-    return stepper.step(batch(number), number, rate, tally);
+  public double step(long number, LongToDoubleFunction rates, Tally tally) {
+    return update(number, number, rates.applyAsDouble(number), tally);
   }
 
-  private Batch batch(long number) {
+  /** Learns from the batch of this number, as the optimiser's update of that number. */
+  double update(long batch, long update, double rate, Tally tally) {
+    return stepper.step(batch(batch), update, rate, tally);
+  }
+
+  Batch batch(long number) {
     if (epoch != number / stepsPerEpoch) {
       epoch = number / stepsPerEpoch;
       visit = -1;
@@ -79,8 +88,8 @@ final class MiniBatchDescent implements Descent {
   }
 
   @Override
-  public Iterable<Batch> batches(long number) {
-    return List.of(batch(number));
+  public Optional<String> diagnose(long number, LongToDoubleFunction rates) {
+    return new Diagnosis(task).of(weights(), List.of(batch(number)));
   }
 
   @Override

@@ -9,17 +9,18 @@ import dev.argand.nn.Network;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
+import java.util.function.LongToDoubleFunction;
 
 /** The trainer's own step, again and again, on one batch of random data. */
 final class Rehearsal implements DoubleSupplier {
   private final Descent descent;
-  private final double rate;
+  private final LongToDoubleFunction rates;
   private final Tally tally = new Tally();
   private long step;
 
   private Rehearsal(Descent descent, double rate) {
     this.descent = descent;
-    this.rate = rate;
+    this.rates = _ -> rate;
   }
 
   static DoubleSupplier of(Task given, int batch) {
@@ -27,7 +28,7 @@ final class Rehearsal implements DoubleSupplier {
     Task task =
         new Task(network, Settings.of(network.model()).options(), given.run(), given.through());
     Block block = random(task, batch);
-    Feed feed = new Feed("random", 1, _ -> block, task.framing(), 0);
+    Feed feed = new Feed(1, _ -> block, task.framing(), 0);
     if (task.options().get(Keys.OPTIMIZER).isFullBatch()) {
       DataObjective objective = new DataObjective(task, feed);
       double[] weights = objective.vector.pack(network.weights());
@@ -59,6 +60,6 @@ final class Rehearsal implements DoubleSupplier {
 
   @Override
   public double getAsDouble() {
-    return descent.step(step++, rate, tally);
+    return descent.step(step++, rates, tally);
   }
 }

@@ -48,15 +48,15 @@ final class Rollback {
     descent.restore(copy.state);
     long good = Math.max(copy.step, step - 1);
     for (long next = copy.step; next < good; next++) {
-      descent.step(next, rates.applyAsDouble(next), new Tally());
+      descent.step(next, rates, new Tally());
     }
     Map<String, Tensor> weights = descent.weights();
-    Diagnosis diagnosis = new Diagnosis(task);
-    Optional<String> cause = diagnosis.of(weights, descent.batches(good));
+
+    Optional<String> cause = descent.diagnose(good, rates);
     long failed = good;
     if (cause.isEmpty() && good < step) {
-      descent.step(good, rates.applyAsDouble(good), new Tally());
-      cause = diagnosis.of(descent.weights(), descent.batches(step));
+      descent.step(good, rates, new Tally());
+      cause = descent.diagnose(step, rates);
       failed = step;
     }
     return new DivergedException(

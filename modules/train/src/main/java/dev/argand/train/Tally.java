@@ -1,6 +1,8 @@
 package dev.argand.train;
 
 import dev.argand.core.Tensor;
+import dev.argand.train.optim.Objective;
+import java.util.Arrays;
 import java.util.List;
 
 /** The running numerator and denominator of a loss. */
@@ -19,6 +21,12 @@ final class Tally {
 
   double loss() {
     return ratio(sum, share);
+  }
+
+  /** The loss with its gradient, which is that of the numerator divided in place. */
+  Objective.Slope slope(double[] gradient) {
+    Arrays.setAll(gradient, at -> ratio(gradient[at], share));
+    return new Objective.Slope(loss(), gradient);
   }
 
   /** With nothing to score the loss is 0, but a fault must still show. */

@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.Warnings;
 import dev.argand.nn.Network;
@@ -10,7 +11,7 @@ import dev.argand.train.optim.Objective;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -88,39 +89,48 @@ public final class Trainer {
 
   /** Reads and checks the data, and gives a run that has taken no step yet. */
   public Training start(Dataset data) {
-    return start(data, UnaryOperator.identity());
+    return start(() -> Preparation.of(task, data, validation).course());
   }
 
   /**
-   * As {@link #start(Dataset)}, where a full-batch optimiser minimises what {@code widen} makes of
-   * the objective on these data: its mean with the {@link #objective}s of other machines, say.
+   * As {@link #start(Dataset)}, on data that stay where they are. A full-batch optimiser works as
+   * on one machine. With any other, a step of the run is a round: each shard takes up to {@code
+   * stepsPerRound} steps of its own, and the results are averaged.
    */
-  public Training start(Dataset data, UnaryOperator<Objective> widen) {
-    Settings settings = Settings.of(task.network().model());
-    if (!settings.idleKeys().isEmpty()) {
-      Warnings.log(
-          Trainer.class,
-          "no effect with these settings: " + String.join(", ", settings.idleKeys()));
+  public Training start(Cluster cluster, int stepsPerRound) {
+    if (stepsPerRound < 1) {
+      throw new ArgandException("a round has at least 1 step, not " + stepsPerRound);
     }
-    Preparation ready = Preparation.of(task, data, validation);
-    Feed feed = ready.training();
-    Descent descent =
-        settings
-            .minimizer()
-            .<Descent>map(minimizer -> new FullBatchDescent(ready.task(), feed, minimizer, widen))
-            .orElseGet(() -> new MiniBatchDescent(ready.task(), feed));
-    Training training = new Training(ready.task(), feed, descent, ready.validation(), callbacks);
+    return start(() -> survey(cluster).course(stepsPerRound));
+  }
+
+  private Training start(Supplier<Course> course) {
+    List<String> idle = Settings.of(task.network().model()).idleKeys();
+    if (!idle.isEmpty()) {
+      Warnings.log(Trainer.class, "no effect with these settings: " + String.join(", ", idle));
+    }
+    Training training = new Training(course.get(), callbacks);
     checkpoint.ifPresent(training::restore);
     return training;
   }
 
-  /**
-   * The loss on these data as a function of the learned weights, with no weight decay. For parts of
-   * a whole, the network must already have the whole's scales and classes.
-   */
+  private ShardedData survey(Cluster cluster) {
+    if (validation.isPresent() || task.through().isPresent()) {
+      throw new ArgandException(
+          "a cluster takes neither an amplifier to train through nor validation data of its own; 'validation: 0.2' holds out a part of each shard");
+    }
+    return new ShardedData(task, cluster);
+  }
+
+  /** The loss on these data as a function of the learned weights, with no weight decay. */
   public Objective objective(Dataset data) {
     Preparation ready = Preparation.of(task, data, validation);
     return new DataObjective(ready.task(), ready.training());
+  }
+
+  /** As {@link #objective(Dataset)}, on the data of all shards. */
+  public Objective objective(Cluster cluster) {
+    return survey(cluster);
   }
 
   /** The optimiser alone, for a hand-written loop. */

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 
 /** A run in progress, from {@link Trainer#start}. Use it from one thread, except to stop it. */
 public final class Training {
@@ -26,11 +28,12 @@ public final class Training {
   private static final String BEST = "best/";
 
   private final Task task;
-  private final Feed feed;
+  private final String description;
   private final Descent descent;
-  private final Optional<DataObjective> validation;
+  private final Optional<ToDoubleFunction<Map<String, Tensor>>> validation;
   private final List<Callback> callbacks;
   private final Schedule schedule;
+  private final LongToDoubleFunction rates;
   private final Rollback rollback;
   private final long steps;
   private final int patience;
@@ -45,19 +48,24 @@ public final class Training {
   private double loss = Double.NaN;
   private volatile boolean stopped;
 
-  Training(Task task, Feed feed, Descent descent, Optional<Feed> held, List<Callback> callbacks) {
+  Training(Course course, List<Callback> callbacks) {
+    this.task = course.task();
     Options options = task.options();
-    this.task = task;
-    this.feed = feed;
-    this.descent = descent;
-    this.validation = held.map(data -> new DataObjective(task, data));
+    this.description = course.description();
+    this.descent = course.descent();
+    this.validation = course.validation();
     this.callbacks = callbacks;
     this.steps = descent.stepsPerEpoch() * options.get(Keys.EPOCHS);
-    this.schedule = new Schedule(options, steps, descent.stepsPerEpoch());
+    this.schedule =
+        new Schedule(
+            options,
+            descent.updatesPerEpoch() * options.get(Keys.EPOCHS),
+            descent.updatesPerEpoch());
+    this.rates = schedule::rate;
     this.rollback = new Rollback(task, descent);
     this.patience = options.find(Keys.PATIENCE).orElse(Integer.MAX_VALUE);
     this.keepBest = options.find(Keys.KEEP_BEST).orElse(options.isGiven(Keys.PATIENCE));
-    if (held.isEmpty() && (keepBest || options.isGiven(Keys.PATIENCE))) {
+    if (validation.isEmpty() && (keepBest || options.isGiven(Keys.PATIENCE))) {
       throw new ArgandException(
           "patience and keep-best need validation data, or a split such as 'validation: 0.2'");
     }
@@ -65,11 +73,7 @@ public final class Training {
         Tensor.integers(
             Shape.of(3),
             hash(task.network().model().layers(), settings(options)),
-            hash(
-                feed.inputs,
-                feed.targets,
-                feed.pools(),
-                held.map(data -> data.inputs + " " + data.targets)),
+            hash(course.data().toArray()),
             hash(task.run().precision(), task.through().map(Predistortion::gain)));
   }
 
@@ -109,7 +113,7 @@ public final class Training {
   public double step() {
     checkState(step < steps, "all epochs are over");
     rollback.before(step);
-    loss = descent.step(step, schedule.rate(step), tally);
+    loss = descent.step(step, rates, tally);
     if (!Double.isFinite(loss)) {
       throw diverged();
     }
@@ -132,12 +136,12 @@ public final class Training {
 
   private DivergedException diverged() {
     stopped = true;
-    return rollback.failure(step, schedule::rate);
+    return rollback.failure(step, rates);
   }
 
   private void closeEpoch() {
     Map<String, Tensor> weights = validation.isPresent() ? descent.weights() : Map.of();
-    record(tally.loss(), validation.map(data -> data.loss(weights)).orElse(Double.NaN));
+    record(tally.loss(), validation.map(held -> held.applyAsDouble(weights)).orElse(Double.NaN));
     if (keepBest && bestEpoch == history.size()) {
       best = weights;
     }
@@ -193,7 +197,7 @@ public final class Training {
 
   /** How the training data were read, in one line. */
   public String description() {
-    return feed.description();
+    return description;
   }
 
   /** The whole state, for {@link Trainer#resuming}. */

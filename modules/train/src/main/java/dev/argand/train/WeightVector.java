@@ -11,6 +11,10 @@ import java.util.Objects;
 
 /** Learned weights as one real vector: each in turn, real parts before imaginary ones. */
 record WeightVector(Map<String, Node> layout, Precision precision) {
+  static WeightVector of(Task task) {
+    return new WeightVector(task.learned(), task.run().precision());
+  }
+
   int size() {
     return layout.values().stream()
         .mapToInt(node -> node.shape().size() * node.domain().parts())
