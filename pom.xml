@@ -38,6 +38,7 @@
     <module>modules/io-hdf</module>
     <module>modules/argand</module>
     <module>modules/testkit</module>
+    <module>modules/spark</module>
     <module>tools/conformance</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
@@ -92,6 +93,11 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>org.hipparchus</groupId>

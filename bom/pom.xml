@@ -95,6 +95,11 @@
       </dependency>
       <dependency>
         <groupId>dev.argand</groupId>
+        <artifactId>argand-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
         <artifactId>argand-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,9 @@
 package dev.argand.architecture;
 
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.HashSet;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,14 +26,15 @@ class ArchitectureTest {
         BuiltModule.all().stream()
             .filter(module -> !module.descriptor().packages().isEmpty())
             .toList();
-    classes =
-        new ClassFileImporter().importPaths(modules.stream().map(BuiltModule::classes).toList());
+    // It is for the class path alone, and so has no descriptor.
+Path spark = Path.of(System.getProperty("argand.root"), "modules/spark/target/classes");
+classes = new ClassFileImporter().importPaths(Stream.concat(modules.stream().map(BuiltModule::classes), Stream.of(spark)).toList());
   }
 
   @Test
   void theRulesSeeEveryModule() {
     assertThat(modules).hasSizeGreaterThanOrEqualTo(14);
-    assertThat(classes).hasSizeGreaterThan(400);
+    assertThat(classes).hasSizeGreaterThan(400).anyMatch(type -> type.getPackageName().equals("dev.argand.spark"));
     for (BuiltModule module : modules) {
       String name = module.descriptor().name();
       assertThat(Layering.moduleOf(name).map(Layering.ROOT::concat)).hasValue(name);
@@ -69,7 +74,8 @@ class ArchitectureTest {
         modules.stream()
             .flatMap(module -> module.descriptor().exports().stream())
             .map(ModuleDescriptor.Exports::source)
-            .collect(toSet());
+            .collect(toCollection(HashSet::new));
+exported.add("dev.argand.spark");
     assertThat(exported).hasSizeGreaterThan(8);
     Rules.noGuavaIn(exported).check(classes);
   }

@@ -1,0 +1,54 @@
+package dev.argand.spark;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import dev.argand.core.Shape;
+import dev.argand.nn.Network;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows in batches of a bounded size, each of consecutive samples with one shape. */
+final class Batches extends AbstractIterator<Batches.Batch> {
+  private static final int MOST_NUMBERS = 1 << 18;
+  private static final int MOST_ROWS = 4096;
+
+  /** Rows with their inputs, [rows, channels, *space]. */
+  record Batch(List<Row> rows, Packed inputs) {}
+
+  private record Sample(Row row, Packed input) {}
+
+  private final PeekingIterator<Sample> samples;
+  private final double growth;
+
+  Batches(Iterator<Row> rows, ColumnReader input, Network network) {
+    this.samples =
+        Iterators.peekingIterator(
+            Iterators.transform(rows, row -> new Sample(row, input.input(row))));
+    this.growth =
+        Math.max(
+            1,
+            (double) network.trace().output().shape().size()
+                / network.trace().input().shape().size());
+  }
+
+  @Override
+  protected @Nullable Batch computeNext() {
+    if (!samples.hasNext()) {
+      return endOfData();
+    }
+    Shape shape = samples.peek().input.shape();
+    long most = Math.clamp((long) (MOST_NUMBERS / growth / shape.size()), 1, MOST_ROWS);
+    List<Row> rows = new ArrayList<>();
+    List<Packed> inputs = new ArrayList<>();
+    while (rows.size() < most && samples.hasNext() && samples.peek().input.shape().equals(shape)) {
+      Sample sample = samples.next();
+      rows.add(sample.row);
+      inputs.add(sample.input);
+    }
+    return new Batch(rows, Packed.stack(inputs));
+  }
+}

@@ -1,0 +1,162 @@
+package dev.argand.spark;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Plane;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
+import dev.argand.nn.Logits;
+import dev.argand.nn.Network;
+import dev.argand.train.Settings;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Appends a network's outputs to rows, in the form that the inputs had, and a classifier's labels.
+ */
+final class ColumnWriter implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Domain domain;
+  private final Precision precision;
+  private final int depth;
+  private final int labelDepth;
+  private final Serializable[] classes;
+  private final StructType schema;
+
+  ColumnWriter(Network network, Columns columns, StructType given, Precision precision) {
+    ColumnReader input = columns.inputs(given, network, precision);
+    Node output = network.trace().output();
+    int rank = output.shape().rank();
+    this.domain = output.domain();
+    this.precision = precision;
+    if (columns.isRecording()) {
+      boolean instants =
+          input.isInstant()
+              && network.reach().getFirst().period() == 1
+              && output.shape().get(1) == network.model().input().shape().get(1);
+      labelDepth = instants ? 0 : 1;
+      depth = labelDepth + (output.shape().get(0) == 1 && input.depth() < 2 ? 0 : 1);
+    } else {
+      labelDepth = input.depth() > 1 ? rank - 1 : Math.min(1, rank - 1);
+      depth = output.shape().equals(Shape.of(1)) ? 0 : input.depth() > 1 ? rank : 1;
+    }
+    boolean classifies = Settings.of(network.model()).classifies();
+    if (classifies && domain == Domain.COMPLEX) {
+      throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
+    }
+    classes = classifies ? classes(network) : new Serializable[0];
+    DataType real =
+        nested(
+            depth == 0 || precision == Precision.DOUBLE
+                ? DataTypes.DoubleType
+                : DataTypes.FloatType,
+            depth);
+    DataType values =
+        domain == Domain.REAL
+            ? real
+            : new StructType().add(ColumnReader.RE, real, false).add(ColumnReader.IM, real, false);
+    if (classifies) {
+      DataType label = classes[0] instanceof Double ? DataTypes.DoubleType : DataTypes.StringType;
+      schema =
+          with(
+              with(given, columns.logits(), values),
+              columns.prediction(),
+              nested(label, labelDepth));
+    } else {
+      schema = with(given, columns.prediction(), values);
+    }
+  }
+
+  /** Numbered classes are doubles, as Spark's evaluators want them. */
+  private static Serializable[] classes(Network network) {
+    List<String> names = network.classes();
+    int first = !names.isEmpty() && names.getFirst().equals("1") ? 1 : 0;
+    int count = Math.max(2, network.trace().output().shape().get(0));
+    List<String> numbers =
+        IntStream.range(first, first + count).mapToObj(Integer::toString).toList();
+    return names.isEmpty() || names.equals(numbers)
+        ? numbers.stream().map(Double::valueOf).toArray(Serializable[]::new)
+        : names.toArray(Serializable[]::new);
+  }
+
+  private static DataType nested(DataType type, int depth) {
+    return depth == 0 ? type : DataTypes.createArrayType(nested(type, depth - 1), false);
+  }
+
+  private static StructType with(StructType schema, String name, DataType type) {
+    if (Arrays.stream(schema.fieldNames()).anyMatch(name::equalsIgnoreCase)) {
+      throw new ArgandException(
+          "there is already a column '" + name + "'; give the output another name");
+    }
+    return schema.add(name, type, false);
+  }
+
+  StructType schema() {
+    return schema;
+  }
+
+  /** Each row with its sample of the outputs, which are [rows, channels, *space]. */
+  List<Row> append(List<Row> rows, Tensor outputs) {
+    Shape sample = outputs.shape().from(1);
+    Tensor decided = classes.length > 0 ? Logits.decide(outputs) : outputs;
+    Cell real = (from, count) -> numbers(outputs, 0, from, count);
+    Cell imaginary = (from, count) -> numbers(outputs, 1, from, count);
+    Cell labels =
+        (from, count) ->
+            labelDepth == 0
+                ? classes[(int) decided.re(from)]
+                : IntStream.range(from, from + count)
+                    .mapToObj(at -> classes[(int) decided.re(at)])
+                    .toArray();
+    List<Row> longer = new ArrayList<>();
+    for (Row row : rows) {
+      int first = longer.size() * sample.size();
+      Object[] cells = new Object[schema.size()];
+      for (int at = 0; at < row.size(); at++) {
+        cells[at] = row.get(at);
+      }
+      Object value = nest(real, first, sample, depth);
+      cells[row.size()] =
+          domain == Domain.REAL
+              ? value
+              : RowFactory.create(value, nest(imaginary, first, sample, depth));
+      if (classes.length > 0) {
+        cells[row.size() + 1] = nest(labels, first / sample.get(0), sample.from(1), labelDepth);
+      }
+      longer.add(RowFactory.create(cells));
+    }
+    return longer;
+  }
+
+  /** Makes an innermost array, or a single value. */
+  private interface Cell {
+    Object of(int from, int count);
+  }
+
+  private Object numbers(Tensor outputs, int part, int from, int count) {
+    Plane plane = Plane.zeros(precision, count);
+    outputs.read(part, from, count, plane, 0, 1);
+    return depth == 0 ? (Object) plane.get(0) : plane.array();
+  }
+
+  private static Object nest(Cell cell, int first, Shape shape, int depth) {
+    if (depth <= 1) {
+      return cell.of(first, shape.size());
+    }
+    Shape inner = shape.from(1);
+    return IntStream.range(0, shape.get(0))
+        .mapToObj(at -> nest(cell, first + at * inner.size(), inner, depth - 1))
+        .toArray();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.argand.spark;
+
+import dev.argand.core.ArgandException;
+import dev.argand.core.Precision;
+import dev.argand.nn.Network;
+import dev.argand.train.Settings;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+
+/** The names of a stage's columns. {@code position} and {@code recording} are empty if not used. */
+record Columns(
+    String features, String prediction, String logits, String position, String recording) {
+  Columns {
+    if (position.isEmpty() && !recording.isEmpty()) {
+      throw new ArgandException("a column that names recordings needs a column of positions too");
+    }
+  }
+
+  /** Whether the rows are pieces of recordings rather than samples. */
+  boolean isRecording() {
+    return !position.isEmpty();
+  }
+
+  ColumnReader inputs(StructType schema, Network network, Precision precision) {
+    if (isRecording()) {
+      if (network.model().input().spatialRank() != 1
+          || network.trace().output().shape().rank() != 2) {
+        throw new ArgandException(
+            "column '%s': a recording needs a model from one spatial axis to one, not from %s to %s"
+                .formatted(
+                    position, network.model().input().shape(), network.trace().output().shape()));
+      }
+      Places.of(schema, this);
+    }
+    return new ColumnReader(
+        schema, features, network.trace().input(), false, isRecording(), precision);
+  }
+
+  ColumnReader targets(StructType schema, String label, Network network, Precision precision) {
+    boolean classes = Settings.of(network.model()).classifies();
+    return new ColumnReader(schema, label, network.trace().output(), classes, false, precision);
+  }
+
+  /** The column of exactly this name, whatever dots it has. */
+  static Column named(String name) {
+    return functions.col("`" + name.replace("`", "``") + "`");
+  }
+}

@@ -1,0 +1,105 @@
+package dev.argand.spark;
+
+import dev.argand.core.Domain;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.train.data.Data;
+import java.io.Serializable;
+import java.lang.reflect.Array;
+import java.util.List;
+
+/**
+ * An array of numbers or class names that Spark can move and store. Like all else that it may hand
+ * to Kryo, this is no record, since Kryo cannot fill one in.
+ */
+final class Packed implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final int[] sizes;
+  private final int parts;
+  private final Serializable entries;
+
+  /**
+   * The entries are a float[], double[] or String[], with the two parts of a complex one adjacent.
+   */
+  Packed(Shape shape, Domain domain, Serializable entries) {
+    this(shape, domain.parts(), entries);
+  }
+
+  private Packed(Shape shape, int parts, Serializable entries) {
+    this.sizes = shape.toArray();
+    this.parts = parts;
+    this.entries = entries;
+  }
+
+  /** Arrays of one shape, along a new first axis. */
+  static Packed stack(List<Packed> all) {
+    Packed first = all.getFirst();
+    Packed stacked = first.blank(first.shape().prepend(all.size()));
+    int each = first.numbers();
+    for (int at = 0; at < all.size(); at++) {
+      System.arraycopy(all.get(at).entries, 0, stacked.entries, at * each, each);
+    }
+    return stacked;
+  }
+
+  Shape shape() {
+    return Shape.of(sizes);
+  }
+
+  int numbers() {
+    return Array.getLength(entries);
+  }
+
+  /** The instants, if this is [channels, instants]. */
+  int length() {
+    return sizes[1];
+  }
+
+  Packed reshape(Shape shape) {
+    return new Packed(shape, parts, entries);
+  }
+
+  Packed blank(Shape shape) {
+    Object room =
+        Array.newInstance(entries.getClass().componentType(), shape.prepend(parts).size());
+    return new Packed(shape, parts, (Serializable) room);
+  }
+
+  /** So many instants from one on. */
+  Packed slice(int from, int count) {
+    if (count == length()) {
+      return this;
+    }
+    Packed slice = blank(shape().with(1, count));
+    copy(from, count, slice, 0);
+    return slice;
+  }
+
+  void copy(int from, int count, Packed target, int to) {
+    for (int channel = 0; channel < sizes[0]; channel++) {
+      System.arraycopy(
+          entries,
+          (channel * length() + from) * parts,
+          target.entries,
+          (channel * target.length() + to) * parts,
+          count * parts);
+    }
+  }
+
+  Tensor tensor() {
+    if (entries instanceof float[] floats) {
+      return parts == 2 ? Tensor.interleaved(shape(), floats) : Tensor.real(shape(), floats);
+    }
+    double[] doubles = (double[]) entries;
+    return parts == 2 ? Tensor.interleaved(shape(), doubles) : Tensor.real(shape(), doubles);
+  }
+
+  Data data(Data.Form form) {
+    if (entries instanceof String[] names) {
+      Data flat = Data.names(List.of(names));
+      return new Data(flat.values().reshape(shape()), form, flat.names());
+    }
+    return new Data(tensor(), form, List.of());
+  }
+}

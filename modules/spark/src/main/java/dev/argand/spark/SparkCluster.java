@@ -1,0 +1,140 @@
+package dev.argand.spark;
+
+import com.google.common.collect.Streams;
+import dev.argand.core.ArgandException;
+import dev.argand.nn.Predictor;
+import dev.argand.train.Cluster;
+import dev.argand.train.Shard;
+import dev.argand.train.data.Dataset;
+import dev.argand.train.data.Examples;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * Shards as cached partitions. Results are merged in a tree whose shape the shards' numbers fix;
+ * Spark's own tree merges in the order of arrival, which would change the rounding.
+ */
+final class SparkCluster implements Cluster, AutoCloseable {
+  private static final int MOST_BRANCHES = 16;
+  private static final long BYTES_PER_MERGE = 1 << 27;
+
+  private final Broadcast<Shipment> shipment;
+  private final JavaRDD<Stored> shards;
+
+  SparkCluster(JavaRDD<Part> parts, Broadcast<Shipment> shipment) {
+    this.shipment = shipment;
+    this.shards =
+        parts
+            .mapPartitionsWithIndex(
+                (index, own) -> {
+                  Part[] ordered =
+                      Streams.stream(own)
+                          .sorted(Comparator.comparingLong(part -> part.number))
+                          .toArray(Part[]::new);
+                  return List.of(new Stored(index, ordered)).iterator();
+                },
+                false)
+            .persist(StorageLevel.MEMORY_AND_DISK());
+  }
+
+  @Override
+  public <R extends Serializable> R run(Job<R> job) {
+    Broadcast<Shipment> sent = shipment;
+    JavaPairRDD<Integer, byte[]> level =
+        shards.mapToPair(stored -> new Tuple2<>(stored.index, encode(job.on(stored.shard(sent)))));
+    int branches = Math.clamp(BYTES_PER_MERGE / Math.max(1, job.resultBytes()), 2, MOST_BRANCHES);
+    for (int count = shards.getNumPartitions(); count > branches; ) {
+      count = Math.ceilDiv(count, branches);
+      level =
+          level
+              .groupBy(result -> result._1() / branches, count)
+              .mapValues(group -> encode(merge(job, group)));
+    }
+    List<Tuple2<Integer, byte[]>> last = level.collect();
+    if (last.isEmpty()) {
+      // Spark gives an empty table no partitions.
+      throw new ArgandException("there is nothing in the training data");
+    }
+    return merge(job, last);
+  }
+
+  private static <R extends Serializable> R merge(
+      Job<R> job, Iterable<Tuple2<Integer, byte[]>> results) {
+    return Streams.stream(results)
+        .sorted(Comparator.comparing(Tuple2::_1))
+        .map(result -> SparkCluster.<R>decode(result._2()))
+        .reduce(job::merge)
+        .orElseThrow();
+  }
+
+  /** Results are records, which Kryo cannot read. */
+  private static byte[] encode(Serializable result) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(result);
+    } catch (IOException fault) {
+      throw new UncheckedIOException(fault);
+    }
+    return bytes.toByteArray();
+  }
+
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The same job encoded it.
+  private static <R> R decode(byte[] bytes) {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      return (R) in.readObject();
+    } catch (IOException | ClassNotFoundException fault) {
+      throw new IllegalStateException("a shard's result cannot be read", fault);
+    }
+  }
+
+  @Override
+  public void close() {
+    shards.unpersist(false);
+    shipment.unpersist(false);
+  }
+
+  /** A shard's data. What was compiled for them lasts as long as Spark keeps them in memory. */
+  private static final class Stored implements Dataset, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final int index;
+    private final Part[] parts;
+    private transient @Nullable Shard shard;
+
+    Stored(int index, Part[] parts) {
+      this.index = index;
+      this.parts = parts;
+    }
+
+    synchronized Shard shard(Broadcast<Shipment> shipment) {
+      if (shard == null) {
+        Predictor sent = shipment.value().predictor();
+        shard = new Shard(sent.network(), sent.settings(), this, index);
+      }
+      return shard;
+    }
+
+    @Override
+    public int parts() {
+      return parts.length;
+    }
+
+    @Override
+    public Examples load(int part) {
+      return parts[part].examples();
+    }
+  }
+}

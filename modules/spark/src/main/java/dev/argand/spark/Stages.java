@@ -1,0 +1,83 @@
+package dev.argand.spark;
+
+import com.google.common.base.Throwables;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Precision;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Origin;
+import dev.argand.core.plugin.Registry;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.Params;
+import org.apache.spark.sql.SparkSession;
+
+/** What the estimator and the model share, and their interface would make public. */
+final class Stages {
+  private Stages() {}
+
+  static String newUid() {
+    return "argand_" + UUID.randomUUID();
+  }
+
+  static Param<String> text(Params stage, String name, String meaning) {
+    return new Param<>(stage.uid(), name, meaning);
+  }
+
+  @SuppressWarnings("unchecked") // T is the stage's own class.
+  static <T extends ArgandParams<T>> T with(
+      ArgandParams<T> stage, Param<String> param, String value) {
+    return (T) stage.set(param, value);
+  }
+
+  static void setDefaults(ArgandParams<?> stage) {
+    stage.setDefault(stage.featuresCol(), "features");
+    stage.setDefault(stage.predictionCol(), "prediction");
+    stage.setDefault(stage.logitsCol(), "logits");
+    stage.setDefault(stage.positionCol(), "");
+    stage.setDefault(stage.recordingCol(), "");
+    stage.setDefault(stage.backend(), "vector");
+    stage.setDefault(stage.precision(), "single");
+    stage.setDefault(stage.plugins(), "");
+  }
+
+  static Columns columns(ArgandParams<?> stage) {
+    return new Columns(
+        stage.getOrDefault(stage.featuresCol()),
+        stage.getOrDefault(stage.predictionCol()),
+        stage.getOrDefault(stage.logitsCol()),
+        stage.getOrDefault(stage.positionCol()),
+        stage.getOrDefault(stage.recordingCol()));
+  }
+
+  static Precision precision(ArgandParams<?> stage) {
+    return Option.choice("precision", Precision.class)
+        .read(stage.getOrDefault(stage.precision()), Origin.NONE);
+  }
+
+  static Registry registry(String plugins) {
+    return plugins.isEmpty() ? Registry.load() : Registry.load(Path.of(plugins));
+  }
+
+  static int taskCpus(SparkSession spark) {
+    return (int) Math.max(1, spark.sparkContext().getConf().getDouble("spark.task.cpus", 1));
+  }
+
+  /** The tasks that run at once. */
+  static int slots(SparkSession spark) {
+    return Math.max(1, spark.sparkContext().defaultParallelism() / taskCpus(spark));
+  }
+
+  /** Runs Spark jobs, and throws a fault in the user's data without Spark's wrapping. */
+  static <R> R unwrapping(Supplier<R> jobs) {
+    try {
+      return jobs.get();
+    } catch (Exception thrown) { // Scala does not declare its checked exceptions.
+      for (Throwable cause : Throwables.getCausalChain(thrown)) {
+        Throwables.throwIfInstanceOf(cause, ArgandException.class);
+      }
+      throw thrown;
+    }
+  }
+}
