@@ -7,7 +7,8 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.spark.Cut.Range;
+import dev.argand.train.data.Cut;
+import dev.argand.train.data.Cut.Range;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,10 +36,11 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
   }
 
   private Iterator<Row> partition(Iterator<Row> rows) {
-    Batches batches = new Batches(rows, input, shipment.value().predictor().network());
+    Network network = shipment.value().predictor().network();
+Batches batches = new Batches(rows, input, network);
     return Iterators.concat(
         Iterators.transform(
-            batches, batch -> output.append(batch.rows(), predict(batch.inputs())).iterator()));
+            batches, batch -> output.append(batch.rows(), predict(batch.inputs()), network.model()).iterator()));
   }
 
   private Tensor predict(Packed batch) {
@@ -64,10 +66,7 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
       long longest =
           timeline.recordings().stream().mapToInt(each -> each.longestRow).max().orElse(0);
       cut =
-          Cut.of(
-              Math.max(longest, timeline.stretchSize(partitions, channels)),
-              Cut.exact(reach),
-              reach);
+          Cut.of(reach, 1, Math.max(longest, timeline.stretchSize(partitions, channels)));
     } else {
       for (Recording each : timeline.recordings()) {
         if (each.length * channels > MOST_UNCUT) {
@@ -106,7 +105,8 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     List<Range> window = stretch.cut().window(new Range(own.getFirst().start, end), length);
     Packed signal = stretch.join(0, window);
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
-    Reach reach = shipment.value().predictor().network().reach().getFirst();
+    Network network = shipment.value().predictor().network();
+Reach reach = network.reach().getFirst();
     int all = outputs.shape().get(2);
     List<Row> rows = new ArrayList<>();
     for (Piece piece : own) {
@@ -116,7 +116,7 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
               ? all
               : Math.min(all, outputsBefore(Cut.offset(window, piece.end()), reach));
       rows.addAll(
-          output.append(List.of(Objects.requireNonNull(piece.row)), outputs.slice(2, from, to)));
+          output.append(List.of(Objects.requireNonNull(piece.row)), outputs.slice(2, from, to), network.model()));
     }
     return rows.iterator();
   }

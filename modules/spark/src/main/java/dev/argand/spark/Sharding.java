@@ -1,12 +1,13 @@
 package dev.argand.spark;
 
+import dev.argand.train.Settings;
 import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.nn.Network;
-import dev.argand.spark.Cut.Range;
-import dev.argand.train.Grain;
+import dev.argand.train.data.Cut;
+import dev.argand.train.data.Cut.Range;
 import dev.argand.train.data.Data;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -82,11 +83,9 @@ record Sharding(Broadcast<Shipment> shipment, ColumnReader input, ColumnReader t
         wanted > 0
             ? wanted
             : count(slots, numbers / declared.get(1) * (double) timeline.instants());
-    Cut cut =
-        Cut.of(
-            timeline.stretchSize(shards, declared.get(0)),
-            Grain.of(network),
-            network.reach().getFirst());
+    int frame = declared.get(1);
+int unit = Settings.of(network.model()).segment().orElse(frame);
+Cut cut = Cut.of(network.reach().getFirst().boundedBy(frame), unit, timeline.stretchSize(shards, declared.get(0)));
     Shape output = network.trace().output().shape();
     int channels = output.get(0);
     return timeline

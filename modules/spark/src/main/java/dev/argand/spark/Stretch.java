@@ -1,6 +1,7 @@
 package dev.argand.spark;
 
-import dev.argand.spark.Cut.Range;
+import dev.argand.train.data.Cut;
+import dev.argand.train.data.Cut.Range;
 import java.util.Comparator;
 import java.util.List;
 

@@ -2,7 +2,8 @@ package dev.argand.spark;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
-import dev.argand.spark.Cut.Range;
+import dev.argand.train.data.Cut;
+import dev.argand.train.data.Cut.Range;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -19,9 +19,11 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the commands of docs/spark.md, each as a process with a cluster of its own. */
+/** Runs the commands of docs/spark.md, each as a process. */
 class SubmitIT extends TwoExecutors {
-  @TempDir Path folder;
+  private static final String QUICK = "-XX:TieredStopAtLevel=1";
+
+@TempDir Path folder;
 
   private String submit(int status, String options, String command)
       throws IOException, InterruptedException {
@@ -30,7 +32,7 @@ class SubmitIT extends TwoExecutors {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + ROOT.resolve("modules/spark/src/test/jvm.options"),
-                "-XX:TieredStopAtLevel=1",
+                QUICK,
                 "-cp",
                 System.getenv("SPARK_CONF_DIR")
                     + File.pathSeparator
@@ -59,9 +61,11 @@ class SubmitIT extends TwoExecutors {
         .write()
         .parquet(folder.resolve("capture.parquet").toString());
 
-    for (String command : commands) {
-      submit(0, "--jars " + folder.relativize(plugin), command);
-    }
+    // Starting JVMs is most of the time here, so there are few, and none that optimises.
+String jars = " --jars " + folder.relativize(plugin);
+String oneExecutor = "--master local-cluster[1,1,2048] -c spark.cores.max=1 -c spark.executor.extraJavaOptions=" + QUICK;
+submit(0, oneExecutor + jars, commands.getFirst() + " --param backend=scalar");
+submit(0, "--master local" + jars, commands.getLast() + " --param backend=scalar");
     Tensor predictions =
         Tables.joined(
             spark.read().parquet(folder.resolve("scored.parquet").toString()), "prediction", 1);
@@ -73,7 +77,7 @@ class SubmitIT extends TwoExecutors {
         1e-5);
 
     byte[] before = Files.readAllBytes(saved);
-    assertThat(submit(2, "--master local --jars " + folder.relativize(plugin), commands.getFirst()))
+    assertThat(submit(2, "--master local" + jars, commands.getFirst()))
         .contains("filter.safetensors: exists already")
         .doesNotContain("\tat ");
     assertThat(saved).hasBinaryContent(before);

@@ -1,5 +1,6 @@
 package dev.argand.io.dataset;
 
+import dev.argand.train.data.Cut;
 import com.google.common.base.Suppliers;
 import dev.argand.core.plugin.Reach;
 import dev.argand.train.data.Examples;
@@ -61,33 +62,15 @@ final class Parts {
   /** Stretches of a recording, each with the neighbours that a bounded reach reads. */
   static List<Supplier<Examples>> stretches(Piece recording, Reach reach, int unit, long bytes) {
     int length = recording.count();
-    // At least one instant, which is how a stretch shows that the recording goes on.
-    int before = reach.wholeStrides(Math.max(1, reach.before()));
-    int after = reach.wholeStrides(Math.max(1, reach.after()));
-    long least = Math.max(rows(recording, bytes), 4 * ((long) before + after));
-    long step = Math.ceilDiv(least, reach.wholeStrides(unit)) * reach.wholeStrides(unit);
-    List<Supplier<Examples>> parts = new ArrayList<>();
-    for (int from = 0, to; from < length; from = to) {
-      // The last stretch takes the remainder, so that none is shorter than a margin.
-      to = length - from < 2 * step ? length : (int) (from + step);
-      int start = from == 0 ? 0 : from - before;
-      int end = to == length ? length : to + after;
-      // A ring's far end keeps its own side, so that zero padding also meets the true ends.
-      boolean wraps = reach.wraps() && to - from < length;
-      // Layers that crop move the point at which a later one wraps, by up to the other margin.
-      int far = before + after;
-      Piece head = recording.slice(0, wraps && to == length ? far : 0);
-      Piece tail =
-          recording.slice(
-              wraps && from == 0 ? length - length % reach.period() - far : length, length);
-      List<Piece> run =
-          Stream.of(head, recording.slice(start, end), tail)
-              .filter(each -> each.count() > 0)
-              .toList();
-      int first = head.count() + from - start;
-      int last = end - to + tail.count();
-      parts.add(() -> Piece.load(run).withMargins(first, last));
-    }
-    return parts;
-  }
+Cut cut = Cut.of(reach, unit, rows(recording, bytes));
+List<Supplier<Examples>> parts = new ArrayList<>();
+for (long number = 0; number < cut.count(length); number++) {
+Cut.Range own = cut.stretch(number, length);
+List<Cut.Range> window = cut.window(own, length);
+List<Piece> run = window.stream().map(range -> recording.slice((int) range.from(), (int) range.to())).toList();
+int after = Cut.offset(window, length) - Cut.offset(window, own.to());
+parts.add(() -> Piece.load(run).withMargins(Cut.offset(window, own.from()), after));
+}
+return parts;
+}
 }

@@ -1,16 +1,17 @@
-package dev.argand.spark;
+package dev.argand.train;
 
-import static dev.argand.spark.Fixtures.EXACT;
-import static dev.argand.spark.Fixtures.assertClose;
-import static dev.argand.spark.Fixtures.complex;
-import static dev.argand.spark.Fixtures.network;
+import static org.assertj.core.api.Assertions.within;
+import static dev.argand.train.Fixtures.EXACT;
+import static dev.argand.train.Fixtures.complex;
+import static dev.argand.train.Fixtures.network;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.spark.Cut.Range;
+import dev.argand.train.data.Cut;
+import dev.argand.train.data.Cut.Range;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +31,7 @@ class CutTest {
     Network network = network("shape: [1, 24], type: complex, periodic: " + periodic, layers, "");
     Predictor predictor = network.predictor(EXACT);
     Reach reach = network.reach().getFirst();
-    Cut cut = Cut.of(1, Cut.exact(reach), reach);
+    Cut cut = Cut.of(reach, 1, 150);
     int length = 3 * (int) cut.size() + 5;
     Tensor signal = complex(1, 1, 1, length);
     Tensor whole = predictor.predict(signal);
@@ -48,10 +49,7 @@ class CutTest {
       int count = Math.min(whole.size(), Math.ceilDiv((int) own.to(), reach.period())) - from;
       int offset = Cut.offset(window, own.from()) / reach.period();
       assertThat(joined.size()).isLessThan(length / 2);
-      assertClose(
-          predictor.predict(joined).slice(2, offset, offset + count),
-          whole.slice(2, from, from + count),
-          1e-12);
+      assertThat(predictor.predict(joined).slice(2, offset, offset + count).toDoubles()).containsExactly(whole.slice(2, from, from + count).toDoubles(), within(1e-12));
     }
   }
 }
