@@ -1,6 +1,5 @@
 package dev.argand.spark;
 
-import dev.argand.nn.Model;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Plane;
@@ -9,6 +8,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Logits;
+import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.train.Settings;
 import java.io.Serializable;
@@ -32,7 +32,7 @@ final class ColumnWriter implements Serializable {
   private final Precision precision;
   private final int depth;
   private final int labelDepth;
-private final boolean labelsHaveChannels;
+  private final boolean labelsHaveChannels;
   private final Serializable[] classes;
   private final StructType schema;
 
@@ -42,22 +42,24 @@ private final boolean labelsHaveChannels;
     int rank = output.shape().rank();
     this.domain = output.domain();
     this.precision = precision;
-    Tensor logits = Tensor.real(Shape.of(1, output.shape().get(0)), new float[output.shape().get(0)]);
-// Binary logits are each a decision of their own.
-labelsHaveChannels = Logits.decide(network.model(), logits).size() > 1;
-int spaceDepth;
-if (columns.isRecording()) {
+    Tensor logits =
+        Tensor.real(Shape.of(1, output.shape().get(0)), new float[output.shape().get(0)]);
+    // Binary logits are each a decision of their own.
+    labelsHaveChannels = Logits.decide(network.model(), logits).size() > 1;
+    int spaceDepth;
+    if (columns.isRecording()) {
       boolean instants =
           input.isInstant()
               && network.reach().getFirst().period() == 1
               && output.shape().get(1) == network.model().input().shape().get(1);
-      spaceDepth = instants ? 0 : 1; depth = spaceDepth + (output.shape().get(0) == 1 && input.depth() < 2 ? 0 : 1);
+      spaceDepth = instants ? 0 : 1;
+      depth = spaceDepth + (output.shape().get(0) == 1 && input.depth() < 2 ? 0 : 1);
     } else {
       spaceDepth = input.depth() > 1 ? rank - 1 : Math.min(1, rank - 1);
       depth = output.shape().equals(Shape.of(1)) ? 0 : input.depth() > 1 ? rank : 1;
     }
     labelDepth = labelsHaveChannels ? depth : spaceDepth;
-boolean classifies = Settings.of(network.model()).classifies();
+    boolean classifies = Settings.of(network.model()).classifies();
     if (classifies && domain == Domain.COMPLEX) {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }
@@ -88,7 +90,8 @@ boolean classifies = Settings.of(network.model()).classifies();
   private static Serializable[] classes(Network network) {
     List<String> names = network.classes();
     int first = !names.isEmpty() && names.getFirst().equals("1") ? 1 : 0;
-    int count = names.isEmpty() ? Math.max(2, network.trace().output().shape().get(0)) : names.size();
+    int count =
+        names.isEmpty() ? Math.max(2, network.trace().output().shape().get(0)) : names.size();
     List<String> numbers =
         IntStream.range(first, first + count).mapToObj(Integer::toString).toList();
     return names.isEmpty() || names.equals(numbers)
@@ -116,7 +119,7 @@ boolean classifies = Settings.of(network.model()).classifies();
   List<Row> append(List<Row> rows, Tensor outputs, Model model) {
     Shape sample = outputs.shape().from(1);
     Tensor decided = classes.length > 0 ? Logits.decide(model, outputs) : outputs;
-Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
+    Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
     Cell real = (from, count) -> numbers(outputs, 0, from, count);
     Cell imaginary = (from, count) -> numbers(outputs, 1, from, count);
     Cell labels =
@@ -139,7 +142,8 @@ Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
               ? value
               : RowFactory.create(value, nest(imaginary, first, sample, depth));
       if (classes.length > 0) {
-        cells[row.size() + 1] = nest(labels, longer.size() * labelShape.size(), labelShape, labelDepth);
+        cells[row.size() + 1] =
+            nest(labels, longer.size() * labelShape.size(), labelShape, labelDepth);
       }
       longer.add(RowFactory.create(cells));
     }

@@ -37,10 +37,12 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
 
   private Iterator<Row> partition(Iterator<Row> rows) {
     Network network = shipment.value().predictor().network();
-Batches batches = new Batches(rows, input, network);
+    Batches batches = new Batches(rows, input, network);
     return Iterators.concat(
         Iterators.transform(
-            batches, batch -> output.append(batch.rows(), predict(batch.inputs()), network.model()).iterator()));
+            batches,
+            batch ->
+                output.append(batch.rows(), predict(batch.inputs()), network.model()).iterator()));
   }
 
   private Tensor predict(Packed batch) {
@@ -65,8 +67,7 @@ Batches batches = new Batches(rows, input, network);
       Reach reach = network.reach().getFirst();
       long longest =
           timeline.recordings().stream().mapToInt(each -> each.longestRow).max().orElse(0);
-      cut =
-          Cut.of(reach, 1, Math.max(longest, timeline.stretchSize(partitions, channels)));
+      cut = Cut.of(reach, 1, Math.max(longest, timeline.stretchSize(partitions, channels)));
     } else {
       for (Recording each : timeline.recordings()) {
         if (each.length * channels > MOST_UNCUT) {
@@ -106,7 +107,7 @@ Batches batches = new Batches(rows, input, network);
     Packed signal = stretch.join(0, window);
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
     Network network = shipment.value().predictor().network();
-Reach reach = network.reach().getFirst();
+    Reach reach = network.reach().getFirst();
     int all = outputs.shape().get(2);
     List<Row> rows = new ArrayList<>();
     for (Piece piece : own) {
@@ -116,7 +117,10 @@ Reach reach = network.reach().getFirst();
               ? all
               : Math.min(all, outputsBefore(Cut.offset(window, piece.end()), reach));
       rows.addAll(
-          output.append(List.of(Objects.requireNonNull(piece.row)), outputs.slice(2, from, to), network.model()));
+          output.append(
+              List.of(Objects.requireNonNull(piece.row)),
+              outputs.slice(2, from, to),
+              network.model()));
     }
     return rows.iterator();
   }

@@ -1,11 +1,11 @@
 package dev.argand.spark;
 
-import dev.argand.train.Settings;
 import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.nn.Network;
+import dev.argand.train.Settings;
 import dev.argand.train.data.Cut;
 import dev.argand.train.data.Cut.Range;
 import dev.argand.train.data.Data;
@@ -84,8 +84,12 @@ record Sharding(Broadcast<Shipment> shipment, ColumnReader input, ColumnReader t
             ? wanted
             : count(slots, numbers / declared.get(1) * (double) timeline.instants());
     int frame = declared.get(1);
-int unit = Settings.of(network.model()).segment().orElse(frame);
-Cut cut = Cut.of(network.reach().getFirst().boundedBy(frame), unit, timeline.stretchSize(shards, declared.get(0)));
+    int unit = Settings.of(network.model()).segment().orElse(frame);
+    Cut cut =
+        Cut.of(
+            network.reach().getFirst().boundedBy(frame),
+            unit,
+            timeline.stretchSize(shards, declared.get(0)));
     Shape output = network.trace().output().shape();
     int channels = output.get(0);
     return timeline

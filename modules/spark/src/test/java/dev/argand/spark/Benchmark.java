@@ -1,6 +1,5 @@
 package dev.argand.spark;
 
-import java.io.IOException;
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
@@ -11,7 +10,7 @@ import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -23,8 +22,14 @@ final class Benchmark {
   private static final int[] ROWS = {2, 128, 1024};
   private static final int MOST = ROWS[ROWS.length - 1];
 
-  private final Network network = Network.of(ModelFiles.read(Fixtures.ROOT.resolve("tools/bench/models/workloads/conv1d-iq.yaml")).withTrain(Map.of("epochs", 1000)));
-  private final double[] weights = Arrays.stream(Fixtures.complex(2, (int) network.parameterCount()).realPart().toDoubles()).map(each -> each / 10).toArray();
+  private final Network network =
+      Network.of(
+          ModelFiles.read(Fixtures.ROOT.resolve("tools/bench/models/workloads/conv1d-iq.yaml"))
+              .withTrain(Map.of("epochs", 1000)));
+  private final double[] weights =
+      Arrays.stream(Fixtures.complex(2, (int) network.parameterCount()).realPart().toDoubles())
+          .map(each -> each / 10)
+          .toArray();
   private final Tensor samples = Fixtures.complex(1, MOST, 1, 1024).to(Precision.SINGLE);
 
   public static void main(String[] arguments) throws IOException {
@@ -52,15 +57,21 @@ final class Benchmark {
 
   private void cluster(int executors) throws IOException {
     System.out.println(executors + " executor(s)");
-    try (SparkSession spark = TwoExecutors.settings().master("local-cluster[" + executors + ",1,2048]").config("spark.cores.max", executors).getOrCreate()) {
-      Dataset<Row> table = Tables.samples(spark, samples, samples, 1).repartition(executors).localCheckpoint();
+    try (SparkSession spark =
+        TwoExecutors.settings()
+            .master("local-cluster[" + executors + ",1,2048]")
+            .config("spark.cores.max", executors)
+            .getOrCreate()) {
+      Dataset<Row> table =
+          Tables.samples(spark, samples, samples, 1).repartition(executors).localCheckpoint();
       ArgandEstimator estimator = new ArgandEstimator().setShards(executors);
       Trainer trainer = Trainer.of(network);
       for (int rows : ROWS) {
         long start = System.nanoTime();
         try (SparkCluster cluster = estimator.cluster(network, table.where("at < " + rows))) {
           Objective objective = trainer.objective(cluster);
-          System.out.printf("  dealing %d rows: %.0f ms%n", rows, (System.nanoTime() - start) / 1e6);
+          System.out.printf(
+              "  dealing %d rows: %.0f ms%n", rows, (System.nanoTime() - start) / 1e6);
           gradient(rows, objective);
           if (rows == MOST) {
             epoch(trainer.start(cluster, 100));
@@ -73,15 +84,21 @@ final class Benchmark {
   }
 
   private void gradient(int rows, Objective objective) {
-    time("gradient of " + rows + " rows", Math.clamp(2 * MOST / rows, 3, 101), () -> objective.slope(weights));
+    time(
+        "gradient of " + rows + " rows",
+        Math.clamp(2 * MOST / rows, 3, 101),
+        () -> objective.slope(weights));
   }
 
   private static void epoch(Training training) {
-    time("epoch of Adam", 3, () -> {
-      for (int done = training.history().size(); training.history().size() == done; ) {
-        training.step();
-      }
-    });
+    time(
+        "epoch of Adam",
+        3,
+        () -> {
+          for (int done = training.history().size(); training.history().size() == done; ) {
+            training.step();
+          }
+        });
   }
 
   /** The median of so many runs, after as many to warm up. */

@@ -101,14 +101,17 @@ class ScoringIT extends TwoExecutors {
   }
 
   @Test
-void eachBinaryLogitGetsItsOwnLabel() {
-Network network = network("shape: [3], type: real", "softsign", "loss: binary-cross-entropy");
-Dataset<Row> table = spark.range(2).selectExpr("array(id - 0.5, 1, 0.5 - id) as features");
-assertThat(exact(ArgandModel.of(network)).transform(table).collectAsList().stream().map(row -> row.getList(2)))
-.containsExactly(List.of(0.0, 1.0, 1.0), List.of(1.0, 1.0, 0.0));
-}
+  void eachBinaryLogitGetsItsOwnLabel() {
+    Network network = network("shape: [3], type: real", "softsign", "loss: binary-cross-entropy");
+    Dataset<Row> table = spark.range(2).selectExpr("array(id - 0.5, 1, 0.5 - id) as features");
+    assertThat(
+            exact(ArgandModel.of(network)).transform(table).collectAsList().stream()
+                .map(row -> row.getList(2)))
+        .containsExactly(List.of(0.0, 1.0, 1.0), List.of(1.0, 1.0, 0.0));
+  }
 
-@Test void aGapOrAnOverlapIsRefused() {
+  @Test
+  void aGapOrAnOverlapIsRefused() {
     ArgandModel model = exact(ArgandModel.of(network(SIGNAL, FILTER, ""))).setPositionCol("at");
     Dataset<Row> table = spark.range(100).selectExpr("id as at", "1.5 as features");
     assertThatThrownBy(() -> model.transform(table.where("at != 40")))

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SubmitIT extends TwoExecutors {
   private static final String QUICK = "-XX:TieredStopAtLevel=1";
 
-@TempDir Path folder;
+  @TempDir Path folder;
 
   private String submit(int status, String options, String command)
       throws IOException, InterruptedException {
@@ -62,10 +62,12 @@ class SubmitIT extends TwoExecutors {
         .parquet(folder.resolve("capture.parquet").toString());
 
     // Starting JVMs is most of the time here, so there are few, and none that optimises.
-String jars = " --jars " + folder.relativize(plugin);
-String oneExecutor = "--master local-cluster[1,1,2048] -c spark.cores.max=1 -c spark.executor.extraJavaOptions=" + QUICK;
-submit(0, oneExecutor + jars, commands.getFirst() + " --param backend=scalar");
-submit(0, "--master local" + jars, commands.getLast() + " --param backend=scalar");
+    String jars = " --jars " + folder.relativize(plugin);
+    String oneExecutor =
+        "--master local-cluster[1,1,2048] -c spark.cores.max=1 -c spark.executor.extraJavaOptions="
+            + QUICK;
+    submit(0, oneExecutor + jars, commands.getFirst() + " --param backend=scalar");
+    submit(0, "--master local" + jars, commands.getLast() + " --param backend=scalar");
     Tensor predictions =
         Tables.joined(
             spark.read().parquet(folder.resolve("scored.parquet").toString()), "prediction", 1);

@@ -1,10 +1,10 @@
 package dev.argand.train;
 
-import static org.assertj.core.api.Assertions.within;
 import static dev.argand.train.Fixtures.EXACT;
 import static dev.argand.train.Fixtures.complex;
 import static dev.argand.train.Fixtures.network;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
@@ -49,7 +49,8 @@ class CutTest {
       int count = Math.min(whole.size(), Math.ceilDiv((int) own.to(), reach.period())) - from;
       int offset = Cut.offset(window, own.from()) / reach.period();
       assertThat(joined.size()).isLessThan(length / 2);
-      assertThat(predictor.predict(joined).slice(2, offset, offset + count).toDoubles()).containsExactly(whole.slice(2, from, from + count).toDoubles(), within(1e-12));
+      assertThat(predictor.predict(joined).slice(2, offset, offset + count).toDoubles())
+          .containsExactly(whole.slice(2, from, from + count).toDoubles(), within(1e-12));
     }
   }
 }

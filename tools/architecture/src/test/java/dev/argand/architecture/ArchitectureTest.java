@@ -1,18 +1,17 @@
 package dev.argand.architecture;
 
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.HashSet;
 import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -27,14 +26,20 @@ class ArchitectureTest {
             .filter(module -> !module.descriptor().packages().isEmpty())
             .toList();
     // It is for the class path alone, and so has no descriptor.
-Path spark = Path.of(System.getProperty("argand.root"), "modules/spark/target/classes");
-classes = new ClassFileImporter().importPaths(Stream.concat(modules.stream().map(BuiltModule::classes), Stream.of(spark)).toList());
+    Path spark = Path.of(System.getProperty("argand.root"), "modules/spark/target/classes");
+    classes =
+        new ClassFileImporter()
+            .importPaths(
+                Stream.concat(modules.stream().map(BuiltModule::classes), Stream.of(spark))
+                    .toList());
   }
 
   @Test
   void theRulesSeeEveryModule() {
     assertThat(modules).hasSizeGreaterThanOrEqualTo(14);
-    assertThat(classes).hasSizeGreaterThan(400).anyMatch(type -> type.getPackageName().equals("dev.argand.spark"));
+    assertThat(classes)
+        .hasSizeGreaterThan(400)
+        .anyMatch(type -> type.getPackageName().equals("dev.argand.spark"));
     for (BuiltModule module : modules) {
       String name = module.descriptor().name();
       assertThat(Layering.moduleOf(name).map(Layering.ROOT::concat)).hasValue(name);
@@ -75,7 +80,7 @@ classes = new ClassFileImporter().importPaths(Stream.concat(modules.stream().map
             .flatMap(module -> module.descriptor().exports().stream())
             .map(ModuleDescriptor.Exports::source)
             .collect(toCollection(HashSet::new));
-exported.add("dev.argand.spark");
+    exported.add("dev.argand.spark");
     assertThat(exported).hasSizeGreaterThan(8);
     Rules.noGuavaIn(exported).check(classes);
   }

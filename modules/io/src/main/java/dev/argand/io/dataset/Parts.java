@@ -1,13 +1,12 @@
 package dev.argand.io.dataset;
 
-import dev.argand.train.data.Cut;
 import com.google.common.base.Suppliers;
 import dev.argand.core.plugin.Reach;
+import dev.argand.train.data.Cut;
 import dev.argand.train.data.Examples;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Groups or cuts pieces into the parts that a trainer loads. */
 final class Parts {
@@ -62,15 +61,18 @@ final class Parts {
   /** Stretches of a recording, each with the neighbours that a bounded reach reads. */
   static List<Supplier<Examples>> stretches(Piece recording, Reach reach, int unit, long bytes) {
     int length = recording.count();
-Cut cut = Cut.of(reach, unit, rows(recording, bytes));
-List<Supplier<Examples>> parts = new ArrayList<>();
-for (long number = 0; number < cut.count(length); number++) {
-Cut.Range own = cut.stretch(number, length);
-List<Cut.Range> window = cut.window(own, length);
-List<Piece> run = window.stream().map(range -> recording.slice((int) range.from(), (int) range.to())).toList();
-int after = Cut.offset(window, length) - Cut.offset(window, own.to());
-parts.add(() -> Piece.load(run).withMargins(Cut.offset(window, own.from()), after));
-}
-return parts;
-}
+    Cut cut = Cut.of(reach, unit, rows(recording, bytes));
+    List<Supplier<Examples>> parts = new ArrayList<>();
+    for (long number = 0; number < cut.count(length); number++) {
+      Cut.Range own = cut.stretch(number, length);
+      List<Cut.Range> window = cut.window(own, length);
+      List<Piece> run =
+          window.stream()
+              .map(range -> recording.slice((int) range.from(), (int) range.to()))
+              .toList();
+      int after = Cut.offset(window, length) - Cut.offset(window, own.to());
+      parts.add(() -> Piece.load(run).withMargins(Cut.offset(window, own.from()), after));
+    }
+    return parts;
+  }
 }

@@ -7,7 +7,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * How recordings that are too long to hold are cut into stretches, and which neighbours each needs to be treated as in the whole.
+ * How recordings that are too long to hold are cut into stretches, and which neighbours each needs
+ * to be treated as in the whole.
  *
  * @param size the instants in a stretch; the last one also takes the remainder
  * @param margin the neighbours on each side
@@ -30,9 +31,15 @@ public record Cut(long size, int margin, int period, boolean wraps) implements S
   public static Cut of(Reach reach, int unit, long least) {
     checkArgument(reach.isBounded(), "%s", reach);
     // Strides and cropping move the point at which a later layer wraps, by up to a whole reach.
-    int margin = Math.multiplyExact(2, reach.wholeStrides(Math.max(reach.before(), reach.after())) + reach.period());
+    int margin =
+        Math.multiplyExact(
+            2, reach.wholeStrides(Math.max(reach.before(), reach.after())) + reach.period());
     long multiple = reach.wholeStrides(unit);
-    return new Cut(Math.ceilDiv(Math.max(least, 4L * margin), multiple) * multiple, margin, reach.period(), reach.wraps());
+    return new Cut(
+        Math.ceilDiv(Math.max(least, 4L * margin), multiple) * multiple,
+        margin,
+        reach.period(),
+        reach.wraps());
   }
 
   /** The stretches in a recording of this length. */
@@ -51,7 +58,8 @@ public record Cut(long size, int margin, int period, boolean wraps) implements S
   }
 
   /**
-   * The ranges that, joined, give the scored instants their true neighbours. One that meets an end of a ring gets the other end too, and so is a shorter ring with the same ends.
+   * The ranges that, joined, give the scored instants their true neighbours. One that meets an end
+   * of a ring gets the other end too, and so is a shorter ring with the same ends.
    */
   public List<Range> window(Range scored, long length) {
     long from = Math.max(0, scored.from / period * period - margin);
@@ -61,11 +69,16 @@ public record Cut(long size, int margin, int period, boolean wraps) implements S
     }
     long head = from == 0 ? to : margin;
     long tail = from == 0 ? (length - margin) / period * period : from;
-    return head >= tail ? List.of(new Range(0, length)) : List.of(new Range(0, head), new Range(tail, length));
+    return head >= tail
+        ? List.of(new Range(0, length))
+        : List.of(new Range(0, head), new Range(tail, length));
   }
 
   /** How many instants of a window come before this one. */
   public static int offset(List<Range> window, long instant) {
-    return Math.toIntExact(window.stream().mapToLong(range -> Math.clamp(instant, range.from, range.to) - range.from).sum());
+    return Math.toIntExact(
+        window.stream()
+            .mapToLong(range -> Math.clamp(instant, range.from, range.to) - range.from)
+            .sum());
   }
 }
