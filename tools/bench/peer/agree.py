@@ -25,6 +25,7 @@ from race import ARGAND
 SINGLE = {"predict": 2e-5, "sgd": 1e-3, "adam": 2e-2}
 DOUBLE = {"predict": 1e-11, "sgd": 1e-9, "adam": 1e-6}
 RECIPES = {"sgd": (1.0, 1), "adam": (0.01, 3)}
+SMALLEST_STEP = 0.01
 
 
 def distance(found: np.ndarray, expected: np.ndarray) -> float:
@@ -41,6 +42,11 @@ def change(after: Values, before: Values) -> np.ndarray:
         return flat.astype("c16").view("f8") if np.iscomplexobj(value) else flat.astype("f8")
 
     return np.concatenate([parts(after[key]) - parts(before[key]) for key in before])
+
+
+def relative_step(after: Values, before: Values) -> float:
+    size = np.linalg.norm([np.linalg.norm(value) for value in before.values()])
+    return float(np.linalg.norm(change(after, before)) / size)
 
 
 def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) -> Iterator[tuple[str, float]]:
@@ -64,6 +70,10 @@ def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) 
     for name, (rate, steps) in RECIPES.items() if example.weights else ():
         try:
             expected = reference.trained(model, example, name, rate, steps)
+            # A tiny step would be lost in the rounding of the weights that it is read from.
+            if name == "sgd" and 0 < (size := relative_step(expected, example.weights)) < SMALLEST_STEP:
+                rate *= SMALLEST_STEP / size
+                expected = reference.trained(model, example, name, rate, steps)
         except NotImplementedError:
             return
         out = folder / f"{name}.safetensors"
