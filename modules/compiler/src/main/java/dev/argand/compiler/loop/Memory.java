@@ -24,7 +24,10 @@ public final class Memory {
   private int strip;
   private int[] integers = new int[64];
 
-  /** The memory of one worker, which adds its sums over the batch into copy {@code worker}. */
+  /**
+   * The memory of one worker, which adds its sums over the batch into copy {@code worker}. Its
+   * region for strips, which starts with the scratch room, has {@code stripSize} numbers.
+   */
   public Memory(Plane state, Plane shared, int stripSize, int worker) {
     this.state = state;
     this.shared = shared;

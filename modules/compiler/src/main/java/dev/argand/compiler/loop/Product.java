@@ -1,6 +1,9 @@
 package dev.argand.compiler.loop;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.argand.core.Shape;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -26,6 +29,20 @@ public record Product(
     boolean accumulates,
     Form form)
     implements Statement {
+  /** Checks that the planes of each operand are alike, and that each of the result's has a term. */
+  public Product {
+    for (List<Access> planes : List.of(left, right, result)) {
+      checkArgument(
+          planes.getFirst().buffer().region() == planes.getLast().buffer().region()
+              && Arrays.equals(planes.getFirst().strides(), planes.getLast().strides()),
+          "planes %s differ",
+          planes);
+    }
+    checkArgument(
+        terms.stream().map(Term::result).distinct().count() == result.size(),
+        "a plane has no term");
+  }
+
   /**
    * One real product, by the indices of its planes.
    *

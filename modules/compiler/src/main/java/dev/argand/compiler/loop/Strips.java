@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 
 /**
  * Statements that run together on one strip of their spaces after another, so that what they pass
- * on is still in cache. Their accesses are those of the first strip.
+ * on is still in cache. Their accesses are those of the first strip, and see a longer-lived buffer
+ * through {@link Buffer#advancing}.
  *
  * @param count the number of strips
  * @param body the statements of each strip but the last

@@ -111,7 +111,15 @@ final class Contractions {
     left = isUniform(left) ? left : labels.spread(Parts.load(values.copy(a)), notation.left());
     right = isUniform(right) ? right : labels.spread(Parts.load(values.copy(b)), notation.right());
     ProductWriter products = new ProductWriter(listing, loops, simd, phase, sharedCost);
-    Product whole = product(space, left, right, result, accumulates);
+    boolean real = left.isReal() && right.isReal();
+    if (real && result.size() > 1 && !accumulates) {
+      Shape entries =
+          destinations.sum(node).isPresent()
+              ? Layouts.space(node.shape(), 1)
+              : destinations.space(node);
+      loops.set(phase, entries, planes.subList(1, 2), Parts.real(Expr.ZERO));
+    }
+    Product whole = product(space, left, right, real ? result.subList(0, 1) : result, accumulates);
     if (whole.terms().size() < 4
         || Stream.of(Product.Role.ROW, Product.Role.COLUMN, Product.Role.DEPTH)
             .anyMatch(role -> whole.count(role) < THREE_PRODUCT_SIZE)) {

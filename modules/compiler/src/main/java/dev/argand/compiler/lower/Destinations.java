@@ -107,7 +107,7 @@ final class Destinations {
     return !needMemory.contains(node);
   }
 
-  /** The per-worker buffers that start each run as zeros. */
+  /** The per-worker buffers that start each run as zeros: all but those of whole sums. */
   List<Buffer> accumulators() {
     return accumulators;
   }

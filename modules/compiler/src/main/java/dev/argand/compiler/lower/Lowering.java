@@ -102,7 +102,7 @@ public final class Lowering {
           StripMining.apply(
               phases,
               Stream.concat(kept.stream(), buffers(inputs)).toList(),
-              simd.cached(),
+              simd,
               workers == 1 ? tiling.shares() : 1);
     }
     Allocation allocation =

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Chooses the length of a group's strips, and shrinks the buffers that only the group uses. */
 final class StripCutting {
@@ -94,12 +95,15 @@ final class StripCutting {
     int count = count();
     ToIntFunction<Member> usual = member -> (int) points(member) + member.halo();
     ToIntFunction<Member> last = member -> length(member) - (count - 1) * (int) points(member);
+    Map<Buffer, Integer> extents = new HashMap<>();
     for (Buffer buffer : group.uses().keySet()) {
       List<Use> uses = group.uses().get(buffer);
       if (uses.size() == allUses.count(buffer) && staysInStrips(uses)) {
-        shrunk.put(buffer, shrink(buffer, uses, last));
+        extents.put(buffer, extent(uses, last));
       }
     }
+    keepPlanesAlike(extents);
+    extents.forEach((buffer, extent) -> shrunk.put(buffer, shrink(buffer, extent)));
     return new Strips(
         count,
         statements(usual),
@@ -146,13 +150,39 @@ final class StripCutting {
                 && (use.mode().isEmpty() || use.keepsToItsStrip()));
   }
 
-  private static Shrunk shrink(Buffer buffer, List<Use> uses, ToIntFunction<Member> longest) {
-    int pitch = uses.getFirst().window().orElseThrow().pitch();
-    int extent =
-        uses.stream()
-            .mapToInt(use -> use.window().orElseThrow().extent(longest.applyAsInt(use.member())))
-            .max()
-            .orElseThrow();
+  private static int extent(List<Use> uses, ToIntFunction<Member> longest) {
+    return uses.stream()
+        .mapToInt(use -> use.window().orElseThrow().extent(longest.applyAsInt(use.member())))
+        .max()
+        .orElseThrow();
+  }
+
+  /** The planes of a product's operand share a region and strides: they shrink alike, or stay. */
+  private void keepPlanesAlike(Map<Buffer, Integer> extents) {
+    List<List<Buffer>> operands =
+        group.members().stream()
+            .flatMap(member ->
+                member.statement() instanceof Product product
+                    ? Stream.of(product.right(), product.result())
+                    : Stream.empty())
+            .map(planes -> planes.stream().map(Access::buffer).toList())
+            .toList();
+    for (Map<Buffer, Integer> before = Map.of(); !before.equals(extents); ) {
+      before = Map.copyOf(extents);
+      for (List<Buffer> planes : operands) {
+        if (extents.keySet().containsAll(planes)) {
+          int longest =
+              planes.stream().mapToInt(plane -> extents.getOrDefault(plane, 0)).max().orElseThrow();
+          planes.forEach(plane -> extents.put(plane, longest));
+        } else {
+          planes.forEach(extents::remove);
+        }
+      }
+    }
+  }
+
+  private Shrunk shrink(Buffer buffer, int extent) {
+    int pitch = group.uses().get(buffer).getFirst().window().orElseThrow().pitch();
     int shorter = Memory.inOddLines(extent);
     return new Shrunk(
         Buffer.ofRows(Buffer.Region.STRIP, Math.ceilDiv(buffer.size(), pitch) * shorter, shorter),

@@ -55,17 +55,19 @@ final class StripGroup {
     }
   }
 
-  private final boolean maySum;
+  private final boolean parallel;
+  private final int lanes;
   private final List<Member> members = new ArrayList<>();
   private final ListMultimap<Buffer, Use> uses = ArrayListMultimap.create();
 
-  private StripGroup(boolean maySum) {
-    this.maySum = maySum;
+  private StripGroup(boolean parallel, int lanes) {
+    this.parallel = parallel;
+    this.lanes = lanes;
   }
 
-  /** A group of one; unless {@code maySum}, no member may sum over the strips. */
-  static Optional<StripGroup> of(Statement last, int axis, boolean maySum) {
-    StripGroup group = new StripGroup(maySum);
+  /** A group of one; if {@code parallel}, its strips will run at the same time. */
+  static Optional<StripGroup> of(Statement last, int axis, boolean parallel, int lanes) {
+    StripGroup group = new StripGroup(parallel, lanes);
     return group.admit(new Member(last, axis, FIRST_RATE, 0))
         ? Optional.of(group)
         : Optional.empty();
@@ -109,7 +111,7 @@ final class StripGroup {
     }
     int halo = 0;
     for (Use own : usesOf(plain)) {
-      if (own.sums() ? !maySum : own.combines() && !own.keepsToItsStrip()) {
+      if (own.sums() ? parallel : own.combines() && !own.keepsToItsStrip()) {
         return false;
       }
       for (Use later : uses.get(own.access.buffer())) {
@@ -153,12 +155,18 @@ final class StripGroup {
                 use.combines() || uses.get(use.access.buffer()).stream().anyMatch(Use::combines));
   }
 
-  private static boolean canCut(Statement statement, int axis) {
+  private boolean canCut(Statement statement, int axis) {
     return statement.space().get(axis) > 1
-        && (statement instanceof Loop
+        && statement.accesses().stream().anyMatch(access -> access.stride(axis) != 0)
+        && ((statement instanceof Loop loop && !(parallel && overhangs(loop)))
             || (statement instanceof Product product
                 && product.role(axis) == Product.Role.COLUMN
                 && product.form() instanceof Product.Outer));
+  }
+
+  /** A vector that overhangs a short row writes its neighbours back, which a thread may own. */
+  private boolean overhangs(Loop loop) {
+    return loop.contiguousRun() > 1 && loop.contiguousRun() < lanes;
   }
 
   private static List<Use> usesOf(Member member) {

@@ -7,6 +7,7 @@ import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
+import dev.argand.compiler.loop.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,10 +30,12 @@ public final class StripMining {
 
   private final Multiset<Buffer> uses = HashMultiset.create();
   private final long room;
+  private final int lanes;
   private final int shares;
 
-  private StripMining(long room, int shares) {
-    this.room = room;
+  private StripMining(Target.Simd target, int shares) {
+    room = target.cached();
+    lanes = target.lanes();
     this.shares = shares;
   }
 
@@ -40,12 +43,11 @@ public final class StripMining {
    * The phases with the same effect.
    *
    * @param outside the buffers that are also used outside the phases
-   * @param room the numbers that stay in one core's cache
    * @param shares the threads that share each statement of a tile
    */
   public static List<List<Statement>> apply(
-      List<List<Statement>> phases, List<Buffer> outside, long room, int shares) {
-    StripMining pass = new StripMining(room, shares);
+      List<List<Statement>> phases, List<Buffer> outside, Target.Simd target, int shares) {
+    StripMining pass = new StripMining(target, shares);
     pass.uses.addAll(outside);
     phases.stream()
         .flatMap(List::stream)
@@ -84,7 +86,7 @@ public final class StripMining {
             .sum();
     return IntStream.range(0, (withProducts ? 4 : 1) * touched < room ? 0 : last.space().rank() - 1)
         .boxed()
-        .flatMap(axis -> StripGroup.of(last, axis, shares == 1).stream())
+        .flatMap(axis -> StripGroup.of(last, axis, shares > 1, lanes).stream())
         .map(group -> grow(group, earlier))
         .filter(group ->
             !withProducts
@@ -102,18 +104,27 @@ public final class StripMining {
     Set<Buffer> written = new HashSet<>();
     for (int index = earlier.size() - 1, misses = 0; index >= 0 && misses < PATIENCE; index--) {
       Statement statement = earlier.get(index);
+      Set<Buffer> reads = memory(statement.reads());
+      Set<Buffer> writes = memory(statement.writes());
       boolean free =
-          statement.accesses().stream().noneMatch(access -> written.contains(access.buffer()))
-              && statement.writes().stream().noneMatch(access -> read.contains(access.buffer()));
+          Collections.disjoint(written, reads)
+              && Collections.disjoint(written, writes)
+              && Collections.disjoint(read, writes);
       if (free && group.prepend(statement)) {
         misses = 0;
       } else {
         misses++;
-        statement.reads().forEach(access -> read.add(access.buffer()));
-        statement.writes().forEach(access -> written.add(access.buffer()));
+        read.addAll(reads);
+        written.addAll(writes);
       }
     }
     return group;
+  }
+
+  private static Set<Buffer> memory(List<Access> accesses) {
+    Set<Buffer> owners = new HashSet<>();
+    accesses.forEach(access -> owners.add(access.buffer().owner()));
+    return owners;
   }
 
   private Strips take(Candidate found, List<Statement> open) {

@@ -98,8 +98,7 @@ final class Workspace {
     Memory memory = workers[worker];
     List<Buffer> accumulators = program.accumulators();
     if (accumulators
-        .isEmpty()) { // Nothing is added up, so the order is free and a slow thread can simply take
-      // fewer tiles.
+        .isEmpty()) { // No sum runs over several tiles, so a slow thread can simply take fewer.
       for (int tile = worker;
           tile < tileCount();
           tile = workers.length + nextTile.getAndIncrement()) {
