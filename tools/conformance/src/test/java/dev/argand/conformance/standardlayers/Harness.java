@@ -90,6 +90,14 @@ final class Harness {
 
   /** Compares all parts in order, so a complex tensor also matches its pairs of real numbers. */
   static void assertClose(String what, Tensor found, Tensor expected, double tolerance) {
-    assertThat(found.toDoubles()).as(what).containsExactly(expected.toDoubles(), within(tolerance));
+    double[] numbers = found.toDoubles();
+    double[] wanted = expected.toDoubles();
+    assertThat(numbers).as(what).hasSameSizeAs(wanted);
+    // Asserted as whole arrays, a failure would take quadratic time to describe.
+    for (int at = 0; at < wanted.length; at++) {
+      if (!(Math.abs(numbers[at] - wanted[at]) < tolerance)) {
+        assertThat(numbers[at]).as("%s at %s", what, at).isCloseTo(wanted[at], within(tolerance));
+      }
+    }
   }
 }
