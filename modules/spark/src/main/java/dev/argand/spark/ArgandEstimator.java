@@ -12,7 +12,7 @@ import dev.argand.train.Epoch;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Collections;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.IntParam;
@@ -200,7 +200,8 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
     Precision precision = Stages.precision(this);
     boolean named = columns.targets(schema, getOrDefault(labelCol()), network, precision).isText();
     // The names are not known before training, but the column's type is.
-    Network like = named ? network.withClasses(List.of("a name")) : network;
+    int outputs = network.trace().output().shape().get(0);
+    Network like = named ? network.withClasses(Collections.nCopies(outputs, "a name")) : network;
     return new ColumnWriter(like, columns, schema, precision).schema();
   }
 

@@ -63,7 +63,7 @@ public final class ArgandModel extends Model<ArgandModel>
   }
 
   /**
-   * Samples are scored lazily, where they are. Recordings are read once at once, for their lengths,
+   * Samples are scored lazily, where they are. Recordings are read right away for their lengths,
    * and their rows come back in no order.
    */
   @Override

@@ -71,7 +71,7 @@ final class Timeline {
   }
 
   /**
-   * The stretches, dealt in turn to the partitions .
+   * The stretches, dealt in turn to the partitions.
    *
    * @param signals reads a row
    * @param keepsRows whether each row goes along, whole, to the stretch in which it starts
