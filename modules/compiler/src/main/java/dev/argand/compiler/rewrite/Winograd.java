@@ -14,12 +14,15 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * A wide convolution in about half the multiplications. One axis is cut into tiles of four outputs,
- * and the convolution becomes a few with shorter kernels between two cheap transforms. A long
- * kernel is cut into chunks of one tile, which all use the same transformed input.
+ * A wide convolution in about half the multiplications. One axis is cut into tiles of four or five
+ * outputs, and the convolution becomes a few with shorter kernels between two cheap transforms. A
+ * long kernel is cut into chunks of one tile, which all use the same transformed input.
  */
 public final class Winograd {
-  private static final int TILE = 4;
+  private static final int SHORT_TILE = 4;
+
+  /** More points round worse, so a longer tile is used only up to this many. */
+  private static final int MOST_POINTS = 7;
 
   /** What a transform costs for each real channel, in products, with a margin. */
   private static final double TRANSFORM_COST = 36;
@@ -30,6 +33,7 @@ public final class Winograd {
   private final Convolution geometry;
   private final int axis;
   private final int length;
+  private final int tile;
   private final int tiles;
   private final int kernel;
   private final int chunks;
@@ -40,9 +44,19 @@ public final class Winograd {
     this.axis = axis + 1;
     kernel = weights.get(axis + 2);
     length = geometry.axes().get(axis).outputs(input.get(axis + 1), kernel);
-    tiles = Math.ceilDiv(length, TILE);
-    maps = new ToomCook(TILE, kernel <= 5 ? kernel : TILE);
+    int taps = kernel <= 5 ? kernel : SHORT_TILE;
+    int longer = SHORT_TILE + 1;
+    boolean wastesLess =
+        longer + taps - 1 <= MOST_POINTS
+            && 10 * products(longer, taps) < 9 * products(SHORT_TILE, taps);
+    tile = wastesLess ? longer : SHORT_TILE;
+    tiles = Math.ceilDiv(length, tile);
+    maps = new ToomCook(tile, taps);
     chunks = Math.ceilDiv(kernel, maps.taps());
+  }
+
+  private long products(int outputs, int taps) {
+    return (long) Math.ceilDiv(length, outputs) * (outputs + taps - 1);
   }
 
   /** The form along the outermost axis where it saves time, if there is one. */
@@ -88,7 +102,7 @@ public final class Winograd {
     List<Node> inputs = transformed(input);
     List<Node> gradients =
         atPoints(
-            comb(gradient.pad(axis, 0, tiles * TILE - length, false), axis, TILE, tiles, TILE),
+            comb(gradient.pad(axis, 0, tiles * tile - length, false), axis, tile, tiles, tile),
             maps::output);
     Node filter = weights.stride(axis + 1, 0, chunks, 1);
     List<Node> sums = new ArrayList<>();
@@ -108,12 +122,12 @@ public final class Winograd {
     Node padded = input;
     for (int index = geometry.axes().size(); index > 0; index--) {
       Convolution.Axis along = geometry.axes().get(index - 1);
-      int needed = (count - 1) * TILE + maps.points() - along.before() - input.shape().get(index);
+      int needed = (count - 1) * tile + maps.points() - along.before() - input.shape().get(index);
       padded =
           padded.pad(
               index, along.before(), index == axis ? needed : along.after(), along.circular());
     }
-    return atPoints(comb(padded, axis, maps.points(), count, TILE), maps::input);
+    return atPoints(comb(padded, axis, maps.points(), count, tile), maps::input);
   }
 
   /** The geometry between the transforms, where all padding is done already. */

@@ -25,6 +25,7 @@ class SmallCacheTest {
           one plane of a product is unused | 1x8x32x32 | 1 | 1 | conv: {channels: 8, kernel: 1}, split-relu, conv: {channels: 8, kernel: 1, bias: false}, real
           branches share what strips read | 1x3x32x32 | 2 | 256 | conv: {channels: 16, kernel: 1}, split-tanh, parallel: {join: product, branches: [[conv: {channels: 16, kernel: 1}, split-tanh], [conv: {channels: 16, kernel: 3}]]}
           a complex gradient is real | 16x16x6x6 | 2 | 512 | conv: {channels: 16, kernel: 3}, batch-norm, real-relu, conv: {channels: 10, kernel: 1}, real
+          Winograd takes tiles of five | 2x16x14x4 | 1 | 512 | conv: {channels: 16, kernel: 3}
           nothing moves along an axis | 16x8x64 | 2 | 2 | conv: {channels: 8, kernel: 5}, upsample: 2, pool: mean, dense: 3
           """)
   void valuesAndGradientsAgree(
