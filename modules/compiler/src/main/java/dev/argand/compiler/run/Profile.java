@@ -20,6 +20,9 @@ final class Profile {
 
   private static final int MAX_TILE = 256;
 
+  /** With fewer, statements are too short for threads to share. */
+  private static final int MANY_WEIGHTS = 1 << 15;
+
   private final int lanes;
   private final int bytes;
   private double work;
@@ -125,7 +128,7 @@ final class Profile {
     if (unit > 1
         && summing
         && batch <= MAX_TILE
-        && largestWeights >= largest * perWorker
+        && largestWeights >= Math.max(MANY_WEIGHTS, largest * perWorker)
         && stored * batch <= numbersAllowed(1)) {
       // Threads share each statement, since a gradient for each would outweigh all its samples.
       tile = Math.ceilDiv(batch, unit) * unit;
