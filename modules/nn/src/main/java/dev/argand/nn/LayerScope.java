@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
-import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.ActivationFunction;
 import dev.argand.core.plugin.Configured;
@@ -14,6 +13,7 @@ import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Reach;
@@ -21,6 +21,7 @@ import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,10 @@ final class LayerScope implements LayerContext {
   private final DataFlow flow;
   private final Map<String, Weight> weights = new LinkedHashMap<>();
   private final Map<String, List<TracedLayer>> inner = new LinkedHashMap<>();
+  private final Map<String, String> unlikePyTorch = new LinkedHashMap<>();
+  // For each state as this application saw it, its variable.
+  private final Map<Node, Node> variables = new HashMap<>();
+  private final Map<Node, Node> states = new HashMap<>();
   private boolean innerIsEquivariant = true;
   private @Nullable Symmetry declaredSymmetry;
   private @Nullable List<Reach> declaredReach;
@@ -113,7 +118,8 @@ final class LayerScope implements LayerContext {
         List.copyOf(inner.values()),
         own.symmetry(),
         own.reach(),
-        field.then(own).reach());
+        field.then(own).reach(),
+        Collections.unmodifiableMap(unlikePyTorch));
   }
 
   @Override
@@ -154,7 +160,11 @@ final class LayerScope implements LayerContext {
 
   @Override
   public Node state(String name, Shape shape, Domain domain, Initializer initializer) {
-    return own(tracer.weight(key + "." + name, shape, domain, false, initializer));
+    Node variable = own(tracer.weight(key + "." + name, shape, domain, false, initializer));
+    Node state =
+        isTraining() ? states.computeIfAbsent(variable, tracer.updates::current) : variable;
+    variables.put(state, variable);
+    return state;
   }
 
   private Node own(Weight weight) {
@@ -165,7 +175,22 @@ final class LayerScope implements LayerContext {
   @Override
   public void update(Node state, Node value) {
     if (isTraining()) {
-      tracer.updates.put(state, new Graph.Update(state, value));
+      tracer.updates.set(variables.getOrDefault(state, state), value);
+    }
+  }
+
+  @Override
+  public boolean measuresBatch() {
+    return isTraining() || tracer.mode == Mode.STATISTICS;
+  }
+
+  @Override
+  public void track(Node state, Node measured, double momentum) {
+    Node variable = variables.getOrDefault(state, state);
+    if (isTraining()) {
+      tracer.updates.moveToward(variable, measured, momentum);
+    } else if (measuresBatch() && momentum > 0) {
+      tracer.updates.average(variable, measured);
     }
   }
 
@@ -207,7 +232,7 @@ final class LayerScope implements LayerContext {
 
   private Node chain(String path, List<LayerSpec> layers, Node x, boolean inverse) {
     Locality from = flow.atOutput(x);
-    Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer.plugin());
+    Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer);
     inner.putIfAbsent(path, chain.layers());
     flow.know(chain.output(), from.then(chain.locality()));
     innerIsEquivariant &=
@@ -224,5 +249,12 @@ final class LayerScope implements LayerContext {
   public void declare(List<Reach> reach) {
     checkArgument(reach.size() == rank, "%s reaches for %s spatial axes", reach.size(), rank);
     declaredReach = new ArrayList<>(reach);
+  }
+
+  @Override
+  public void differsFromPyTorch(Option<?> option, String theirs) {
+    if (!options().isGiven(option)) {
+      unlikePyTorch.put(option.name(), theirs);
+    }
   }
 }

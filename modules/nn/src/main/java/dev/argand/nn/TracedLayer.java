@@ -1,7 +1,9 @@
 package dev.argand.nn;
 
+import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Configured;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Options;
@@ -9,7 +11,9 @@ import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One application of a layer in a {@link Trace}.
@@ -27,6 +31,8 @@ import java.util.Optional;
  * @param symmetry how its output follows shifts of its own input
  * @param reach by spatial axis, what an output reads of its own input
  * @param field by spatial axis, what an output reads of the model's input
+ * @param unlikePyTorch the options that the model leaves out although PyTorch's default would give
+ *     other results, each with that default
  */
 public record TracedLayer(
     String key,
@@ -40,7 +46,22 @@ public record TracedLayer(
     List<List<TracedLayer>> inner,
     Symmetry symmetry,
     List<Reach> reach,
-    List<Reach> field) {
+    List<Reach> field,
+    Map<String, String> unlikePyTorch) {
+
+  /** Whether its plugin declares the trait. A sigmoid is also known by its formula. */
+  public boolean is(Layer.Trait trait) {
+    return new Configured<>(plugin, options).is(trait)
+        || (trait == Layer.Trait.SIGMOID
+            && activation.filter(function -> isLogistic(function.formula())).isPresent());
+  }
+
+  private static boolean isLogistic(Formula formula) {
+    return Stream.of("sigmoid(z)", "1 / (1 + exp(-z))")
+        .map(Formula::parse)
+        .anyMatch(formula::equals);
+  }
+
   /** The layer's name. */
   public String name() {
     return spec.name();

@@ -3,7 +3,6 @@ package dev.argand.nn;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
-import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationFunction;
@@ -37,7 +36,7 @@ final class Tracer {
   final Mode mode;
   final @Nullable Carries carries;
   final Map<String, Weight> weights = new LinkedHashMap<>();
-  final Map<Node, Graph.Update> updates = new LinkedHashMap<>();
+  final StateUpdates updates = new StateUpdates();
   final Set<String> recurrent = new LinkedHashSet<>();
 
   private final String prefix;
@@ -66,7 +65,7 @@ final class Tracer {
         input,
         chain.output,
         Collections.unmodifiableMap(weights),
-        List.copyOf(updates.values()),
+        updates.toList(),
         chain.layers,
         List.copyOf(steps),
         rank == 0 ? Symmetry.NONE : chain.locality.symmetry(),
@@ -81,7 +80,7 @@ final class Tracer {
       Node x,
       Locality field,
       boolean inverse,
-      @Nullable Plugin owner) {
+      @Nullable Configured<Plugin> owner) {
     applications += Math.max(1, layers.size());
     if (applications > Limits.LAYER_APPLICATIONS) {
       throw new ArgandException(
@@ -110,7 +109,12 @@ final class Tracer {
 
   @SuppressWarnings("ReferenceEquality") // Only the innermost layer is named.
   private TracedLayer layer(
-      String key, LayerSpec spec, Node x, Locality field, boolean inverse, @Nullable Plugin owner) {
+      String key,
+      LayerSpec spec,
+      Node x,
+      Locality field,
+      boolean inverse,
+      @Nullable Configured<Plugin> owner) {
     Plugin plugin = null;
     try {
       Configured<Plugin> layer = configured.computeIfAbsent(spec, registry::layer);
@@ -124,15 +128,25 @@ final class Tracer {
         named = spec.origin().locate(named);
         throw named;
       }
-      String within = owner == null || listsLayers(owner) ? "" : ", in " + owner.name();
+      String within = owner == null || listsLayers(owner) ? "" : ", in " + owner.plugin().name();
       String subject = "layer " + key + " (" + spec.name() + within + ")";
       named = spec.origin().locate(subject, explain(plugin, thrown));
       throw named;
     }
   }
 
-  private static boolean listsLayers(Plugin container) {
-    return container.options().stream().anyMatch(option -> option.type().contains("of layers"));
+  /**
+   * Whether the user wrote the inner layers, so that a fault in one needs no word on the container.
+   */
+  private static boolean listsLayers(Configured<Plugin> container) {
+    return container.plugin().options().stream()
+        .flatMap(option -> container.options().find(option).stream())
+        .anyMatch(Tracer::isListOfLayers);
+  }
+
+  private static boolean isListOfLayers(Object value) {
+    return value instanceof List<?> items
+        && items.stream().anyMatch(item -> item instanceof LayerSpec || isListOfLayers(item));
   }
 
   private static ArgandException explain(@Nullable Plugin plugin, Throwable thrown) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Searches for a counterexample to what a pooling claims. */
@@ -39,6 +40,19 @@ final class PoolingProperties {
       case PERMUTATION_INVARIANT -> permutations(random);
       case LIPSCHITZ -> slopes(random);
       case ONTO -> range(random);
+      case NEAR_MAXIMUM -> excess(random);
+    }
+  }
+
+  /** On values far apart, a constant is a tiny share of their size. */
+  private void excess(SplittableRandom random) {
+    for (int trial = 0; trial < TRIALS; trial++) {
+      Tensor values = scaled(1e6, random);
+      double largest = IntStream.range(0, VALUES).mapToDouble(values::re).max().orElseThrow();
+      double excess = pool(values).re() - largest;
+      assertTrue(
+          input == Domain.REAL && excess >= 0 && excess <= 100,
+          values + " give " + excess + " more than the largest");
     }
   }
 

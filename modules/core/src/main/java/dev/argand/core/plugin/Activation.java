@@ -1,6 +1,7 @@
 package dev.argand.core.plugin;
 
 import dev.argand.core.formula.Formula;
+import java.util.Set;
 
 /**
  * A function applied to each entry. A service: its gradient, its kernels and its universality
@@ -13,4 +14,9 @@ public interface Activation extends Plugin {
    * {@code _} for {@code -}.
    */
   Formula formula(ActivationContext context);
+
+  /** What kind of function it is, for code that reasons about models. */
+  default Set<Layer.Trait> traits() {
+    return Set.of();
+  }
 }

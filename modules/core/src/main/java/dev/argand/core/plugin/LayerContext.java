@@ -57,8 +57,24 @@ public interface LayerContext {
   /** An array that is saved with the weights but not learned, such as a running mean. */
   Node state(String name, Shape shape, Domain domain, Initializer initializer);
 
-  /** Sets a {@link #state} after each training step, to a value that is not batched. */
+  /**
+   * Sets a {@link #state} after each training step, to a value that is not batched. If the layer is
+   * applied again in the same step, {@link #state} gives this value there.
+   */
   void update(Node state, Node value);
+
+  /**
+   * Whether {@linkplain #track tracked} statistics are to be measured on the batch, rather than
+   * read from the state: in training, and while they are estimated afresh after it.
+   */
+  boolean measuresBatch();
+
+  /**
+   * Keeps a {@link #state} as a running statistic. A training step moves it by {@code momentum}
+   * toward {@code measured}, which is not batched. After training it can be estimated afresh, as
+   * the plain average over the batches.
+   */
+  void track(Node state, Node measured, double momentum);
 
   /** Uniform numbers in [0, 1), independent of all others and new at each training step. */
   Node noise(Shape shape);
@@ -97,4 +113,12 @@ public interface LayerContext {
 
   /** States, for each spatial axis of the input, which positions an output depends on. */
   void declare(List<Reach> reach);
+
+  /**
+   * States that PyTorch's default for an option gives other results here, with weights of the same
+   * shapes. Weights from elsewhere are then refused unless the model gives the option.
+   *
+   * @param theirs PyTorch's default, as a model file would give it
+   */
+  void differsFromPyTorch(Option<?> option, String theirs);
 }

@@ -18,6 +18,8 @@ public interface Pooling extends Plugin {
     /** The order of the values does not matter. */
     PERMUTATION_INVARIANT,
     /** Every number of the input's domain is the result of some values. */
-    ONTO
+    ONTO,
+    /** The result lies between the largest of the real values and that plus a constant. */
+    NEAR_MAXIMUM
   }
 }

@@ -5,6 +5,8 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
+import dev.argand.core.plugin.Layer;
+import java.util.Set;
 
 /** The analytic functions, each on its principal branch. */
 public abstract class Analytic extends AbstractPlugin implements Activation {
@@ -23,6 +25,11 @@ public abstract class Analytic extends AbstractPlugin implements Activation {
   public static final class Sigmoid extends Analytic {
     public Sigmoid() {
       super(Op.SIGMOID, "1 / (1 + exp(-z))");
+    }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.SIGMOID);
     }
   }
 

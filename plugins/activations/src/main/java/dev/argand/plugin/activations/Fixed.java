@@ -4,6 +4,8 @@ import dev.argand.core.formula.Formula;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
+import dev.argand.core.plugin.Layer;
+import java.util.Set;
 
 /** Activations that are one formula with no options, on real and complex input alike. */
 public abstract class Fixed extends AbstractPlugin implements Activation {
@@ -28,6 +30,11 @@ public abstract class Fixed extends AbstractPlugin implements Activation {
     public RealRelu() {
       super("real-relu", "max(0, re z)", "max(0, re(z))");
     }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.RECTIFIER);
+    }
   }
 
   /** Example 4.13 of Voigtlaender: a polynomial almost everywhere, yet universal when deep. */
@@ -44,6 +51,11 @@ public abstract class Fixed extends AbstractPlugin implements Activation {
     public Zrelu() {
       super("zrelu", "z in the first quadrant, else 0", "where(re(z) < 0 or im(z) < 0, 0, z)");
     }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.RECTIFIER);
+    }
   }
 
   public static final class Softsign extends Fixed {
@@ -55,6 +67,11 @@ public abstract class Fixed extends AbstractPlugin implements Activation {
   public static final class Cardioid extends Fixed {
     public Cardioid() {
       super("cardioid", "(1 + cos arg z) z / 2", "(0.5 + 0.5 * re(phase(z))) * z");
+    }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.RECTIFIER);
     }
   }
 

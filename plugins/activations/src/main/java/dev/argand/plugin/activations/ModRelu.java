@@ -4,7 +4,9 @@ import dev.argand.core.formula.Formula;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
+import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Option;
+import java.util.Set;
 
 /** A ReLU on the modulus, with a learned threshold for each channel. */
 public final class ModRelu extends AbstractPlugin implements Activation {
@@ -12,6 +14,11 @@ public final class ModRelu extends AbstractPlugin implements Activation {
 
   public ModRelu() {
     super("modrelu", "max(0, |z| + bias) z/|z|, with a learned bias", BIAS);
+  }
+
+  @Override
+  public Set<Layer.Trait> traits() {
+    return Set.of(Layer.Trait.RECTIFIER);
   }
 
   @Override

@@ -8,7 +8,9 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.ActivationFunction.Parameter;
+import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Option;
+import java.util.Set;
 
 /** Functions of a real value. They extend to complex input in several ways, so the user chooses. */
 public abstract class RealOnly extends AbstractPlugin implements Activation {
@@ -35,6 +37,11 @@ public abstract class RealOnly extends AbstractPlugin implements Activation {
   public static final class Relu extends RealOnly {
     public Relu() {
       super("relu", "max(0, x), on real input");
+    }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.RECTIFIER);
     }
 
     @Override

@@ -6,8 +6,10 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
+import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
+import java.util.Set;
 
 /** A real function applied to the real and the imaginary part apart. */
 public final class Split extends AbstractPlugin implements Activation {
@@ -49,6 +51,11 @@ public final class Split extends AbstractPlugin implements Activation {
   public static final class Relu extends Named {
     public Relu() {
       super("relu");
+    }
+
+    @Override
+    public Set<Layer.Trait> traits() {
+      return Set.of(Layer.Trait.RECTIFIER);
     }
   }
 

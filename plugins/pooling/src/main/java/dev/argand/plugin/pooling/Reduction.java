@@ -6,6 +6,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Pooling;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 
@@ -16,8 +17,8 @@ public abstract class Reduction extends AbstractPlugin implements Pooling {
   }
 
   @Override
-  public final Set<Property> properties() {
-    return Set.of(Property.LIPSCHITZ, Property.PERMUTATION_INVARIANT, Property.ONTO);
+  public Set<Property> properties() {
+    return EnumSet.of(Property.LIPSCHITZ, Property.PERMUTATION_INVARIANT, Property.ONTO);
   }
 
   final Node real(Node values) {
@@ -59,6 +60,11 @@ public abstract class Reduction extends AbstractPlugin implements Pooling {
     }
 
     @Override
+    public Set<Property> properties() {
+      return EnumSet.allOf(Property.class);
+    }
+
+    @Override
     public Node reduce(Options options, Node values, int... axes) {
       return real(values).max(axes);
     }
@@ -78,6 +84,11 @@ public abstract class Reduction extends AbstractPlugin implements Pooling {
   public static final class LogSumExp extends Reduction {
     public LogSumExp() {
       super("logsumexp", "log of the sum of exp(x), of real values");
+    }
+
+    @Override
+    public Set<Property> properties() {
+      return EnumSet.allOf(Property.class);
     }
 
     @Override

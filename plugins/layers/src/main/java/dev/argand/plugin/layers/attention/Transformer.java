@@ -1,5 +1,6 @@
 package dev.argand.plugin.layers.attention;
 
+import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.InitScheme;
@@ -37,6 +38,10 @@ public final class Transformer extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
+    if (x.domain() == Domain.REAL) {
+      context.differsFromPyTorch(ACTIVATION, "relu");
+      context.differsFromPyTorch(NORM_FIRST, "false");
+    }
     Node tokens = SelfAttention.tokens(context, x);
     Node attended =
         residual(context, "norm1.", tokens, y -> SelfAttention.apply(context, "self_attn.", y));

@@ -12,6 +12,7 @@ import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** x(time) for x′ = f(x), in equal steps. Its inverse runs the time backward. */
 public final class Flow extends AbstractPlugin implements Layer {
@@ -28,6 +29,11 @@ public final class Flow extends AbstractPlugin implements Layer {
 
   public Flow() {
     super("flow", "x(time) for x' = f(x)", Sequence.LAYERS, TIME, STEPS, METHOD, LEARN_TIME);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.FLOW);
   }
 
   @Override

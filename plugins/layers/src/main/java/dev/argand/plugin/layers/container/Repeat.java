@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Copies of a sequence, each with its own weights. */
 public final class Repeat extends AbstractPlugin implements Layer.Composite {
@@ -18,6 +19,11 @@ public final class Repeat extends AbstractPlugin implements Layer.Composite {
 
   public Repeat() {
     super("repeat", "Copies of the layers, each with its own weights", TIMES, Sequence.LAYERS);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.REPEAT);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
 import java.util.Map;
+import java.util.Set;
 
 /** x + scale · f(x). */
 public final class Residual extends AbstractPlugin implements Layer {
@@ -15,6 +16,11 @@ public final class Residual extends AbstractPlugin implements Layer {
 
   public Residual() {
     super("residual", "x + scale f(x)", Sequence.LAYERS, SCALE);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.RESIDUAL);
   }
 
   @Override

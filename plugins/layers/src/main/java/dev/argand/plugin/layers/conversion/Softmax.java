@@ -7,11 +7,17 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import java.util.Map;
+import java.util.Set;
 
 /** Real logits as probabilities over the channels, at each position. */
 public final class Softmax extends AbstractPlugin implements Layer {
   public Softmax() {
     super("softmax", "Real logits as probabilities over the channels");
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.SOFTMAX);
   }
 
   @Override

@@ -7,11 +7,17 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import java.util.Map;
+import java.util.Set;
 
 /** C real parts, then C imaginary parts, as C complex channels. */
 public final class ToComplex extends AbstractPlugin implements Layer {
   public ToComplex() {
     super("to-complex", "C real parts, then C imaginary parts, as C complex channels");
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.JOINS_PARTS);
   }
 
   @Override

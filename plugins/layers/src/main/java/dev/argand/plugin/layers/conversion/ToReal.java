@@ -7,11 +7,17 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import java.util.List;
+import java.util.Set;
 
 /** C complex channels as C real parts, then C imaginary parts. */
 public final class ToReal extends AbstractPlugin implements Layer {
   public ToReal() {
     super("to-real", "C complex channels as C real parts, then C imaginary parts");
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.SPLITS_PARTS);
   }
 
   @Override

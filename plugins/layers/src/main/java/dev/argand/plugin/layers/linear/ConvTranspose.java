@@ -30,6 +30,9 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
       Convolution.Axis axis = kernel.geometry().axes().get(index);
       int reach = kernel.reach(index);
       int stride = axis.stride();
+      if (reach > 0 || stride > 1) {
+        Kernel.padsUnlikePyTorch(context, index);
+      }
       long spread = (long) x.shape().get(index + 1) * stride;
       long size = axis.before() + axis.after() == reach ? spread : spread - stride + 1 + reach;
       if (size > Shape.MAX_SIZE) {

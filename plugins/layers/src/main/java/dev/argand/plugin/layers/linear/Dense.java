@@ -8,6 +8,7 @@ import dev.argand.core.plugin.InitScheme;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
+import java.util.Set;
 
 /** W x + b, with no conjugate. */
 public final class Dense extends AbstractPlugin implements Layer {
@@ -15,6 +16,11 @@ public final class Dense extends AbstractPlugin implements Layer {
 
   public Dense() {
     super("dense", "W x + b, on input without spatial axes", UNITS, Bias.OPTION, InitScheme.OPTION);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.DENSE);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.PerAxis;
 import java.util.List;
+import java.util.Set;
 
 /** The layer of a fully convolutional network: Σ vᵢ σ(wᵢ ∗ x + bᵢ), with one output channel. */
 public final class Fcnn extends AbstractPlugin implements Layer.Composite {
@@ -26,6 +27,11 @@ public final class Fcnn extends AbstractPlugin implements Layer.Composite {
         ACTIVATION,
         ANCHOR,
         InitScheme.OPTION);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.CONVOLUTION_BLOCK);
   }
 
   @Override

@@ -92,6 +92,13 @@ record Kernel(Shape size, Convolution geometry, int identityTap) {
     return context.periodic().get(axis) ? Padding.CIRCULAR : Padding.ZEROS;
   }
 
+  /** Notes that the padding along an axis is a default that a PyTorch user would not expect. */
+  static void padsUnlikePyTorch(LayerContext context, int axis) {
+    if (!context.options().isGiven(ANCHOR) && !context.periodic().get(axis)) {
+      context.differsFromPyTorch(PADDING, "0");
+    }
+  }
+
   /** The distance from the first tap to the last along a spatial axis. */
   int reach(int axis) {
     return reach(size.get(axis), geometry.axes().get(axis).dilation());

@@ -10,6 +10,7 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Normalises each channel over the batch and space; prediction uses running statistics. */
@@ -30,12 +31,17 @@ public final class BatchNorm extends AbstractPlugin implements Layer {
   }
 
   @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.RUNNING_STATISTICS);
+  }
+
+  @Override
   public Node apply(LayerContext context, Node x) {
     Normalizer normalizer = new Normalizer(context, x.domain());
     Running running = Running.of(context, x, normalizer.whitens());
     int[] space = IntStream.range(1, x.shape().rank()).toArray();
     Moments moments = running.moments(x.shape().rank());
-    if (context.isTraining()) {
+    if (context.measuresBatch()) {
       moments = normalizer.measure(x, value -> value.mean(space).meanOverBatch());
       running.follow(context, moments, Node.batchSize().times(x.shape().from(1).size()));
     }
@@ -68,19 +74,15 @@ public final class BatchNorm extends AbstractPlugin implements Layer {
     }
 
     void follow(LayerContext context, Moments batch, Node count) {
-      Node share = Node.constant(context.get(MOMENTUM));
-      context.update(
-          mean,
-          Node.map(
-              "(1 - share) * old + share * new",
-              Map.of("old", mean, "new", batch.mean().reshape(mean.shape()), "share", share)));
-      Node measured = Node.concat(0, batch.spread()).reshape(spread.shape());
+      double momentum = context.get(MOMENTUM);
+      context.track(mean, batch.mean().reshape(mean.shape()), momentum);
+      Node biased = Node.concat(0, batch.spread()).reshape(spread.shape());
       // One value says nothing about the spread.
-      context.update(
-          spread,
+      Node unbiased =
           Node.map(
-              "where(n > 1, (1 - share) * old + share * new * (n / (n - 1)), old)",
-              Map.of("old", spread, "new", measured, "share", share, "n", count)));
+              "where(n > 1, biased * (n / (n - 1)), old)",
+              Map.of("old", spread, "biased", biased, "n", count));
+      context.track(spread, unbiased, momentum);
       context.update(steps, steps.map("z + 1"));
     }
   }

@@ -1,5 +1,6 @@
 package dev.argand.plugin.layers.normalization;
 
+import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
@@ -22,6 +23,9 @@ public final class RmsNorm extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
+    if (x.domain() == Domain.REAL) {
+      context.differsFromPyTorch(Normalizer.EPS, "1.1920929e-7");
+    }
     Normalizer normalizer = new Normalizer(context, x.domain(), context.get(METHOD));
     Moments moments =
         Moments.about(Node.constant(0), x, normalizer.whitens(), value -> value.mean(0));

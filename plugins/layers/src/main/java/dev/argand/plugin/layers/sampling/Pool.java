@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Applies a {@link Pooling} to each channel, over all of space or over sliding windows. */
@@ -38,6 +39,11 @@ public final class Pool extends AbstractPlugin implements Layer {
   public Pool() {
     super(
         "pool", "A pooling over all of space, or over windows", OPERATOR, WINDOW, STRIDE, PADDING);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.POOLING);
   }
 
   @Override
