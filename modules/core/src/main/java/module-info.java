@@ -12,10 +12,14 @@ module dev.argand.core {
   exports dev.argand.core.formula;
   exports dev.argand.core.graph;
   exports dev.argand.core.plugin;
+  exports dev.argand.core.spec;
 
   uses dev.argand.core.backend.Backend;
   uses dev.argand.core.plugin.Activation;
   uses dev.argand.core.plugin.Layer;
+  uses dev.argand.core.plugin.Loss;
+  uses dev.argand.core.plugin.Metric;
+  uses dev.argand.core.plugin.Optimizer;
   uses dev.argand.core.plugin.Pooling;
   uses org.slf4j.spi.SLF4JServiceProvider;
 }

@@ -2,7 +2,7 @@ package dev.argand.core.plugin;
 
 import java.util.List;
 
-/** What activations, layers and poolings have in common. A plugin holds no state. */
+/** What all services but backends have in common. A plugin holds no state. */
 public interface Plugin {
   /** The name in a model file: lower case, with hyphens between words. */
   String name();

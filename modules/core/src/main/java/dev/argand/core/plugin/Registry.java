@@ -24,13 +24,16 @@ public final class Registry {
   /** Argand's version. A jar's manifest may give the one it was built for as Argand-Version. */
   public static final String VERSION = "0.1.0";
 
+  private static final List<String> BUILT_IN_PACKAGES =
+      List.of("dev.argand.plugin.", "dev.argand.train.", "dev.argand.signal.");
+
   private final List<Entry> entries;
   private final List<String> failures;
   private final Consumer<Use> observer;
   private final Map<String, List<Entry>> byName = new HashMap<>();
   private final AtomicBoolean fallbackLogged = new AtomicBoolean();
 
-  /** The four services. */
+  /** The services. */
   public enum Kind {
     /** An {@link Activation}. */
     ACTIVATION(Activation.class, "layer"),
@@ -38,6 +41,12 @@ public final class Registry {
     LAYER(Layer.class, "layer"),
     /** A {@link Pooling}. */
     POOLING(Pooling.class, "pooling"),
+    /** A {@link Loss}. */
+    LOSS(Loss.class, "loss"),
+    /** An {@link Optimizer}. */
+    OPTIMIZER(Optimizer.class, "optimizer"),
+    /** A {@link Metric}. */
+    METRIC(Metric.class, "metric"),
     /** A {@link Backend}. */
     BACKEND(Backend.class, "backend");
 
@@ -137,7 +146,7 @@ public final class Registry {
 
   /** Whether a plugin or backend is part of Argand. */
   public static boolean isBuiltIn(Object provider) {
-    return provider.getClass().getName().startsWith("dev.argand.plugin.");
+    return BUILT_IN_PACKAGES.stream().anyMatch(provider.getClass().getName()::startsWith);
   }
 
   /** Every provider, by kind and name. */
@@ -164,6 +173,21 @@ public final class Registry {
   /** The pooling that a spec names, with its options checked. */
   public Configured<Pooling> pooling(LayerSpec spec) {
     return configure((Pooling) use(Kind.POOLING, spec), spec);
+  }
+
+  /** The loss with this name. */
+  public Loss loss(String name) {
+    return (Loss) find(Kind.LOSS, PlainData.canonical(name)).provider;
+  }
+
+  /** The optimiser with this name. */
+  public Optimizer optimizer(String name) {
+    return (Optimizer) find(Kind.OPTIMIZER, PlainData.canonical(name)).provider;
+  }
+
+  /** The metric with this name. */
+  public Metric metric(String name) {
+    return (Metric) find(Kind.METRIC, PlainData.canonical(name)).provider;
   }
 
   /** The function that a spec names, on real or complex input. */
