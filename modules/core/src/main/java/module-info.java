@@ -12,6 +12,23 @@ module dev.argand.core {
   exports dev.argand.core.formula;
   exports dev.argand.core.graph;
   exports dev.argand.core.plugin;
+  exports dev.argand.core.internal to
+      dev.argand.cli,
+      dev.argand.compiler,
+      dev.argand.data,
+      dev.argand.io,
+      dev.argand.io.hdf,
+      dev.argand.job,
+      dev.argand.nn,
+      dev.argand.report,
+      dev.argand.signal,
+      dev.argand.store,
+      dev.argand.theory,
+      dev.argand.train;
+  exports dev.argand.core.numerics to
+      dev.argand.signal,
+      dev.argand.theory,
+      dev.argand.train;
   exports dev.argand.core.spec;
 
   uses dev.argand.core.backend.Backend;

@@ -1,7 +1,7 @@
 package dev.argand.io;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.AtomicFile;
+import dev.argand.core.internal.AtomicFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.argand.io;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

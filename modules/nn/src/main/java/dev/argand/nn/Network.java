@@ -22,32 +22,32 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 
 /** A checked model with its weights, and what it must remember about its data. Immutable. */
 public final class Network {
   private static final int KEYS_SHOWN = 6;
 
-  /** All but the weights. */
-  private record Labels(
-      Scales input, Scales output, List<String> classes, Map<String, String> notes) {
-    static final Labels NONE = new Labels(Scales.NONE, Scales.NONE, List.of(), Map.of());
-  }
-
   private final Model model;
   private final Registry registry;
   private final Trace trace;
   private final Map<String, Tensor> weights;
-  private final Labels labels;
+  private final Calibration calibration;
 
   private Network(
-      Model model, Registry registry, Trace trace, Map<String, Tensor> weights, Labels labels) {
+      Model model,
+      Registry registry,
+      Trace trace,
+      Map<String, Tensor> weights,
+      Calibration calibration) {
     this.model = model;
     this.registry = registry;
     this.trace = trace;
     this.weights = weights;
-    this.labels = labels;
+    this.calibration = calibration;
   }
 
   /** As {@link #of(Model, Registry)}, with the plugins on the module path and class path. */
@@ -91,7 +91,7 @@ public final class Network {
           weight.initializer().create(node.shape(), node.domain(), new SplittableRandom(own));
       drawn.put(weight.key(), value.to(precision));
     }
-    return new Network(model, registry, trace, checked(trace, drawn), Labels.NONE);
+    return new Network(model, registry, trace, checked(trace, drawn), new Calibration());
   }
 
   /** A model with the given weights and state; a missing or unused key is an error. */
@@ -102,7 +102,7 @@ public final class Network {
   /** As {@link #of(Model, Registry, Map)}, where the model's {@link Trace#of} is at hand. */
   public static Network of(
       Model model, Registry registry, Trace trace, Map<String, Tensor> weights) {
-    return new Network(model, registry, trace, checked(trace, weights), Labels.NONE);
+    return new Network(model, registry, trace, checked(trace, weights), new Calibration());
   }
 
   private static Map<String, Tensor> checked(Trace trace, Map<String, Tensor> given) {
@@ -151,27 +151,52 @@ public final class Network {
 
   /** What each channel of the input is divided by. */
   public Scales inputScales() {
-    return labels.input;
+    return calibration.inputScales;
   }
 
   /** What each channel of the output is multiplied by. */
   public Scales outputScales() {
-    return labels.output;
+    return calibration.outputScales;
   }
 
   /** The label of each output channel, as the training data had it; empty for regression. */
   public List<String> classes() {
-    return labels.classes;
+    return calibration.classes;
+  }
+
+  /** The largest modulus of an output, in the user's units. A predistorter has one. */
+  public OptionalDouble outputLimit() {
+    return calibration.outputLimit;
+  }
+
+  /** For a predistorter, the linear gain that it and its amplifier were trained to have. */
+  public OptionalDouble predistortionGain() {
+    return calibration.predistortionGain;
+  }
+
+  /** The largest modulus in the input of the training data, if it was measured. */
+  public OptionalDouble inputPeak() {
+    return calibration.inputPeak;
+  }
+
+  /** The largest modulus in the target of the training data, if it was measured. */
+  public OptionalDouble targetPeak() {
+    return calibration.targetPeak;
+  }
+
+  /** Whether it was trained on a target aligned with its input, and so is scored on such. */
+  public boolean isAligned() {
+    return calibration.isAligned;
   }
 
   /** Text that is saved with the network: its provenance, the names of a table's columns. */
   public Map<String, String> notes() {
-    return labels.notes;
+    return calibration.notes;
   }
 
   /** This network with all its weights and state replaced. */
   public Network withWeights(Map<String, Tensor> all) {
-    return new Network(model, registry, trace, checked(trace, all), labels);
+    return new Network(model, registry, trace, checked(trace, all), calibration);
   }
 
   /** This network with some of its weights replaced. */
@@ -183,14 +208,17 @@ public final class Network {
 
   /** This network with training settings added to its model or changed; the weights stay. */
   public Network withTrain(Map<String, ?> settings) {
-    return new Network(model.withTrain(settings), registry, trace, weights, labels);
+    return new Network(model.withTrain(settings), registry, trace, weights, calibration);
   }
 
   /** This network with other scales. */
   public Network withScales(Scales input, Scales output) {
     checkChannels(input, trace.input(), "input");
     checkChannels(output, trace.output(), "output");
-    return with(new Labels(input, output, labels.classes, labels.notes));
+    return with(next -> {
+      next.inputScales = input;
+      next.outputScales = output;
+    });
   }
 
   private static void checkChannels(Scales scales, Node value, String what) {
@@ -208,21 +236,69 @@ public final class Network {
       throw new ArgandException(
           classes.size() + " class labels do not fit " + outputs + " outputs");
     }
-    return with(new Labels(labels.input, labels.output, List.copyOf(classes), labels.notes));
+    return with(next -> next.classes = List.copyOf(classes));
   }
 
   /** This network with notes added or changed. */
   public Network withNotes(Map<String, String> notes) {
     Map<String, String> merged =
-        ImmutableMap.<String, String>builder()
-            .putAll(labels.notes)
-            .putAll(notes)
-            .buildKeepingLast();
-    return with(new Labels(labels.input, labels.output, labels.classes, merged));
+        ImmutableMap.<String, String>builder().putAll(notes()).putAll(notes).buildKeepingLast();
+    return with(next -> next.notes = merged);
   }
 
-  private Network with(Labels other) {
-    return new Network(model, registry, trace, weights, other);
+  /** This network with a limiter: no output has a larger modulus than this, in the user's units. */
+  public Network withOutputLimit(double limit) {
+    return with(next -> next.outputLimit = OptionalDouble.of(positive("an output limit", limit)));
+  }
+
+  /** This network as a predistorter for this linear gain. */
+  public Network withPredistortionGain(double gain) {
+    return with(next -> next.predistortionGain = OptionalDouble.of(positive("a gain", gain)));
+  }
+
+  private static double positive(String what, double value) {
+    if (!(value > 0 && Double.isFinite(value))) {
+      throw new ArgandException(what + " must be positive and finite, not " + value);
+    }
+    return value;
+  }
+
+  /** This network with the largest moduli in the input and the target of its training data. */
+  public Network withPeaks(double input, double target) {
+    return with(next -> {
+      next.inputPeak = OptionalDouble.of(input);
+      next.targetPeak = OptionalDouble.of(target);
+    });
+  }
+
+  /** This network, as trained on a target that was, or was not, aligned with its input first. */
+  public Network withAligned(boolean aligned) {
+    return with(next -> next.isAligned = aligned);
+  }
+
+  private Network with(Consumer<Calibration> change) {
+    return new Network(model, registry, trace, weights, calibration.with(change));
+  }
+
+  /** The user's input as the layers see it: divided by the input scales. */
+  public Node toLayerInput(Node input) {
+    return inputScales().divide(input);
+  }
+
+  /** The layers' output as the user sees it: limited, and multiplied by the output scales. */
+  public Node toUserOutput(Node layerOutput) {
+    return outputScales().multiply(limited(layerOutput));
+  }
+
+  /** Limits in the layers' units, where squares are far from overflow and underflow. */
+  private Node limited(Node output) {
+    if (outputLimit().isEmpty()) {
+      return output;
+    }
+    Node limit = Node.constant(outputLimit().getAsDouble()).withRank(output.shape().rank());
+    return Node.map(
+        "where(abs(z) > most, most * phase(z), z)",
+        Map.of("z", output, "most", outputScales().divide(limit)));
   }
 
   /** The graph for prediction on the declared input: shapes, counts, reach and symmetry. */

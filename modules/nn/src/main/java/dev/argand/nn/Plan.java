@@ -34,7 +34,6 @@ record Plan(
     boolean inverse = key.mode == Mode.INVERSE;
     Node declared = inverse ? network.trace().output() : network.trace().input();
     Scales first = inverse ? network.outputScales() : network.inputScales();
-    Scales last = inverse ? network.inputScales() : network.outputScales();
     Node input =
         !inverse && key.shape.equals(declared.shape())
             ? declared
@@ -53,7 +52,10 @@ record Plan(
           (double) value.shape().size() * value.domain().parts() * settings.precision().bytes();
       Limits.checkMemory(bytes, "one sample's output of " + step);
     }
-    Node output = last.multiply(trace.output());
+    Node output =
+        inverse
+            ? network.inputScales().multiply(trace.output())
+            : network.toUserOutput(trace.output());
     List<Node> inputs = new ArrayList<>(List.of(input));
     List<Node> outputs = new ArrayList<>(List.of(output));
     List<Carries.Feed> feeds = carries == null ? List.of() : carries.feeds();

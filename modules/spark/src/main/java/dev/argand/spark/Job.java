@@ -1,7 +1,7 @@
 package dev.argand.spark;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;

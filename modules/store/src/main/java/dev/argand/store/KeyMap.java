@@ -1,8 +1,8 @@
 package dev.argand.store;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
 import dev.argand.core.Tensor;
+import dev.argand.core.internal.Suggestions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -3,7 +3,8 @@ package dev.argand.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.AtomicFile;
+import dev.argand.core.IfExists;
+import dev.argand.core.internal.AtomicFile;
 import dev.argand.nn.Model;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
@@ -56,8 +58,13 @@ public final class ModelFiles {
     return Model.from(document.data(), document.origin());
   }
 
-  /** Writes a file, atomically. */
-  public static void write(Model model, Path file) {
-    AtomicFile.write(file, out -> out.write(model.toString().getBytes(UTF_8)));
+  /** Writes a file, whole or not at all, and gives the name under which an earlier one is kept. */
+  public static Optional<Path> write(Model model, Path file) {
+    return write(model, file, IfExists.BACK_UP);
+  }
+
+  /** As {@link #write(Model, Path)}, with the choice of what becomes of an earlier file. */
+  public static Optional<Path> write(Model model, Path file, IfExists policy) {
+    return AtomicFile.write(file, policy, out -> out.write(model.toString().getBytes(UTF_8)));
   }
 }

@@ -6,12 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
-import dev.argand.core.AtomicFile;
 import dev.argand.core.Domain;
+import dev.argand.core.IfExists;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.internal.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +22,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The content of a safetensors file. The format has no complex doubles, so such a tensor is held as
@@ -69,9 +71,14 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
     }
   }
 
-  /** Writes a file, atomically. */
-  public void write(Path file) {
-    AtomicFile.write(file, this::write);
+  /** Writes a file, whole or not at all, and gives the name under which an earlier one is kept. */
+  public Optional<Path> write(Path file) {
+    return write(file, IfExists.BACK_UP);
+  }
+
+  /** As {@link #write(Path)}, with the choice of what becomes of an earlier file. */
+  public Optional<Path> write(Path file, IfExists policy) {
+    return AtomicFile.write(file, policy, this::write);
   }
 
   /** Writes to a stream, which stays open. */

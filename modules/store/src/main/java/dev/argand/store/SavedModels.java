@@ -2,15 +2,13 @@ package dev.argand.store;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
+import dev.argand.core.IfExists;
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Origin;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.nn.Scales;
 import dev.argand.nn.Trace;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +16,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -29,17 +27,13 @@ import java.util.TreeMap;
  */
 public final class SavedModels {
   /** The version of the format that is written; all earlier ones are read. */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   private static final String FORMAT_KEY = "argand.format";
   private static final String VERSION = "argand.version";
-  private static final String MODEL = "argand.model";
+  static final String MODEL = "argand.model";
   private static final String CHECKSUM = "argand.checksum";
   private static final String PLUGINS = "argand.plugins";
-  private static final String INPUT_SCALES = "argand.input-scales";
-  private static final String OUTPUT_SCALES = "argand.output-scales";
-  private static final String CLASSES = "argand.classes";
-  private static final String NOTE = "argand.note.";
 
   private SavedModels() {}
 
@@ -50,9 +44,19 @@ public final class SavedModels {
             && Sources.read(file, in -> SafetensorsReader.isStart(in.readNBytes(9))));
   }
 
-  /** Writes a file, atomically. The same network gives the same bytes. */
-  public static void save(Network network, Path file) {
-    toContent(network).write(file);
+  /**
+   * Writes a file, whole or not at all. The same network gives the same bytes.
+   *
+   * @return the name under which an earlier file with other bytes is {@linkplain IfExists#BACK_UP
+   *     kept}
+   */
+  public static Optional<Path> save(Network network, Path file) {
+    return save(network, file, IfExists.BACK_UP);
+  }
+
+  /** As {@link #save(Network, Path)}, with the choice of what becomes of an earlier file. */
+  public static Optional<Path> save(Network network, Path file, IfExists policy) {
+    return toContent(network).write(file, policy);
   }
 
   /** Writes to a stream, which stays open. */
@@ -101,7 +105,7 @@ public final class SavedModels {
       }
       Network loaded =
           network.withWeights(unpaired(KeyMap.rename(content.tensors(), keyMap), network.trace()));
-      return isSaved ? withLabels(loaded, content.metadata()) : loaded;
+      return isSaved ? Properties.restore(loaded, upgraded(content.metadata())) : loaded;
     } catch (ArgandException fault) {
       throw fault.at(file.toString());
     }
@@ -113,10 +117,7 @@ public final class SavedModels {
     metadata.put(VERSION, Registry.VERSION);
     metadata.put(MODEL, network.model().toString());
     metadata.put(PLUGINS, OutsidePlugins.of(network.model(), network.registry()).toJson());
-    metadata.put(INPUT_SCALES, Json.print(network.inputScales().byChannel()));
-    metadata.put(OUTPUT_SCALES, Json.print(network.outputScales().byChannel()));
-    metadata.put(CLASSES, Json.print(network.classes()));
-    network.notes().forEach((key, text) -> metadata.put(NOTE + key, text));
+    metadata.putAll(Properties.of(network));
     Map<String, Tensor> stored = new Safetensors(network.weights(), Map.of()).tensors();
     metadata.put(CHECKSUM, Checksum.of(stored, metadata));
     return new Safetensors(stored, metadata);
@@ -130,9 +131,13 @@ public final class SavedModels {
       recorded.checkInstalled(registry);
       Model model = ModelFiles.parse(metadata.getOrDefault(MODEL, ""), MODEL);
       recorded.checkUnchanged(model, registry, Registry.VERSION.equals(metadata.get(VERSION)));
+      Map<String, String> current = upgraded(metadata);
+      if (current.containsKey(Properties.OUTPUT_LIMIT)) {
+        model = ModelFiles.parse(current.getOrDefault(MODEL, ""), MODEL);
+      }
       Trace trace = Trace.of(model, registry);
-      return withLabels(
-          Network.of(model, registry, trace, unpaired(content.tensors(), trace)), metadata);
+      return Properties.restore(
+          Network.of(model, registry, trace, unpaired(content.tensors(), trace)), current);
     } catch (ArgandException fault) {
       throw fault.at(name);
     }
@@ -177,22 +182,8 @@ public final class SavedModels {
         : Tensor.interleaved(wanted.shape(), value.toDoubles());
   }
 
-  private static Network withLabels(Network network, Map<String, String> metadata) {
-    Map<String, String> notes = new TreeMap<>();
-    metadata.forEach((key, text) -> {
-      if (key.startsWith(NOTE)) {
-        notes.put(key.substring(NOTE.length()), text);
-      }
-    });
-    return network
-        .withScales(
-            new Scales(list(metadata, Option.number(INPUT_SCALES))),
-            new Scales(list(metadata, Option.number(OUTPUT_SCALES))))
-        .withClasses(list(metadata, Option.text(CLASSES)))
-        .withNotes(notes);
-  }
-
-  private static <T> List<T> list(Map<String, String> metadata, Option<T> item) {
-    return item.list().read(Json.parse(metadata.getOrDefault(item.name(), "[]")), Origin.NONE);
+  /** The metadata, once they are found undamaged, as today's format has them. */
+  private static Map<String, String> upgraded(Map<String, String> metadata) {
+    return "1".equals(metadata.get(FORMAT_KEY)) ? FormatOne.upgrade(metadata) : metadata;
   }
 }

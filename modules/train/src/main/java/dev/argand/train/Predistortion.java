@@ -1,15 +1,10 @@
 package dev.argand.train;
 
-import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Mode;
 import dev.argand.nn.Network;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 
 /**
  * A frozen amplifier model behind the network that is trained, so that the two together multiply a
@@ -21,11 +16,6 @@ import java.util.Map;
  * @param limit the largest amplitude that drives the amplifier
  */
 public record Predistortion(Network amplifier, double gain, double limit) {
-  static final String INPUT_PEAK = "input-peak";
-  static final String TARGET_PEAK = "target-peak";
-  private static final String GAIN = "predistortion-gain";
-  private static final String LIMITER = "where(abs(z) > %s, %s * phase(z), z)";
-
   /** Leaves room for rounding in single precision. */
   private static final double INSIDE = 1 - 1e-6;
 
@@ -39,8 +29,12 @@ public record Predistortion(Network amplifier, double gain, double limit) {
 
   /** At the gain that takes the amplifier's measured peak input to its measured peak output. */
   public static Predistortion of(Network amplifier) {
-    double limit = noted(amplifier, INPUT_PEAK);
-    return new Predistortion(amplifier, noted(amplifier, TARGET_PEAK) / limit, limit);
+    if (amplifier.inputPeak().isEmpty()) {
+      throw new ArgandException(
+          "the amplifier's model does not record its peaks; it must be one that was trained");
+    }
+    double limit = amplifier.inputPeak().orElseThrow();
+    return new Predistortion(amplifier, amplifier.targetPeak().orElseThrow() / limit, limit);
   }
 
   /** This chain at another gain. */
@@ -50,24 +44,13 @@ public record Predistortion(Network amplifier, double gain, double limit) {
 
   /** This chain at the gain that a predistorter was trained for, if it was. */
   public Predistortion asTrained(Network predistorter) {
-    return predistorter.notes().containsKey(GAIN) ? atGain(noted(predistorter, GAIN)) : this;
+    return atGain(predistorter.predistortionGain().orElse(gain));
   }
 
   /** What an output of the whole chain reads of the predistorter's input. */
   public Reach reach(Network predistorter) {
     checkFits(predistorter);
     return predistorter.reach().getFirst().then(amplifier.reach().getFirst());
-  }
-
-  private static double noted(Network network, String name) {
-    Double value = Doubles.tryParse(network.notes().getOrDefault(name, ""));
-    if (value == null) {
-      throw new ArgandException(
-          "the amplifier's model does not record its "
-              + name
-              + "; it must be one that was trained");
-    }
-    return value;
   }
 
   void checkFits(Network predistorter) {
@@ -94,27 +77,11 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   Node normalized(Node drive, String prefix) {
     Node output =
         amplifier.trace(amplifier.inputScales().divide(drive), Mode.PREDICTION, prefix).output();
-    return amplifier.outputScales().multiply(output).times(1 / gain);
+    return amplifier.toUserOutput(output).times(1 / gain);
   }
 
-  /** The network with the limiter as its last layer, in place of one that it already has. */
+  /** The network with this chain's limiter and gain. */
   Network limited(Network network) {
-    List<Double> scales = network.outputScales().byChannel();
-    double most = INSIDE * limit / (scales.isEmpty() ? 1 : scales.getFirst());
-    List<LayerSpec> layers = new ArrayList<>(network.model().layers());
-    // Saved weights bring their notes to a model file, which has no limiter.
-    if (network.notes().containsKey(GAIN) && isLimiter(layers.getLast())) {
-      layers.removeLast();
-    }
-    layers.add(LayerSpec.activation(LIMITER.formatted(most, most)));
-    return Network.of(network.model().withLayers(layers), network.registry(), network.weights())
-        .withScales(network.inputScales(), network.outputScales())
-        .withNotes(network.notes())
-        .withNotes(Map.of(GAIN, Double.toString(gain)));
-  }
-
-  private static boolean isLimiter(LayerSpec layer) {
-    String formula = layer.options().getOrDefault(LayerSpec.SHORTHAND, "").toString();
-    return formula.replaceAll("\\d[\\d.E-]*", "%s").equals(LIMITER);
+    return network.withOutputLimit(INSIDE * limit).withPredistortionGain(gain);
   }
 }

@@ -5,9 +5,7 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
 import dev.argand.train.data.Dataset;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.IntFunction;
 
 /** The data, read and split, and the network with the classes, scales and peaks that they give. */
@@ -58,14 +56,7 @@ record Preparation(Task task, Feed training, Optional<Feed> validation) {
     if (task.options().get(Keys.STANDARDIZE) && network.inputScales().equals(Scales.NONE)) {
       network = network.withScales(inputs.scales(), classifies ? Scales.NONE : targets.scales());
     }
-    Network noted =
-        classifies
-            ? network
-            : network.withNotes(
-                new TreeMap<>(
-                    Map.of(
-                        Predistortion.INPUT_PEAK, Double.toString(inputs.peak()),
-                        Predistortion.TARGET_PEAK, Double.toString(targets.peak()))));
+    Network noted = classifies ? network : network.withPeaks(inputs.peak(), targets.peak());
     return task.with(task.through().map(next -> next.limited(noted)).orElse(noted));
   }
 

@@ -4,10 +4,10 @@ import dev.argand.compiler.Gradients;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
-import dev.argand.core.Suggestions;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Mode;
@@ -91,7 +91,7 @@ record Task(Network network, Options options, RunSettings run, Optional<Predisto
     Trace trace = network.trace(network.inputScales().divide(pair.input()), mode);
     Node prediction = trace.output();
     if (through.isPresent()) {
-      Node drive = network.outputScales().multiply(prediction);
+      Node drive = network.toUserOutput(prediction);
       prediction = network.outputScales().divide(through.get().normalized(drive, FROZEN_NETWORK));
     }
     Node wanted = pair.target();

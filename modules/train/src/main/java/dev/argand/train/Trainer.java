@@ -2,7 +2,7 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
-import dev.argand.core.Warnings;
+import dev.argand.core.internal.Warnings;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.train.data.Dataset;

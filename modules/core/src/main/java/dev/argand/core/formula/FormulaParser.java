@@ -3,7 +3,7 @@ package dev.argand.core.formula;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

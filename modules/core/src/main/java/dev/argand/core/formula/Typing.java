@@ -2,7 +2,7 @@ package dev.argand.core.formula;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.argand.core.plugin;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
-import dev.argand.core.Suggestions;
 import dev.argand.core.formula.Formula;
+import dev.argand.core.internal.Suggestions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

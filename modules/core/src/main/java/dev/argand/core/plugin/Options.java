@@ -3,7 +3,7 @@ package dev.argand.core.plugin;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

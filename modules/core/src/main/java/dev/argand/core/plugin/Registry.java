@@ -2,9 +2,9 @@ package dev.argand.core.plugin;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
-import dev.argand.core.Suggestions;
-import dev.argand.core.Warnings;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.internal.Suggestions;
+import dev.argand.core.internal.Warnings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Suggestions;
+import dev.argand.core.internal.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.argand.train.optim;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.numerics.Vectors;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.argand.train.optim;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.numerics.Cholesky;
+import dev.argand.core.numerics.Vectors;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.argand.train.optim;
 
+import dev.argand.core.numerics.Vectors;
 import dev.argand.train.optim.Minimizer.Point;
 
 /** Finds a step that meets the strong Wolfe conditions, by cubic interpolation in a bracket. */

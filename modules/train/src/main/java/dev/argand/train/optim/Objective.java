@@ -1,5 +1,7 @@
 package dev.argand.train.optim;
 
+import dev.argand.core.numerics.Vectors;
+
 /**
  * A loss over all the data, as a function of one flat vector of real weights. This is all that a
  * {@link Minimizer} sees. Each result is a mean, so objectives over parts of the data combine by

@@ -1,5 +1,7 @@
 package dev.argand.train.optim;
 
+import dev.argand.core.numerics.Vectors;
+
 /** An objective with weight decay. */
 record Penalized(Objective plain, double decay) implements Objective {
   @Override

@@ -3,6 +3,8 @@ package dev.argand.train.optim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.core.numerics.Cholesky;
+import dev.argand.core.numerics.Vectors;
 import dev.argand.train.optim.Minimizer.Point;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -3,7 +3,8 @@ package dev.argand.cli.command;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.argand.cli.common.Console;
 import dev.argand.core.ArgandException;
-import dev.argand.core.AtomicFile;
+import dev.argand.core.IfExists;
+import dev.argand.core.internal.AtomicFile;
 import dev.argand.store.Safetensors;
 import dev.argand.train.Checkpoint;
 import dev.argand.train.Trainer;
@@ -118,7 +119,7 @@ final class Checkpoints implements Consumer<Training>, AutoCloseable {
   /** Keeps the state now, and says whether it could. */
   boolean write(Training training) {
     try {
-      new Safetensors(training.checkpoint().tensors(), FORMAT).write(file);
+      new Safetensors(training.checkpoint().tensors(), FORMAT).write(file, IfExists.OVERWRITE);
       return true;
     } catch (ArgandException fault) {
       // The run is worth more than its checkpoint, and the disk may have room again by its end.

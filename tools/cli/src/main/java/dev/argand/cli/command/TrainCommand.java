@@ -90,7 +90,7 @@ public final class TrainCommand extends Subcommand {
     Optional<Predistortion> chain = examples.chain(given);
     Optional<Model> real = realBaseline ? Optional.of(RealBaseline.of(given)) : Optional.empty();
     FileDataset data = examples.open(given, Align.CHECK, console());
-    Network network = given.withNotes(examples.notes(data));
+    Network network = examples.noted(given, data);
     Optional<Dataset> held = validation.open(examples, network, console());
     Function<Network, Trainer> trainers =
         start -> {
@@ -109,7 +109,7 @@ public final class TrainCommand extends Subcommand {
     }
     if (real.isPresent()) {
       console().note("Training the real baseline.");
-      Network baseline = Network.of(real.get(), network.registry()).withNotes(examples.notes(data));
+      Network baseline = examples.noted(Network.of(real.get(), network.registry()), data);
       train(
           trainers.apply(baseline),
           data,

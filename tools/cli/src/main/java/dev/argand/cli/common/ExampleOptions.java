@@ -24,7 +24,6 @@ import picocli.CommandLine.Option;
 /** The options that name inputs together with their targets. */
 @SuppressWarnings("NullAway.Init")
 public final class ExampleOptions {
-  private static final String ALIGNED = "aligned";
 
   @Mixin private InputOptions input;
 
@@ -114,7 +113,7 @@ public final class ExampleOptions {
   /** Opens other files in the same way. */
   public FileDataset open(
       Network network, List<Location> inputs, Location wanted, Align usual, Console console) {
-    Align unasked = Boolean.parseBoolean(network.notes().get(ALIGNED)) ? Align.CORRECT : usual;
+    Align unasked = network.isAligned() ? Align.CORRECT : usual;
     Align chosen = align == null ? unasked : align ? Align.CORRECT : Align.IGNORE;
     ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
     FileDataset data =
@@ -126,16 +125,13 @@ public final class ExampleOptions {
   }
 
   /** What a network trained on these data remembers of them. Folders are left out. */
-  public Map<String, String> notes(FileDataset data) {
+  public Network noted(Network network, FileDataset data) {
     Map<String, String> notes = new TreeMap<>(data.notes());
     notes.put(
         "input",
         input.locations().stream().map(ExampleOptions::name).collect(Collectors.joining(" ")));
     notes.put("target", name(target()));
-    if (align != null) {
-      notes.put(ALIGNED, align.toString());
-    }
-    return notes;
+    return network.withNotes(notes).withAligned(align == null ? network.isAligned() : align);
   }
 
   private static String name(Location location) {

@@ -1,7 +1,7 @@
 package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.AtomicFile;
+import dev.argand.core.internal.AtomicFile;
 import dev.argand.io.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;

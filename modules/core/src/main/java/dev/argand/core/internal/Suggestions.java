@@ -1,5 +1,6 @@
-package dev.argand.core;
+package dev.argand.core.internal;
 
+import dev.argand.core.ArgandException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.argand.core;
+package dev.argand.core.internal;
 
 import java.util.ServiceLoader;
 import org.slf4j.LoggerFactory;

@@ -1,15 +1,15 @@
-package dev.argand.train.optim;
+package dev.argand.core.numerics;
 
 /** Arithmetic on flat vectors. */
-final class Vectors {
+public final class Vectors {
   private Vectors() {}
 
-  static double dot(double[] a, double[] b) {
+  public static double dot(double[] a, double[] b) {
     return dot(a, b, 0);
   }
 
   /** Four running sums, since one would wait for each addition. */
-  static double dot(double[] a, double[] b, int from) {
+  public static double dot(double[] a, double[] b, int from) {
     double first = 0;
     double second = 0;
     double third = 0;
@@ -27,19 +27,19 @@ final class Vectors {
     return (first + second) + (third + fourth);
   }
 
-  static void add(double[] sum, double factor, double[] term, int from) {
+  public static void add(double[] sum, double factor, double[] term, int from) {
     for (int at = from; at < sum.length; at++) {
       sum[at] += factor * term[at];
     }
   }
 
-  static double[] moved(double[] start, double distance, double[] direction) {
+  public static double[] moved(double[] start, double distance, double[] direction) {
     double[] end = start.clone();
     add(end, distance, direction, 0);
     return end;
   }
 
-  static double[] scaled(double factor, double[] vector) {
+  public static double[] scaled(double factor, double[] vector) {
     return moved(new double[vector.length], factor, vector);
   }
 }

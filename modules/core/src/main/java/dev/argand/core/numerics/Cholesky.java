@@ -1,4 +1,4 @@
-package dev.argand.train.optim;
+package dev.argand.core.numerics;
 
 import java.util.Optional;
 
@@ -6,7 +6,7 @@ import java.util.Optional;
  * The factor U of a positive definite UᵀU. Its loops run along rows, four at a time, which the JIT
  * vectorises; it is the largest serial cost of a Levenberg–Marquardt step.
  */
-final class Cholesky {
+public final class Cholesky {
   private static final int BLOCK = 32;
 
   private final double[][] upper;
@@ -18,7 +18,7 @@ final class Cholesky {
   /**
    * Factors the upper triangle plus {@code shift} on the diagonal, if that is positive definite.
    */
-  static Optional<Cholesky> of(double[][] matrix, double shift) {
+  public static Optional<Cholesky> of(double[][] matrix, double shift) {
     int size = matrix.length;
     double[][] upper = new double[size][];
     for (int row = 0; row < size; row++) {
@@ -67,7 +67,7 @@ final class Cholesky {
   }
 
   /** The x with UᵀUx = b. */
-  double[] solve(double[] b) {
+  public double[] solve(double[] b) {
     double[] x = b.clone();
     for (int row = 0; row < x.length; row++) {
       x[row] /= upper[row][row];

@@ -1,8 +1,9 @@
-package dev.argand.core;
+package dev.argand.core.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.argand.core.ArgandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

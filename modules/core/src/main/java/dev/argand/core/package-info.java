@@ -1,0 +1,2 @@
+/** The values that every other package works with: tensors, their shapes, and faults. */
+package dev.argand.core;
