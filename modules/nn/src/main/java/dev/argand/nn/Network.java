@@ -16,6 +16,7 @@ import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.TrainSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -209,6 +210,11 @@ public final class Network {
   /** This network with training settings added to its model or changed; the weights stay. */
   public Network withTrain(Map<String, ?> settings) {
     return new Network(model.withTrain(settings), registry, trace, weights, calibration);
+  }
+
+  /** As {@link #withTrain(Map)}, with typed settings such as {@code adam(1e-3).cosine()}. */
+  public Network withTrain(TrainSpec<?>... settings) {
+    return withTrain(TrainSpec.keys(settings));
   }
 
   /** This network with other scales. */

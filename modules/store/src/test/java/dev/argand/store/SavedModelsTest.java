@@ -117,7 +117,7 @@ class SavedModelsTest {
             "altered",
             text + "x",
             "altered",
-            text.replace("format\":\"1", "format\":\"2"),
+            text.replace("format\":\"2", "format\":\"3"),
             "newer")
         .forEach((file, cause) ->
             assertThatThrownBy(() -> load(file.getBytes(ISO_8859_1), PLUGINS))
