@@ -32,6 +32,8 @@
     <module>plugins/backend-vector</module>
     <module>modules/nn</module>
     <module>modules/store</module>
+    <module>modules/signal</module>
+    <module>modules/data</module>
     <module>modules/train</module>
     <module>modules/theory</module>
     <module>modules/io</module>

@@ -75,6 +75,16 @@
       </dependency>
       <dependency>
         <groupId>dev.argand</groupId>
+        <artifactId>argand-signal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
+        <artifactId>argand-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
         <artifactId>argand-train</artifactId>
         <version>${project.version}</version>
       </dependency>

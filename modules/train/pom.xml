@@ -14,7 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>
-      <artifactId>argand-nn</artifactId>
+      <artifactId>argand-data</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
+      <artifactId>argand-signal</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -3,7 +3,8 @@ import org.jspecify.annotations.NullMarked;
 /** Array, table and signal files, read as views that need not fit the heap. */
 @NullMarked
 module dev.argand.io {
-  requires transitive dev.argand.train;
+  requires transitive dev.argand.data;
+  requires dev.argand.signal;
   requires ch.randelshofer.fastdoubleparser;
   requires com.google.common;
   requires de.siegmar.fastcsv;

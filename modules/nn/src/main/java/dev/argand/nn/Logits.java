@@ -37,6 +37,12 @@ public final class Logits {
         });
   }
 
+  /** Whether a model's targets are class labels. */
+  public static boolean classifies(Model model) {
+    String loss = model.train().getOrDefault("loss", "").toString();
+    return PlainData.canonical(loss).endsWith("cross-entropy");
+  }
+
   static boolean areBinary(Model model) {
     String loss = model.train().getOrDefault("loss", "").toString();
     return PlainData.canonical(loss).equals("binary-cross-entropy");

@@ -2,10 +2,10 @@ package dev.argand.train;
 
 import dev.argand.core.Tensor;
 import dev.argand.nn.Predictor;
+import dev.argand.signal.SignalQuality;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.Reading;
-import dev.argand.train.metric.SignalQuality;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalDouble;

@@ -9,9 +9,9 @@ import dev.argand.core.graph.Node;
 import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
+import dev.argand.signal.Errors;
+import dev.argand.signal.Leakage;
 import dev.argand.train.metric.Confusion;
-import dev.argand.train.metric.Errors;
-import dev.argand.train.metric.Leakage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,8 +71,8 @@ final class Scores {
     } else {
       errors.add(prediction, target, continues);
       if (target.shape().from(2).size() > 1) {
-        predicted.ifPresent(leakage -> leakage.add(prediction));
-        wanted.ifPresent(leakage -> leakage.add(target));
+        predicted.ifPresent(leakage -> leakage.add(prediction, continues));
+        wanted.ifPresent(leakage -> leakage.add(target, continues));
       }
     }
   }

@@ -124,7 +124,8 @@ class PartsFromDiskTest extends Workspace {
     Network predistorter = network(ZEROS, "batch: 1000");
     Predistortion chain = new Predistortion(network(layers, ""), 1, 2);
     Tensor x = noise(1, 1003);
-    FileDataset parts = FileDataset.through(predistorter, chain, saved("x.npy", x), TIGHT);
+    FileDataset parts =
+        FileDataset.through(predistorter, chain.reach(predistorter), saved("x.npy", x), TIGHT);
     Trainer trainer = Trainer.of(predistorter, EXACT).through(chain);
     Predictor predictor = predistorter.predictor(EXACT);
 

@@ -3,15 +3,19 @@ package dev.argand.io.dataset;
 import com.google.common.collect.Iterables;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Origin;
 import dev.argand.core.plugin.Reach;
 import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
 import dev.argand.io.Location;
+import dev.argand.io.Spool;
 import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
-import dev.argand.train.Predistortion;
-import dev.argand.train.Settings;
+import dev.argand.nn.Recording;
+import dev.argand.signal.Alignment;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import java.util.ArrayList;
@@ -66,7 +70,13 @@ public final class FileDataset implements Dataset {
               () -> pair(Objects.requireNonNull(files.get(name)), wanted, first.isPattern())));
     }
     parts =
-        Parts.of(pieces, input, reach, Settings.of(network.model()).segment().orElse(1), options);
+        Parts.of(
+            pieces,
+            input,
+            reach,
+            Option.count("segment")
+                .read(network.model().train().getOrDefault("segment", 1), Origin.NONE),
+            options);
   }
 
   /**
@@ -84,9 +94,8 @@ public final class FileDataset implements Dataset {
    * neighbours that the amplifier reads.
    */
   public static FileDataset through(
-      Network predistorter, Predistortion chain, List<Location> signals, ReadOptions options) {
-    return new FileDataset(
-        predistorter, chain.reach(predistorter), signals, signals.getFirst(), options);
+      Network predistorter, Reach chain, List<Location> signals, ReadOptions options) {
+    return new FileDataset(predistorter, chain, signals, signals.getFirst(), options);
   }
 
   private void add(String place, Supplier<List<Piece>> cut) {
@@ -173,7 +182,7 @@ public final class FileDataset implements Dataset {
             .filter(_ -> output.axes() == input.axes() && given.kind() == Kind.ARRAY)
             // A vector has one reading as a recording, whichever way round the input is.
             .filter(_ -> !recording || !input.isRecording(input.vectorAsRecording(given)))
-            .filter(_ -> !Settings.of(network.model()).classifies());
+            .filter(_ -> !Logits.classifies(network.model()));
     Contents data =
         options.targetLayout().or(() -> shared).map(axes -> axes.apply(given)).orElse(given);
     DataArray values = data.values();
@@ -190,29 +199,37 @@ public final class FileDataset implements Dataset {
   private Piece aligned(Piece piece) {
     if (options.align() == Align.IGNORE
         || reach.period() != reach.outputs()
-        || Settings.of(network.model()).classifies()) {
+        || Logits.classifies(network.model())) {
       return piece;
     }
-    DataArray x = piece.input().values();
-    DataArray y = piece.target().values();
-    Optional<Alignment> found = Alignment.of(x, y);
+    Optional<Alignment> found = Alignment.of(recording(piece.input()), recording(piece.target()));
     if (options.align() == Align.CHECK) {
       if (found.isPresent() && found.get().isBeyond(reach)) {
         throw new ArgandException(
             "the target %s, which this model cannot absorb; --align corrects that, and --no-align goes on as it is"
-                .formatted(found.get().offset()));
+                .formatted(found.get()));
       }
       return piece;
     }
-    Offset offset =
-        found
-            .orElseThrow(() ->
-                new ArgandException(
-                    "cannot align: the target does not resemble the input at any offset"))
-            .offset();
+    Alignment offset =
+        found.orElseThrow(() ->
+            new ArgandException(
+                "cannot align: the target does not resemble the input at any offset"));
     remarks.add("Aligned a target that " + offset + ".");
     return new Piece(
-        piece.input().with(offset.trim(x, y)), piece.target().with(offset.correct(x, y)));
+        piece.input().with(spooled(offset.input())), piece.target().with(spooled(offset.target())));
+  }
+
+  private static Recording recording(Contents data) {
+    DataArray values = data.values().permute(-1, 1, 0);
+    return Recording.of(
+        Piece.count(data), (from, to) -> values.slice(2, from.intValue(), to.intValue()).read());
+  }
+
+  private static DataArray spooled(Recording recording) {
+    Spool spool = new Spool();
+    recording.blocks(1 << 16).forEach(block -> spool.add(DataArray.of(block).permute(2, 1)));
+    return spool.finish();
   }
 
   @Override

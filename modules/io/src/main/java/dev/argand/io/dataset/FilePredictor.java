@@ -12,7 +12,6 @@ import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.SignalStream;
-import dev.argand.train.Settings;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.Reading;
 import java.util.Collection;
@@ -58,7 +57,7 @@ public final class FilePredictor {
     this.options = options;
     this.input = Side.of(network.trace().input());
     this.sources = new Sources(network, options);
-    if (result == Result.LABELS && !Settings.of(network.model()).classifies()) {
+    if (result == Result.LABELS && !Logits.classifies(network.model())) {
       throw new ArgandException(
           "labels come from a classifier, but this model's loss is for regression");
     }

@@ -118,7 +118,7 @@ public final class ExampleOptions {
     ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
     FileDataset data =
         chain(network)
-            .map(chain -> FileDataset.through(network, chain, inputs, options))
+            .map(chain -> FileDataset.through(network, chain.reach(network), inputs, options))
             .orElseGet(() -> FileDataset.open(network, inputs, wanted, options));
     data.remarks().forEach(console::note);
     return data;

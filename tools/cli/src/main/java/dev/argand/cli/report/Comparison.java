@@ -4,7 +4,7 @@ import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.train.metric.Spectrum;
+import dev.argand.signal.Spectrum;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.IntToDoubleFunction;

@@ -1,13 +1,11 @@
-package dev.argand.io.dataset;
+package dev.argand.signal;
 
 import dev.argand.core.Complex;
-import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
-import dev.argand.io.DataArray;
-import dev.argand.train.metric.Fourier;
+import dev.argand.nn.Recording;
 import java.util.Arrays;
 
-/** A stretch of one channel, with the arithmetic that finding an offset needs. */
+/** Some instants of one channel, with the arithmetic that finding an offset needs. */
 final class Wave {
   final double[] re;
   final double[] im;
@@ -17,8 +15,14 @@ final class Wave {
     this.im = im;
   }
 
-  static Wave of(DataArray channel, int from, int to) {
-    Tensor values = channel.slice(0, from, to).read(Precision.DOUBLE);
+  /** Some instants of a recording's first channel. */
+  static Wave of(Recording recording, int from, int to) {
+    return of(recording.read(from, to), 0);
+  }
+
+  /** One channel of [1, channels, instants]. */
+  static Wave of(Tensor signal, int channel) {
+    Tensor values = signal.slice(1, channel, channel + 1);
     return new Wave(values.realPart().toDoubles(), values.imaginaryPart().toDoubles());
   }
 

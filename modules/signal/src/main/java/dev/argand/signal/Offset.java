@@ -1,11 +1,10 @@
-package dev.argand.io.dataset;
+package dev.argand.signal;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
-import dev.argand.io.DataArray;
-import dev.argand.io.Spool;
+import dev.argand.nn.Recording;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -16,14 +15,12 @@ import java.util.Locale;
  * @param delay in instants, fractions included
  * @param frequency in cycles per instant
  */
-public record Offset(double delay, double frequency) {
+record Offset(double delay, double frequency) {
   /** The taps on each side of the filter that delays by a fraction. */
   static final int HALF_TAPS = 32;
 
   /** The instants at each end of the target that have too few neighbours to interpolate well. */
   private static final int EDGE = 8;
-
-  private static final int BLOCK = 1 << 16;
 
   /** The weight of a sample at this distance, in band-limited interpolation (Blackman window). */
   static double tap(double distance) {
@@ -32,52 +29,47 @@ public record Offset(double delay, double frequency) {
     return distance == 0 ? 1 : Math.abs(distance) >= HALF_TAPS ? 0 : window * Math.sin(turn) / turn;
   }
 
-  /** The input's instants [instants, channels] that the target has too. */
-  DataArray trim(DataArray input, DataArray target) {
-    int from = firstKept();
-    int to = (int) Math.min(input.shape().get(0), target.shape().get(0) - EDGE - Math.round(delay));
-    if (from >= to) {
+  /** The input's instants that the target has too. */
+  Recording trim(Recording input, Recording target) {
+    long end = Math.min(input.length(), target.length() - EDGE - Math.round(delay));
+    if (firstKept() >= end) {
       throw new ArgandException("input and target do not overlap");
     }
-    return input.slice(0, from, to);
+    return input.slice(firstKept(), end);
   }
 
-  private int firstKept() {
-    return (int) Math.max(0, EDGE - Math.round(delay));
+  private long firstKept() {
+    return Math.max(0, EDGE - Math.round(delay));
   }
 
   /** The target without this offset, at the instants that {@link #trim} keeps. */
-  DataArray correct(DataArray input, DataArray target) {
-    int first = firstKept() + (int) Math.round(delay);
-    int end = first + trim(input, target).shape().get(0);
-    Spool corrected = new Spool();
-    for (long from = first; from < end; from += BLOCK) {
-      corrected.add(correct(target, (int) from, (int) Math.min(end, from + BLOCK)));
-    }
-    return corrected.finish();
+  Recording correct(Recording input, Recording target) {
+    long first = firstKept() + Math.round(delay);
+    return Recording.of(
+        trim(input, target).length(), (from, to) -> interpolate(target, first + from, first + to));
   }
 
-  private Tensor correct(DataArray target, int from, int to) {
-    int start = Math.max(0, from - HALF_TAPS);
-    int end = Math.min(target.shape().get(0), to + HALF_TAPS);
-    int channels = target.shape().get(1);
+  private Tensor interpolate(Recording target, long first, long last) {
+    long start = Math.max(0, first - HALF_TAPS);
+    Tensor near = target.read(start, Math.min(target.length(), last + HALF_TAPS));
+    int count = (int) (last - first);
     double fraction = delay - (double) Math.round(delay);
     double[] taps = new double[2 * HALF_TAPS + 1];
     Arrays.setAll(taps, index -> tap(index - HALF_TAPS - fraction));
     Tensor.Builder result =
-        Tensor.builder(target.shape().with(0, to - from), target.domain(), Precision.DOUBLE);
-    for (int channel = 0; channel < channels; channel++) {
-      Wave wave = Wave.of(target.at(1, channel), start, end).turned(-frequency, start);
-      for (int at = from; at < to; at++) {
+        Tensor.builder(near.shape().with(2, count), near.domain(), Precision.DOUBLE);
+    for (int channel = 0; channel < near.shape().get(1); channel++) {
+      Wave wave = Wave.of(near, channel).turned(-frequency, start);
+      for (int at = 0; at < count; at++) {
+        int firstTap = (int) (first - start) + at - HALF_TAPS;
+        int end = Math.min(wave.length(), firstTap + taps.length);
         double re = 0;
         double im = 0;
-        for (int near = Math.max(start, at - HALF_TAPS);
-            near < Math.min(end, at + HALF_TAPS + 1);
-            near++) {
-          re += taps[near - at + HALF_TAPS] * wave.re[near - start];
-          im += taps[near - at + HALF_TAPS] * wave.im[near - start];
+        for (int source = Math.max(0, firstTap); source < end; source++) {
+          re += taps[source - firstTap] * wave.re[source];
+          im += taps[source - firstTap] * wave.im[source];
         }
-        result.set((at - from) * channels + channel, re, target.domain() == Domain.REAL ? 0 : im);
+        result.set(channel * count + at, re, near.domain() == Domain.REAL ? 0 : im);
       }
     }
     return result.build();

@@ -1,16 +1,20 @@
-package dev.argand.io.dataset;
+package dev.argand.signal;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
+import dev.argand.core.Shape;
 import dev.argand.core.plugin.Reach;
-import dev.argand.io.DataArray;
+import dev.argand.nn.Recording;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The offset between the first channels of two recordings, found by correlation. */
-final class Alignment {
-  /** The stretches that are tried; a delay of up to about half of one is found. */
+/**
+ * How a target recording lies against its input: its delay, fractions included, and its offset in
+ * frequency. Both are found by correlating the first channels in the middle of the recordings.
+ */
+public final class Alignment {
+  /** The lengths that are correlated in turn; a delay of up to about half of one is found. */
   private static final int[] WINDOWS = {1 << 14, 1 << 18};
 
   private static final int SHORTEST = 128;
@@ -23,8 +27,8 @@ final class Alignment {
 
   private static final double NEGLIGIBLE_DRIFT = 0.01;
 
-  private final DataArray input;
-  private final DataArray target;
+  private final Recording input;
+  private final Recording target;
   private final int length;
   private final int start;
   private final Wave x;
@@ -33,24 +37,32 @@ final class Alignment {
   private final Wave correlation;
   private final double delay;
 
-  private Alignment(DataArray input, DataArray target, int window) {
+  private Alignment(Recording input, Recording target, int window) {
     this.input = input;
     this.target = target;
-    length = Math.min(input.shape().get(0), target.shape().get(0));
+    length = commonLength(input, target);
     start = Math.max(0, (length - window) / 2);
     x = Wave.of(input, start, Math.min(length, start + window)).centred();
     y = Wave.of(target, start, Math.min(length, start + window)).centred();
-    boolean complex = input.domain() == Domain.COMPLEX && target.domain() == Domain.COMPLEX;
+    boolean complex = isComplex(input) && isComplex(target);
     frequency = complex ? roughFrequency() : 0;
     correlation = y.turned(-frequency, start).correlation(x);
     delay = correlation.peakNear(correlation.peak());
   }
 
-  /** Empty if the target does not resemble the input at any offset. */
-  static Optional<Alignment> of(DataArray input, DataArray target) {
-    int length = Math.min(input.shape().get(0), target.shape().get(0));
+  private static int commonLength(Recording input, Recording target) {
+    return Math.clamp(Math.min(input.length(), target.length()), 0, Shape.MAX_SIZE);
+  }
+
+  private static boolean isComplex(Recording recording) {
+    return recording.read(0, 1).domain() == Domain.COMPLEX;
+  }
+
+  /** Measures two recordings; empty if the target does not resemble the input at any offset. */
+  public static Optional<Alignment> of(Recording input, Recording target) {
+    int length = commonLength(input, target);
     for (int window : length < SHORTEST ? new int[0] : WINDOWS) {
-      Alignment found = new Alignment(input.at(1, 0), target.at(1, 0), window);
+      Alignment found = new Alignment(input, target, window);
       if (found.resemblance(found.delay) > RESEMBLANCE
           && found.x.length() - Math.abs(found.delay) > found.x.length() / 4.0) {
         return Optional.of(found);
@@ -126,12 +138,28 @@ final class Alignment {
     return 2 * Math.PI * Math.abs(frequency) * length > radians + doubt;
   }
 
-  Offset offset() {
+  /** The input's instants that the target has too, less eight at each end of the target. */
+  public Recording input() {
+    return offset().trim(input, target);
+  }
+
+  /** The target without its delay and frequency offset, at the instants of {@link #input}. */
+  public Recording target() {
+    return offset().correct(input, target);
+  }
+
+  /** What the target does, such as "lags the input by 300.00 samples". */
+  @Override
+  public String toString() {
+    return offset().toString();
+  }
+
+  private Offset offset() {
     return new Offset(delay, drifts(NEGLIGIBLE_DRIFT) ? frequency : 0);
   }
 
   /** Whether the offset is clearly more than a model of this reach can make up for. */
-  boolean isBeyond(Reach reach) {
+  public boolean isBeyond(Reach reach) {
     int latest = Math.min(reach.before(), x.length());
     int earliest = -Math.min(reach.after(), x.length());
     if (drifts(HARMFUL_DRIFT)) {

@@ -1,4 +1,4 @@
-package dev.argand.train.metric;
+package dev.argand.signal;
 
 import dev.argand.core.Tensor;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.argand.train.metric;
+package dev.argand.signal;
 
 import static com.google.common.base.Preconditions.checkArgument;
 

@@ -1,4 +1,4 @@
-package dev.argand.train.metric;
+package dev.argand.signal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -1,15 +1,15 @@
-package dev.argand.train.metric;
+package dev.argand.signal;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 /** The discrete Fourier transform of one size, a power of two, for measurements. Immutable. */
-public final class Fourier {
+final class Fourier {
   private final int size;
   private final double[] cos;
   private final double[] sin;
 
   /** Prepares transforms of this size. */
-  public Fourier(int size) {
+  Fourier(int size) {
     checkArgument(size > 1 && Integer.bitCount(size) == 1, "%s is not a power of two", size);
     this.size = size;
     cos = new double[size / 2];
@@ -21,7 +21,7 @@ public final class Fourier {
   }
 
   /** Replaces x by Σ x(n) · e^(−2πikn / size). */
-  public void transform(double[] re, double[] im) {
+  void transform(double[] re, double[] im) {
     reverseBits(re);
     reverseBits(im);
     for (int half = 1; half < size; half *= 2) {

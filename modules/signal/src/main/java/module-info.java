@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Alignment, spectra and the figures of radio signals. */
+@NullMarked
+module dev.argand.signal {
+  requires transitive dev.argand.nn;
+  requires com.google.common;
+
+  exports dev.argand.signal;
+}
