@@ -6,9 +6,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.ActivationFunction;
-import dev.argand.core.plugin.Configured;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
@@ -18,7 +16,12 @@ import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.tracing.DataFlow;
+import dev.argand.nn.tracing.Locality;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -66,7 +69,7 @@ final class LayerScope implements LayerContext {
     this.flow = new DataFlow(input);
   }
 
-  TracedLayer activate(ActivationFunction function) {
+  TracedLayer activate(Activation.Resolved function) {
     return traced(function.apply(this, "", input), Locality.point(rank), Optional.of(function));
   }
 
@@ -105,7 +108,7 @@ final class LayerScope implements LayerContext {
     return new Locality(symmetry, reach).between(input.shape(), output.shape());
   }
 
-  private TracedLayer traced(Node output, Locality own, Optional<ActivationFunction> function) {
+  private TracedLayer traced(Node output, Locality own, Optional<Activation.Resolved> function) {
     return new TracedLayer(
         key,
         spec,
@@ -154,8 +157,10 @@ final class LayerScope implements LayerContext {
   }
 
   @Override
-  public InitScheme initScheme() {
-    return options().isGiven(InitScheme.OPTION) ? get(InitScheme.OPTION) : tracer.defaultScheme();
+  public Initializer.Scheme initScheme() {
+    return options().isGiven(Initializer.Scheme.OPTION)
+        ? get(Initializer.Scheme.OPTION)
+        : tracer.defaultScheme();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.argand.nn;
 
 import dev.argand.core.Tensor;
-import dev.argand.core.plugin.PlainData;
+import dev.argand.core.plugin.Options.PlainData;
 
 /** The outputs of a classifier, as [samples, classes, *space]. */
 public final class Logits {

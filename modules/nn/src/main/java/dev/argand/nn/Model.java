@@ -4,8 +4,9 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
+import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
-import dev.argand.core.plugin.PlainData;
+import dev.argand.core.spec.TrainSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,13 @@ public record Model(
   /** This model with one training setting added or changed. */
   public Model withTrain(String key, Object value) {
     return withTrain(Map.of(key, value));
+  }
+
+  /**
+   * This model with the training settings of typed factories, such as {@code adam(1e-3).cosine()}.
+   */
+  public Model withTrain(TrainSpec<?>... specs) {
+    return withTrain(TrainSpec.keys(specs));
   }
 
   /** This model with these training settings added or changed. */

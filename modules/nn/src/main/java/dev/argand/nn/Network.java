@@ -17,6 +17,8 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.TrainSpec;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.Trace.Weight;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -14,6 +14,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Node;
+import dev.argand.nn.Trace.Mode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
+import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Windows.Span;
 import dev.argand.nn.Windows.Window;
 import java.util.List;

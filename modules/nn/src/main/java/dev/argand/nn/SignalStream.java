@@ -9,6 +9,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
+import dev.argand.nn.Trace.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.argand.nn;
 
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
@@ -60,5 +61,35 @@ public record Trace(
   @Override
   public String toString() {
     return input + " to " + output;
+  }
+
+  /** What a model's graph is for. */
+  public enum Mode {
+    /** With dropout, batch statistics and updates of state. */
+    TRAINING,
+    /**
+     * With batch statistics but no dropout. The updates set each running statistic to this batch's
+     * own value, so their average over the batches estimates it afresh.
+     */
+    STATISTICS,
+    /** Each sample alone, with no noise and no change of state. */
+    PREDICTION,
+    /** As prediction, but from an output back to its input. */
+    INVERSE
+  }
+
+  /**
+   * One array that a network saves.
+   *
+   * @param key the path of list positions to its layer, then its name: {@code 3.1.bias}
+   * @param node its variable in the graph
+   * @param learned whether it follows the gradient; if not it is state, such as a running mean
+   * @param initializer makes its first value
+   */
+  public record Weight(String key, Node node, boolean learned, Initializer initializer) {
+    /** The real numbers in it: a complex entry counts 2. */
+    public long realCount() {
+      return (long) node.shape().size() * node.domain().parts();
+    }
   }
 }

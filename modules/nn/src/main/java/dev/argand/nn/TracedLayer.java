@@ -2,14 +2,15 @@ package dev.argand.nn;
 
 import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.ActivationFunction;
-import dev.argand.core.plugin.Configured;
+import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Reach;
+import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Trace.Weight;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public record TracedLayer(
     LayerSpec spec,
     Plugin plugin,
     Options options,
-    Optional<ActivationFunction> activation,
+    Optional<Activation.Resolved> activation,
     Node input,
     Node output,
     List<Weight> weights,

@@ -5,14 +5,16 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Activation;
-import dev.argand.core.plugin.ActivationFunction;
-import dev.argand.core.plugin.Configured;
-import dev.argand.core.plugin.InitScheme;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.tracing.Locality;
+import dev.argand.nn.tracing.StateUpdates;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,7 +45,7 @@ final class Tracer {
   private final List<TracedLayer> steps = new ArrayList<>();
   // By identity: equal specs on different lines must each report their own.
   private final IdentityHashMap<LayerSpec, Configured<Plugin>> configured = new IdentityHashMap<>();
-  private final Map<Use, ActivationFunction> functions = new HashMap<>();
+  private final Map<Use, Activation.Resolved> functions = new HashMap<>();
   private long applications;
   private long noiseStreams;
   private int depth;
@@ -163,7 +165,7 @@ final class Tracer {
     return Registry.failure(plugin, thrown);
   }
 
-  private ActivationFunction function(LayerSpec spec, Domain domain) {
+  private Activation.Resolved function(LayerSpec spec, Domain domain) {
     return functions.computeIfAbsent(new Use(spec, domain), _ -> registry.activation(spec, domain));
   }
 
@@ -180,11 +182,11 @@ final class Tracer {
     return weight;
   }
 
-  InitScheme defaultScheme() {
-    Object chosen = model.train().get(InitScheme.OPTION.name());
+  Initializer.Scheme defaultScheme() {
+    Object chosen = model.train().get(Initializer.Scheme.OPTION.name());
     return chosen == null
-        ? InitScheme.UNIFORM
-        : InitScheme.OPTION.read(chosen, model.origin().part("train").part("init"));
+        ? Initializer.Scheme.UNIFORM
+        : Initializer.Scheme.OPTION.read(chosen, model.origin().part("train").part("init"));
   }
 
   Node noise(Shape shape) {

@@ -18,6 +18,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.Trace.Mode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

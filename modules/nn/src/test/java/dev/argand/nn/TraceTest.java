@@ -29,6 +29,8 @@ import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.tracing.Locality;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

@@ -1,7 +1,7 @@
 package dev.argand.store;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.plugin.PlainData;
+import dev.argand.core.plugin.Options.PlainData;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

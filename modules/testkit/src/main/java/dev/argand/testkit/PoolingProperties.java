@@ -7,7 +7,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Pooling;
-import dev.argand.nn.Mode;
+import dev.argand.nn.Trace.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -8,7 +8,7 @@ import com.google.common.base.Ascii;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
-import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Activation;
 import dev.argand.theory.exact.Analysis;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ public record ActivationVerdict(Answer shallow, Answer deep, List<String> reason
   }
 
   /** The verdict on a real or complex activation, with learned parameters at their first values. */
-  public static ActivationVerdict of(ActivationFunction activation) {
+  public static ActivationVerdict of(Activation.Resolved activation) {
     Formula formula = activation.initialFormula();
     ActivationVerdict verdict =
         activation.domain() == Domain.REAL ? RealVerdict.of(formula).dense() : of(formula);

@@ -4,7 +4,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Primitive;
-import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Activation;
 import dev.argand.nn.TracedLayer;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +27,7 @@ record Hidden(Formula formula, Domain domain, boolean learned) {
   static Optional<Hidden> of(TracedLayer layer) {
     Domain domain = layer.input().domain();
     if (layer.activation().isPresent()) {
-      ActivationFunction function = layer.activation().get();
+      Activation.Resolved function = layer.activation().get();
       return Optional.of(
           new Hidden(function.initialFormula(), domain, !function.parameters().isEmpty()));
     }

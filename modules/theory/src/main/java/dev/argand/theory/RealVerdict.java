@@ -8,7 +8,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
-import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Activation;
 import dev.argand.theory.exact.Analysis;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,8 @@ public record RealVerdict(
   public static RealVerdict of(Formula formula) {
     // A function of re(z) alone is polyharmonic just when it is a polynomial.
     Analysis analysis =
-        Analysis.on(Domain.REAL, new ActivationFunction(formula, List.of(), Domain.REAL).formula());
+        Analysis.on(
+            Domain.REAL, new Activation.Resolved(formula, List.of(), Domain.REAL).formula());
     ActivationVerdict dense = dense(analysis);
     if (analysis.polynomialDegree().orElse(2) <= 1 && dense.deep() == NO) {
       return new RealVerdict(

@@ -4,7 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.PlainData;
+import dev.argand.core.plugin.Options.PlainData;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 

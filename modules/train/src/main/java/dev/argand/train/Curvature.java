@@ -10,7 +10,7 @@ import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Limits;
-import dev.argand.nn.Mode;
+import dev.argand.nn.Trace.Mode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.argand.train;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Origin;
 import java.util.ArrayList;
@@ -31,9 +31,9 @@ final class Keys {
           "passes over the data; iterations for lbfgs and levenberg-marquardt");
   static final Option<Long> SEED =
       key(Option.whole("seed").orElse(0L), "fixes the first weights, the order and all noise");
-  static final Option<InitScheme> INIT =
+  static final Option<Initializer.Scheme> INIT =
       key(
-          InitScheme.OPTION,
+          Initializer.Scheme.OPTION,
           "first weights: uniform, lecun, he, glorot, near-identity, unitary or zeros");
   static final Option<Boolean> STANDARDIZE =
       key(

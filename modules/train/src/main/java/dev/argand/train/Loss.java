@@ -9,7 +9,7 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Options;
-import dev.argand.core.plugin.PlainData;
+import dev.argand.core.plugin.Options.PlainData;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

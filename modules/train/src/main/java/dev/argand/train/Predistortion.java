@@ -3,8 +3,8 @@ package dev.argand.train;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
-import dev.argand.nn.Mode;
 import dev.argand.nn.Network;
+import dev.argand.nn.Trace.Mode;
 
 /**
  * A frozen amplifier model behind the network that is trained, so that the two together multiply a

@@ -4,7 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
-import dev.argand.core.plugin.ActivationFunction.Parameter;
+import dev.argand.core.plugin.Activation.Parameter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,12 +56,12 @@ public final class ActivationContext {
 
   /** Another activation's formula on the given domain. Its parameters become this one's. */
   public Formula activation(LayerSpec spec, Domain input) {
-    ActivationFunction inner = registry.activation(spec, input);
+    Activation.Resolved inner = registry.activation(spec, input);
     inner.parameters().forEach(this::parameter);
     return inner.formula();
   }
 
-  ActivationFunction resolve(Activation activation) {
+  Activation.Resolved resolve(Activation activation) {
     Formula formula = activation.formula(this);
     Map<Formula, Formula> numbers = new HashMap<>();
     for (Option<?> option : activation.options()) {
@@ -75,7 +75,7 @@ public final class ActivationContext {
         }
       }
     }
-    return new ActivationFunction(
+    return new Activation.Resolved(
         formula.replace(numbers), List.copyOf(parameters.values()), domain);
   }
 }

@@ -7,6 +7,8 @@ import com.google.common.base.Throwables;
 import com.google.common.io.Resources;
 import dev.argand.core.ArgandException;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.internal.Jars;
+import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Registry.Entry;
 import dev.argand.core.plugin.Registry.Kind;
 import java.io.IOException;
@@ -61,7 +63,7 @@ final class Discovery {
       List<URL> jars = new ArrayList<>();
       for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
         try {
-          Jars.checkVersion(jar);
+          Jars.checkVersion(jar, Registry.VERSION);
           jars.add(jar.toUri().toURL());
         } catch (IOException | UncheckedIOException | ArgandException fault) {
           failures.add(jar + " was not loaded: " + fault.getMessage());
@@ -97,7 +99,7 @@ final class Discovery {
       Entry entry = describe(kind, provider.get());
       if (!entry.isBuiltIn()) {
         checkComplete(kind, entry.provider().getClass());
-        Jars.jar(type).ifPresent(Jars::checkVersion);
+        Jars.jar(type).ifPresent(jar -> Jars.checkVersion(jar, Registry.VERSION));
       }
       entries.add(entry);
     } catch (ServiceConfigurationError | LinkageError | RuntimeException fault) {

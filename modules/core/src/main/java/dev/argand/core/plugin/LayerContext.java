@@ -3,6 +3,7 @@ package dev.argand.core.plugin;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Option.PerAxis;
 import java.util.List;
 
 /**
@@ -39,15 +40,15 @@ public interface LayerContext {
 
   /**
    * A learned linear map [out, in / groups, *kernel] in the input's domain. It starts as the user
-   * chose: by {@link InitScheme#OPTION} if the layer lists it, else by {@code init} under {@code
-   * train}.
+   * chose: by {@link Initializer.Scheme#OPTION} if the layer lists it, else by {@code init} under
+   * {@code train}.
    *
    * @param identityTap the row-major position in the kernel that reads the output's own position
    */
   Node weight(String name, Shape shape, int groups, int identityTap);
 
   /** How the user chose to start this layer's {@linkplain #weight(String, Shape) weights}. */
-  InitScheme initScheme();
+  Initializer.Scheme initScheme();
 
   /** A learned matrix [out, in], as {@link #weight(String, Shape, int, int)} gives it. */
   default Node weight(String name, Shape shape) {

@@ -1,5 +1,6 @@
 package dev.argand.core.plugin;
 
+import dev.argand.core.plugin.Options.PlainData;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

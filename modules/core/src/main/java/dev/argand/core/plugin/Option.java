@@ -4,6 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.internal.Suggestions;
+import dev.argand.core.plugin.Options.PlainData;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -304,5 +305,30 @@ public final class Option<T> {
     return new Complex(
         parts.group(1) == null ? 0 : number(parts.group(1), type),
         number(parts.group(2) + (parts.group(3) == null ? "1" : parts.group(3)), type));
+  }
+
+  /**
+   * One value for all spatial axes, or one for each.
+   *
+   * @param <T> the type of a value
+   * @param values a single value, or as many as there are axes
+   */
+  public record PerAxis<T>(List<T> values) {
+    /** Copies the list. */
+    public PerAxis {
+      values = List.copyOf(values);
+    }
+
+    /** The value for each of {@code rank} axes. */
+    public List<T> forRank(int rank) {
+      if (values.size() == 1) {
+        return Collections.nCopies(rank, values.getFirst());
+      }
+      if (values.size() != rank) {
+        throw new ArgandException(
+            "has " + values.size() + " values, but the input has " + rank + " spatial axes");
+      }
+      return values;
+    }
   }
 }

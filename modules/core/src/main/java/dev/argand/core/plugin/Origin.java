@@ -1,6 +1,7 @@
 package dev.argand.core.plugin;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Options.PlainData;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.argand.core.plugin;
 
+import dev.argand.core.internal.Jars;
 import java.util.List;
 
 /** What all services but backends have in common. A plugin holds no state. */

@@ -3,8 +3,10 @@ package dev.argand.core.plugin;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.internal.Jars;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.internal.Warnings;
+import dev.argand.core.plugin.Options.PlainData;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -91,7 +93,7 @@ public final class Registry {
    * @param entry the plugin
    * @param function the function that it gave, if it was looked up as an activation
    */
-  public record Use(Entry entry, Optional<ActivationFunction> function) {}
+  public record Use(Entry entry, Optional<Activation.Resolved> function) {}
 
   private Registry(List<Entry> entries, List<String> failures, Consumer<Use> observer) {
     this.observer = observer;
@@ -191,13 +193,13 @@ public final class Registry {
   }
 
   /** The function that a spec names, on real or complex input. */
-  public ActivationFunction activation(LayerSpec spec, Domain input) {
+  public Activation.Resolved activation(LayerSpec spec, Domain input) {
     Entry entry = find(Kind.ACTIVATION, spec.name());
     if (!(entry.provider instanceof Activation activation)) {
       throw new ArgandException("'" + spec.name() + "' is a layer, not an activation");
     }
     Options options = configure(activation, spec).options();
-    ActivationFunction function;
+    Activation.Resolved function;
     try {
       function =
           new ActivationContext(this, options, input, new LinkedHashMap<>()).resolve(activation);
@@ -301,5 +303,23 @@ public final class Registry {
 
   private static void warn(String message) {
     Warnings.log(Registry.class, message);
+  }
+
+  /**
+   * A plugin with checked options.
+   *
+   * @param <P> the kind of plugin
+   * @param plugin the plugin
+   * @param options its options
+   */
+  public record Configured<P extends Plugin>(P plugin, Options options) {
+    /** Whether the plugin is a layer or an activation that declares this trait. */
+    public boolean is(Layer.Trait trait) {
+      return switch (plugin) {
+        case Layer layer -> layer.traits().contains(trait);
+        case Activation activation -> activation.traits().contains(trait);
+        default -> false;
+      };
+    }
   }
 }

@@ -21,7 +21,7 @@ class InitSchemeTest {
     "LECUN,COMPLEX,0.02",
     "GLOROT,COMPLEX,0.000975610"
   })
-  void hasTheStatedVariance(InitScheme scheme, Domain domain, double variance) {
+  void hasTheStatedVariance(Initializer.Scheme scheme, Domain domain, double variance) {
     Tensor weights = scheme.create(Shape.of(400, 10, 5), domain, new Random(1));
     double mean =
         IntStream.range(0, weights.size())
@@ -33,7 +33,7 @@ class InitSchemeTest {
 
   @Test
   void heHasUniformPhase() {
-    Tensor weights = InitScheme.HE.create(Shape.of(400, 50), Domain.COMPLEX, new Random(1));
+    Tensor weights = Initializer.Scheme.HE.create(Shape.of(400, 50), Domain.COMPLEX, new Random(1));
     int[] sectors = new int[12];
     for (int index = 0; index < weights.size(); index++) {
       sectors[(int) (6 + Math.atan2(weights.im(index), weights.re(index)) / Math.PI * 6)]++;
@@ -44,7 +44,7 @@ class InitSchemeTest {
   @ParameterizedTest
   @CsvSource({"5,5,COMPLEX", "3,7,COMPLEX", "7,3,COMPLEX", "4,6,REAL"})
   void unitaryIsOrthonormal(int rows, int columns, Domain domain) {
-    Tensor w = InitScheme.UNITARY.create(Shape.of(rows, columns), domain, new Random(1));
+    Tensor w = Initializer.Scheme.UNITARY.create(Shape.of(rows, columns), domain, new Random(1));
     int between = rows <= columns ? columns : 1;
     int along = rows <= columns ? 1 : columns;
     for (int a = 0; a < Math.min(rows, columns); a++) {
@@ -63,7 +63,7 @@ class InitSchemeTest {
   @Test
   void nearIdentityCopiesEachGroupsChannelsAtTheGivenTap() {
     Tensor w =
-        InitScheme.NEAR_IDENTITY
+        Initializer.Scheme.NEAR_IDENTITY
             .forKernel(2, 2)
             .create(Shape.of(4, 2, 3), Domain.COMPLEX, new Random(1));
     assertThat(IntStream.range(0, w.size()).filter(index -> w.get(index).abs() > 0.5))

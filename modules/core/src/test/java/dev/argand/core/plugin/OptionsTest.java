@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.argand.core.Complex;
+import dev.argand.core.plugin.Option.PerAxis;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ class OptionsTest {
   private static final Option<Double> RATE = Option.number("learning-rate").orElse(0.5);
 
   private static Options read(Map<String, ?> given) {
-    return Options.of(List.of(UNITS, STRIDE, RATE, InitScheme.OPTION), given, Origin.NONE);
+    return Options.of(List.of(UNITS, STRIDE, RATE, Initializer.Scheme.OPTION), given, Origin.NONE);
   }
 
   @Test
@@ -24,7 +25,7 @@ class OptionsTest {
     Options options = read(Map.of("", "1e3", "Learning_Rate", "1e-3", "init", "Near_Identity"));
     assertThat(options.get(UNITS)).isEqualTo(1000);
     assertThat(options.get(RATE)).isEqualTo(0.001);
-    assertThat(options.find(InitScheme.OPTION)).contains(InitScheme.NEAR_IDENTITY);
+    assertThat(options.find(Initializer.Scheme.OPTION)).contains(Initializer.Scheme.NEAR_IDENTITY);
     assertThat(options.perAxis(STRIDE, 2)).containsExactly(1, 1);
     assertThat(options.isGiven(STRIDE)).isFalse();
   }

@@ -6,7 +6,7 @@ import dev.argand.cli.common.PluginOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
-import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
 import dev.argand.nn.Trace;
@@ -77,12 +77,12 @@ public final class CheckCommand extends Subcommand {
   }
 
   /** On complex values, unless the activation exists on real ones alone. */
-  private ActivationFunction function(LayerSpec spec) {
+  private Activation.Resolved function(LayerSpec spec) {
     try {
       return plugins.registry().activation(spec, real ? Domain.REAL : Domain.COMPLEX);
     } catch (ArgandException fault) {
       try {
-        ActivationFunction function = plugins.registry().activation(spec, Domain.REAL);
+        Activation.Resolved function = plugins.registry().activation(spec, Domain.REAL);
         console()
             .note("This is the verdict on real values; on complex ones: " + fault.getMessage());
         return function;
@@ -92,7 +92,7 @@ public final class CheckCommand extends Subcommand {
     }
   }
 
-  private void checkActivation(ActivationFunction function) {
+  private void checkActivation(Activation.Resolved function) {
     if (plot != null) {
       Outputs.check(List.of(plot), List.of());
       DomainColouring.write(function, range, plot);

@@ -12,7 +12,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.internal.AtomicFile;
-import dev.argand.core.plugin.ActivationFunction;
+import dev.argand.core.plugin.Activation;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -31,7 +31,7 @@ final class DomainColouring {
 
   private DomainColouring() {}
 
-  static void write(ActivationFunction function, double range, Path file) {
+  static void write(Activation.Resolved function, double range, Path file) {
     String format = MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT);
     if (!List.of("png", "svg").contains(format)) {
       throw new ArgandException(file + ": a plot's name must end in .png or .svg");

@@ -2,7 +2,7 @@ package dev.argand.plugin.layers.attention;
 
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.plugin.layers.linear.Bias;
@@ -17,7 +17,7 @@ public final class Attention extends AbstractPlugin implements Layer {
         SelfAttention.CAUSAL,
         SelfAttention.DROPOUT,
         Bias.OPTION,
-        InitScheme.OPTION);
+        Initializer.Scheme.OPTION);
   }
 
   @Override

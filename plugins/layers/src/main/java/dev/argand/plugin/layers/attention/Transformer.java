@@ -3,7 +3,7 @@ package dev.argand.plugin.layers.attention;
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
@@ -33,7 +33,7 @@ public final class Transformer extends AbstractPlugin implements Layer {
         Normalizer.METHOD,
         Normalizer.EPS,
         Bias.OPTION,
-        InitScheme.OPTION);
+        Initializer.Scheme.OPTION);
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.sampling.Axes;

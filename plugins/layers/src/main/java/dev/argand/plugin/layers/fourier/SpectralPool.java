@@ -9,7 +9,7 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.plugin.layers.sampling.Axes;
 import java.util.Collections;

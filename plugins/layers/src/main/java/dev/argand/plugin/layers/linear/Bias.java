@@ -2,7 +2,6 @@ package dev.argand.plugin.layers.linear;
 
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.InitScheme;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
@@ -31,7 +30,7 @@ public final class Bias {
       return Optional.empty();
     }
     Initializer start =
-        context.initScheme() == InitScheme.UNIFORM
+        context.initScheme() == Initializer.Scheme.UNIFORM
             ? Initializer.uniform(1 / Math.sqrt(weight.shape().from(1).size()))
             : Initializer.zeros();
     return Optional.of(context.parameter(name, Shape.of(channels), weight.domain(), start));

@@ -5,7 +5,6 @@ import dev.argand.core.Shape;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.InitScheme;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
@@ -61,8 +60,8 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
   /** The rows are the inputs here, and under a stride each output meets only some of the taps. */
   private static Node weight(LayerContext context, Kernel kernel, Node x, int channels) {
     int inputs = x.shape().get(0);
-    InitScheme scheme = context.initScheme();
-    if (scheme != InitScheme.HE && scheme != InitScheme.LECUN) {
+    Initializer.Scheme scheme = context.initScheme();
+    if (scheme != Initializer.Scheme.HE && scheme != Initializer.Scheme.LECUN) {
       return kernel.weight(context, inputs, channels);
     }
     int groups = kernel.geometry().groups();
@@ -74,6 +73,6 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
         "weight",
         kernel.size().prepend(inputs, channels / groups),
         x.domain(),
-        Initializer.normal((scheme == InitScheme.HE ? 2 : 1) / fanIn));
+        Initializer.normal((scheme == Initializer.Scheme.HE ? 2 : 1) / fanIn));
   }
 }

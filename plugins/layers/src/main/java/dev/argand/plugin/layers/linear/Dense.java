@@ -4,7 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
@@ -15,7 +15,12 @@ public final class Dense extends AbstractPlugin implements Layer {
   private static final Option<Integer> UNITS = Option.count("units");
 
   public Dense() {
-    super("dense", "W x + b, on input without spatial axes", UNITS, Bias.OPTION, InitScheme.OPTION);
+    super(
+        "dense",
+        "W x + b, on input without spatial axes",
+        UNITS,
+        Bias.OPTION,
+        Initializer.Scheme.OPTION);
   }
 
   @Override

@@ -2,12 +2,12 @@ package dev.argand.plugin.layers.linear;
 
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Option.PerAxis;
 import java.util.List;
 import java.util.Set;
 
@@ -26,7 +26,7 @@ public final class Fcnn extends AbstractPlugin implements Layer.Composite {
         Kernel.SIZE,
         ACTIVATION,
         ANCHOR,
-        InitScheme.OPTION);
+        Initializer.Scheme.OPTION);
   }
 
   @Override
@@ -38,7 +38,11 @@ public final class Fcnn extends AbstractPlugin implements Layer.Composite {
   public List<LayerSpec> expand(LayerContext context, Node x) {
     LayerSpec bare = LayerSpec.of("conv");
     LayerSpec conv =
-        context.options().find(InitScheme.OPTION).map(init -> bare.with("init", init)).orElse(bare);
+        context
+            .options()
+            .find(Initializer.Scheme.OPTION)
+            .map(init -> bare.with("init", init))
+            .orElse(bare);
     return List.of(
         conv.with("channels", context.get(Kernel.CHANNELS))
             .with("kernel", context.get(Kernel.SIZE))

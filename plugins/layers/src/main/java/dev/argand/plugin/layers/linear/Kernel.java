@@ -4,10 +4,10 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Option.PerAxis;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -41,7 +41,15 @@ record Kernel(Shape size, Convolution geometry, int identityTap) {
 
   static Option<?>[] options() {
     return new Option<?>[] {
-      CHANNELS, SIZE, STRIDE, DILATION, GROUPS, Bias.OPTION, PADDING, ANCHOR, InitScheme.OPTION
+      CHANNELS,
+      SIZE,
+      STRIDE,
+      DILATION,
+      GROUPS,
+      Bias.OPTION,
+      PADDING,
+      ANCHOR,
+      Initializer.Scheme.OPTION
     };
   }
 

@@ -5,8 +5,8 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.ActivationFunction;
-import dev.argand.core.plugin.InitScheme;
+import dev.argand.core.plugin.Activation;
+import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
@@ -39,7 +39,15 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
   private final List<String> states;
 
   Recurrent(String name, String summary, int gates, List<String> states) {
-    super(name, summary, UNITS, ACTIVATION, BIDIRECTIONAL, OUTPUT, Bias.OPTION, InitScheme.OPTION);
+    super(
+        name,
+        summary,
+        UNITS,
+        ACTIVATION,
+        BIDIRECTIONAL,
+        OUTPUT,
+        Bias.OPTION,
+        Initializer.Scheme.OPTION);
     this.gates = gates;
     this.states = states;
   }
@@ -103,7 +111,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
             .map(name -> carries ? context.carried(name, start.shape(), x.domain()) : start)
             .toList();
     LayerSpec standard = LayerSpec.of(x.domain() == Domain.REAL ? "tanh" : "polar-tanh");
-    ActivationFunction activation =
+    Activation.Resolved activation =
         context
             .registry()
             .activation(context.options().find(ACTIVATION).orElse(standard), x.domain());

@@ -4,7 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.PerAxis;
+import dev.argand.core.plugin.Option.PerAxis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -6,8 +6,8 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Options;
-import dev.argand.core.plugin.PerAxis;
 import java.util.ArrayList;
 import java.util.List;
 

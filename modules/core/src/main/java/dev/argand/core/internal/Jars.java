@@ -1,4 +1,4 @@
-package dev.argand.core.plugin;
+package dev.argand.core.internal;
 
 import dev.argand.core.ArgandException;
 import java.io.IOException;
@@ -14,12 +14,13 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 
 /** Where a provider came from, and which versions its jar states. */
-final class Jars {
+public final class Jars {
   private static final Pattern VERSIONED = Pattern.compile("-(\\d.*)\\.jar$");
 
   private Jars() {}
 
-  static String version(Class<?> type) {
+  /** The version of the class's module or jar, or "unknown". */
+  public static String version(Class<?> type) {
     try {
       return Optional.ofNullable(type.getModule().getDescriptor())
           .flatMap(ModuleDescriptor::rawVersion)
@@ -39,7 +40,8 @@ final class Jars {
         .map(m -> m.group(1));
   }
 
-  static Optional<Path> jar(Class<?> type) {
+  /** The jar that holds the class, if one does. */
+  public static Optional<Path> jar(Class<?> type) {
     return Optional.of(source(type))
         .filter(name -> name.endsWith(".jar"))
         .map(Path::of)
@@ -55,11 +57,11 @@ final class Jars {
     }
   }
 
-  static void checkVersion(Path jar) {
-    String built = attribute(jar, "Argand-Version").orElse(Registry.VERSION);
-    if (!series(built).equals(series(Registry.VERSION))) {
-      throw new ArgandException(
-          "it was built for Argand " + built + ", but this is " + Registry.VERSION);
+  /** Refuses a jar that was built for another series of Argand than the current one. */
+  public static void checkVersion(Path jar, String current) {
+    String built = attribute(jar, "Argand-Version").orElse(current);
+    if (!series(built).equals(series(current))) {
+      throw new ArgandException("it was built for Argand " + built + ", but this is " + current);
     }
   }
 
@@ -67,12 +69,14 @@ final class Jars {
     return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
   }
 
-  static String source(Class<?> type) {
+  /** The jar, folder or module that the class came from. */
+  public static String source(Class<?> type) {
     CodeSource code = type.getProtectionDomain().getCodeSource();
     return code == null || code.getLocation() == null ? type.getName() : name(code.getLocation());
   }
 
-  static String name(URL location) {
+  /** A location as a path, where it is one. */
+  public static String name(URL location) {
     try {
       return Path.of(location.toURI()).toString();
     } catch (URISyntaxException | RuntimeException _) {

@@ -1,14 +1,14 @@
-package dev.argand.core.plugin;
+package dev.argand.core.numerics;
 
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 
 /** Gram–Schmidt, which turns a Gaussian matrix into a uniformly random unitary one. */
-final class Orthonormal {
+public final class Orthonormal {
   private Orthonormal() {}
 
   /** Each group's matrix [out / groups, rest] with orthonormal rows, or columns if fewer. */
-  static Tensor of(Tensor drawn, int groups) {
+  public static Tensor of(Tensor drawn, int groups) {
     int rows = drawn.shape().get(0) / groups;
     int columns = drawn.shape().from(1).size();
     int length = Math.max(rows, columns);

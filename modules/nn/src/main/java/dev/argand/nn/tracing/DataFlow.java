@@ -1,4 +1,4 @@
-package dev.argand.nn;
+package dev.argand.nn.tracing;
 
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Convolution;
@@ -20,22 +20,22 @@ import java.util.Optional;
  * Derives symmetry and reach from the primitives between a layer's input and a value. The spatial
  * axes are followed while they stay last; what is not understood has no symmetry and reads all.
  */
-final class DataFlow {
+public final class DataFlow {
   private final int rank;
   // Empty for a value that does not depend on the input, such as a weight.
   private final Map<Node, Optional<Locality>> known = new HashMap<>();
 
-  DataFlow(Node input) {
+  public DataFlow(Node input) {
     rank = input.shape().rank() - 1;
     known.put(input, Optional.of(Locality.point(rank)));
   }
 
   /** Records what inner layers made, so that the walk need not enter them. */
-  void know(Node value, Locality locality) {
+  public void know(Node value, Locality locality) {
     known.putIfAbsent(value, Optional.of(locality));
   }
 
-  Locality atOutput(Node value) {
+  public Locality atOutput(Node value) {
     if (rank == 0) {
       return Locality.point(0);
     }

@@ -1,4 +1,4 @@
-package dev.argand.nn;
+package dev.argand.nn.tracing;
 
 import dev.argand.core.Shape;
 import dev.argand.core.plugin.Reach;
@@ -9,20 +9,20 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 
 /** How a value depends on the positions of an earlier one, with a reach for each of its axes. */
-record Locality(Symmetry symmetry, List<Reach> reach) {
-  static Locality point(int rank) {
+public record Locality(Symmetry symmetry, List<Reach> reach) {
+  public static Locality point(int rank) {
     return new Locality(Symmetry.EQUIVARIANT, Collections.nCopies(rank, Reach.POINT));
   }
 
-  static Locality global(Symmetry symmetry, int rank) {
+  public static Locality global(Symmetry symmetry, int rank) {
     return new Locality(symmetry, Collections.nCopies(rank, Reach.ALL));
   }
 
-  Locality then(Locality next) {
+  public Locality then(Locality next) {
     return combine(symmetry.then(next.symmetry), next, Reach::then);
   }
 
-  Locality join(Locality other) {
+  public Locality join(Locality other) {
     return combine(symmetry.join(other.symmetry), other, Reach::join);
   }
 
@@ -41,7 +41,7 @@ record Locality(Symmetry symmetry, List<Reach> reach) {
    * This claim, held to the shapes of a layer. An output also depends on the positions that must
    * exist for it to be there at all, as when the ends are cropped.
    */
-  Locality between(Shape input, Shape output) {
+  public Locality between(Shape input, Shape output) {
     if (output.rank() != input.rank()) {
       return global(symmetry == Symmetry.INVARIANT ? symmetry : Symmetry.NONE, reach.size());
     }

@@ -1,4 +1,4 @@
-package dev.argand.nn;
+package dev.argand.nn.tracing;
 
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
@@ -11,20 +11,20 @@ import java.util.Map;
  * The next values of a model's state. A layer that is applied several times in a step updates its
  * state as often, each time from where the last application left it.
  */
-final class StateUpdates {
+public final class StateUpdates {
   private final Map<Node, Node> next = new LinkedHashMap<>();
   private final Map<Node, Integer> measurements = new HashMap<>();
 
   /** The variable's value after the updates so far. */
-  Node current(Node variable) {
+  public Node current(Node variable) {
     return next.getOrDefault(variable, variable);
   }
 
-  void set(Node variable, Node value) {
+  public void set(Node variable, Node value) {
     next.put(variable, value);
   }
 
-  void moveToward(Node variable, Node measured, double share) {
+  public void moveToward(Node variable, Node measured, double share) {
     set(
         variable,
         share == 1
@@ -35,11 +35,11 @@ final class StateUpdates {
   }
 
   /** Makes the next value the plain average of all that were measured in this step. */
-  void average(Node variable, Node measured) {
+  public void average(Node variable, Node measured) {
     moveToward(variable, measured, 1.0 / measurements.merge(variable, 1, Integer::sum));
   }
 
-  List<Graph.Update> toList() {
+  public List<Graph.Update> toList() {
     return next.entrySet().stream()
         .map(update -> new Graph.Update(update.getKey(), update.getValue()))
         .toList();

@@ -1,0 +1,4 @@
+/**
+ * Formulas in real and complex variables: reading, printing, and proving that a value stays real.
+ */
+package dev.argand.core.formula;

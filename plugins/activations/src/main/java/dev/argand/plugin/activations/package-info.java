@@ -1,0 +1,2 @@
+/** The built-in activations, each a formula. */
+package dev.argand.plugin.activations;

@@ -1,0 +1,2 @@
+/** Self-attention and the transformer block. */
+package dev.argand.plugin.layers.attention;

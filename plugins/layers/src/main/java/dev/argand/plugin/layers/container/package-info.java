@@ -1,0 +1,2 @@
+/** Layers that hold other layers. */
+package dev.argand.plugin.layers.container;

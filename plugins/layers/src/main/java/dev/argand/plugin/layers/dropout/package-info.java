@@ -1,0 +1,2 @@
+/** Layers that zero random values in training. */
+package dev.argand.plugin.layers.dropout;

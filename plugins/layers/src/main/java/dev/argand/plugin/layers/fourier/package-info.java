@@ -1,0 +1,2 @@
+/** The discrete Fourier transform, and the layers built on it. */
+package dev.argand.plugin.layers.fourier;

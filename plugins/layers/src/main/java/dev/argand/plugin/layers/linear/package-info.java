@@ -1,0 +1,2 @@
+/** Dense and convolutional layers. */
+package dev.argand.plugin.layers.linear;

@@ -1,0 +1,2 @@
+/** Gated recurrences along one axis. */
+package dev.argand.plugin.layers.recurrent;

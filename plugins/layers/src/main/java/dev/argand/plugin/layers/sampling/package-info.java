@@ -1,0 +1,2 @@
+/** Layers that change the resolution. */
+package dev.argand.plugin.layers.sampling;

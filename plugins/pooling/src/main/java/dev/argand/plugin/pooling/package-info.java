@@ -1,0 +1,2 @@
+/** The built-in poolings. */
+package dev.argand.plugin.pooling;
