@@ -9,10 +9,13 @@ module dev.argand.io {
   requires com.google.common;
   requires de.siegmar.fastcsv;
   requires org.apache.commons.compress;
+  requires org.tukaani.xz;
   requires tools.jackson.databind;
 
   exports dev.argand.io;
   exports dev.argand.io.dataset;
+  exports dev.argand.io.internal to
+      dev.argand.io.hdf;
 
   uses dev.argand.io.Format;
 

@@ -10,7 +10,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import com.google.common.primitives.UnsignedLong;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
-import dev.argand.io.Encoding.Kind;
+import dev.argand.io.Encoding.Family;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 
@@ -19,18 +19,23 @@ record BinaryNumbers(MemorySegment data, Encoding encoding, double zero, double 
     implements Numbers {
   @Override
   public Precision precision() {
-    int widest = encoding.kind() == Kind.FLOAT ? 4 : 3;
+    int widest = encoding.family() == Family.FLOAT ? 4 : 3;
     return encoding.bytes() <= widest ? Precision.SINGLE : Precision.DOUBLE;
   }
 
   @Override
+  public boolean followsFile() {
+    return data.isMapped() && data.isReadOnly();
+  }
+
+  @Override
   public void copy(long from, long step, int count, Plane target) {
-    boolean nativeFloats = encoding.kind() == Kind.FLOAT && !swapped();
+    boolean nativeFloats = encoding.family() == Family.FLOAT && !swapped();
     if (nativeFloats && encoding.bytes() == 4 && target.array() instanceof float[] floats) {
       copyFloats(from, step, count, floats);
     } else if (nativeFloats && encoding.bytes() == 8 && target.array() instanceof double[] all) {
       copyDoubles(from, step, count, all);
-    } else if (encoding.kind() == Kind.FLOAT) {
+    } else if (encoding.family() == Family.FLOAT) {
       for (int i = 0; i < count; i++) {
         target.set(i, floating(bits(from + i * step)));
       }
@@ -78,21 +83,26 @@ record BinaryNumbers(MemorySegment data, Encoding encoding, double zero, double 
         short bits = data.get(JAVA_SHORT_UNALIGNED, at);
         yield swapped() ? Short.reverseBytes(bits) : bits;
       }
-      case 3 -> {
-        int top = encoding.order().equals(ByteOrder.BIG_ENDIAN) ? 0 : 2;
-        yield (data.get(JAVA_BYTE, at + top) << 16)
-            | ((data.get(JAVA_BYTE, at + 1) & 0xff) << 8)
-            | (data.get(JAVA_BYTE, at + 2 - top) & 0xff);
-      }
       case 4 -> {
         int bits = data.get(JAVA_INT_UNALIGNED, at);
         yield swapped() ? Integer.reverseBytes(bits) : bits;
       }
-      default -> {
+      case 8 -> {
         long bits = data.get(JAVA_LONG_UNALIGNED, at);
         yield swapped() ? Long.reverseBytes(bits) : bits;
       }
+      default -> byteByByte(at);
     };
+  }
+
+  private long byteByByte(long at) {
+    int step = encoding.order().equals(ByteOrder.BIG_ENDIAN) ? 1 : -1;
+    long top = step > 0 ? at : at + encoding.bytes() - 1;
+    long bits = data.get(JAVA_BYTE, top);
+    for (long index = 1; index < encoding.bytes(); index++) {
+      bits = (bits << 8) | Byte.toUnsignedLong(data.get(JAVA_BYTE, top + index * step));
+    }
+    return bits;
   }
 
   private double floating(long bits) {
@@ -104,7 +114,7 @@ record BinaryNumbers(MemorySegment data, Encoding encoding, double zero, double 
   }
 
   private double integer(long bits) {
-    if (encoding.kind() == Kind.INT) {
+    if (encoding.family() == Family.INT) {
       return (double) bits;
     }
     return encoding.bytes() == 8

@@ -25,10 +25,10 @@ public final class DataArray {
   /** The most axes that an array has. */
   public static final int MAX_RANK = 32;
 
-  /** The real or the imaginary parts, and the address of the first. */
-  record Part(Numbers numbers, long origin) {
+  /** The real or the imaginary parts, the address of the first, and the files that they lie in. */
+  record Part(Numbers numbers, long origin, FileWatch watch) {
     Part moved(long distance) {
-      return new Part(numbers, origin + distance);
+      return new Part(numbers, origin + distance, watch);
     }
   }
 
@@ -49,7 +49,7 @@ public final class DataArray {
       strides[axis] = step;
       step *= shape.get(axis);
     }
-    return new DataArray(shape, strides, List.of(new Part(numbers, 0)));
+    return new DataArray(shape, strides, List.of(new Part(numbers, 0, FileWatch.NONE)));
   }
 
   /** The array packed in row-major order at the start of {@code data}; I before Q if complex. */
@@ -91,6 +91,17 @@ public final class DataArray {
     }
   }
 
+  /** The same view, which refuses to be read once the files under it have changed. */
+  DataArray watchedBy(FileWatch watch) {
+    return new DataArray(
+        shape,
+        strides,
+        parts.stream()
+            .map(part ->
+                part.numbers.followsFile() ? new Part(part.numbers, part.origin, watch) : part)
+            .toList());
+  }
+
   /** The shape with these sizes from a file, if it is within the limits. */
   public static Shape shapeOf(long... sizes) {
     if (sizes.length > MAX_RANK) {
@@ -115,7 +126,8 @@ public final class DataArray {
 
   /** The precision that holds the numbers best. */
   public Precision precision() {
-    return parts.getFirst().numbers().precision();
+    Precision real = parts.getFirst().numbers().precision();
+    return real == Precision.DOUBLE ? real : parts.getLast().numbers().precision();
   }
 
   /** The bytes that {@link #read()} takes. */
@@ -223,7 +235,7 @@ public final class DataArray {
     return read(precision());
   }
 
-  /** All entries; refused at once if they cannot fit the heap. */
+  /** All entries; refused if they cannot fit the heap, or if their file has been changed. */
   public Tensor read(Precision precision) {
     long heap = Runtime.getRuntime().maxMemory();
     if (bytes(precision) > heap / 2) {
@@ -231,7 +243,8 @@ public final class DataArray {
           "an array of shape %s takes %d MB, too much to hold at once in a heap of %d MB"
               .formatted(shape, bytes(precision) >> 20, heap >> 20));
     }
-    return new Gather(shape, strides, parts, Tensor.builder(shape, domain(), precision), precision)
+    return new StridedCopy(
+            shape, strides, parts, Tensor.builder(shape, domain(), precision), precision)
         .run();
   }
 

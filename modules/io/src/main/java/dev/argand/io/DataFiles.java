@@ -1,12 +1,15 @@
 package dev.argand.io;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
@@ -29,13 +32,36 @@ public final class DataFiles {
 
   /** Reads one; a table with a header gives these columns, in this order, whatever its own is. */
   public static Contents read(Location location, List<String> columns) {
-    return reading(
-        location.file(), format -> format.read(location.file(), location.selection(), columns));
+    Path file = location.file();
+    Format format = readerOf(file);
+    FileWatch watch = reading(file, () -> FileWatch.of(format.sources(file)));
+    return load(file, watch, () -> format.read(file, location.selection(), columns));
   }
 
   /** What a file holds. */
   public static List<Item> items(Path file) {
-    return reading(file, format -> format.items(file));
+    Format format = readerOf(file);
+    FileWatch watch = reading(file, () -> FileWatch.of(format.sources(file)));
+    return watch.guard(() -> reading(file, () -> format.items(file))).stream()
+        .map(item ->
+            new Item(
+                item.name(),
+                item.summary(),
+                item.loader().map(loader -> () -> load(file, watch, loader))))
+        .toList();
+  }
+
+  private static Contents load(Path file, FileWatch watch, Item.Loader loader) {
+    Contents data = watch.guard(() -> reading(file, loader::load));
+    for (String name : data.classes()) {
+      // Decoders put this mark for each byte that they cannot read, which makes names alike.
+      if (name.contains("\ufffd")) {
+        throw new ArgandException(
+            "%s: the class name '%s' is not UTF-8 text; save the file as UTF-8 (in Excel, as 'CSV UTF-8')"
+                .formatted(file, name));
+      }
+    }
+    return data.with(data.values().watchedBy(watch));
   }
 
   /** The files that are written under this name. */
@@ -45,7 +71,11 @@ public final class DataFiles {
 
   /** Every file that reading this one opens. */
   public static List<Path> sources(Path file) {
-    return format(file).isEmpty() ? List.of(file) : reading(file, format -> format.sources(file));
+    if (format(file).isEmpty()) {
+      return List.of(file);
+    }
+    Format format = readerOf(file);
+    return reading(file, () -> format.sources(file));
   }
 
   /** Refuses a name whose ending is of no format that can be written. */
@@ -53,12 +83,23 @@ public final class DataFiles {
     files(file).forEach(DataFiles::writer);
   }
 
-  /** Writes in the format of the file's ending. A failure leaves any earlier file whole. */
-  public static void write(Path file, Contents data) {
+  /** As {@link #write(Path, Contents, IfExists)}, keeping an earlier file as a backup. */
+  public static List<Path> write(Path file, Contents data) {
+    return write(file, data, IfExists.BACK_UP);
+  }
+
+  /**
+   * Writes in the format of the file's ending. A failure leaves any earlier file whole.
+   *
+   * @return where the earlier files are now, if they were kept
+   */
+  public static List<Path> write(Path file, Contents data, IfExists policy) {
+    List<Path> backups = new ArrayList<>();
     for (Path each : files(file)) {
       Format.Writer writer = writer(each);
-      AtomicFile.write(each, out -> writer.write(data, out));
+      AtomicFile.write(each, policy, out -> writer.write(data, out)).ifPresent(backups::add);
     }
+    return backups;
   }
 
   private static Format.Writer writer(Path file) {
@@ -72,10 +113,10 @@ public final class DataFiles {
   }
 
   private interface Reader<T> {
-    T read(Format format) throws IOException;
+    T read() throws IOException;
   }
 
-  private static <T> T reading(Path file, Reader<T> reader) {
+  private static Format readerOf(Path file) {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       String problem =
           Files.isDirectory(file)
@@ -83,9 +124,12 @@ public final class DataFiles {
               : Files.exists(file) ? "is not a file that can be read" : "no such file";
       throw new ArgandException(problem).at(file.toString());
     }
-    Format format = format(file).orElseThrow(() -> unknownEnding(file, "read", _ -> true));
+    return format(file).orElseThrow(() -> unknownEnding(file, "read", _ -> true));
+  }
+
+  private static <T> T reading(Path file, Reader<T> reader) {
     try {
-      return reader.read(format);
+      return reader.read();
     } catch (IOException | UncheckedIOException e) {
       String cause = e.getMessage() == null ? "cut short" : e.getMessage();
       throw new ArgandException(file + ": cannot be read: " + cause, e);
@@ -100,7 +144,10 @@ public final class DataFiles {
   }
 
   private static Optional<Format> format(Path file) {
-    return formats().filter(format -> format.endings().contains(Format.ending(file))).findFirst();
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    return formats()
+        .filter(format -> format.endings().stream().anyMatch(ending -> name.endsWith("." + ending)))
+        .findFirst();
   }
 
   private static ArgandException unknownEnding(Path file, String done, Predicate<String> works) {

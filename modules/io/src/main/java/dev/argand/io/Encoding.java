@@ -9,13 +9,13 @@ import java.util.Locale;
 /**
  * How one real number is laid out in bytes.
  *
- * @param kind the family of types
+ * @param family the family of types
  * @param bytes the width
  * @param order the order of the bytes
  */
-public record Encoding(Kind kind, int bytes, ByteOrder order) {
+public record Encoding(Family family, int bytes, ByteOrder order) {
   /** A family of number types. */
-  public enum Kind {
+  public enum Family {
     /** IEEE 754 floating point. */
     FLOAT,
     /** Two's complement integers. */
@@ -24,17 +24,20 @@ public record Encoding(Kind kind, int bytes, ByteOrder order) {
     UINT
   }
 
-  /** Refuses a width that the kind does not come in. */
+  /** Refuses a width that the family does not come in. */
   public Encoding {
-    boolean common = bytes == 2 || bytes == 4 || bytes == 8;
-    if (!common && !(kind == Kind.FLOAT ? bytes == 16 : bytes == 1 || bytes == 3)) {
-      throw new ArgandException("numbers of type " + name(kind, bytes) + " cannot be read");
+    boolean exists =
+        family == Family.FLOAT
+            ? bytes == 2 || bytes == 4 || bytes == 8 || bytes == 16
+            : bytes >= 1 && bytes <= 8;
+    if (!exists) {
+      throw new ArgandException("numbers of type " + name(family, bytes) + " cannot be read");
     }
   }
 
   /** Little-endian floating point of the given precision. */
   public static Encoding of(Precision precision) {
-    return new Encoding(Kind.FLOAT, precision.bytes(), ByteOrder.LITTLE_ENDIAN);
+    return new Encoding(Family.FLOAT, precision.bytes(), ByteOrder.LITTLE_ENDIAN);
   }
 
   /** The numbers in {@code data}, addressed by byte. */
@@ -44,19 +47,19 @@ public record Encoding(Kind kind, int bytes, ByteOrder order) {
 
   /** The same, with integers as fractions of full scale, from −1 up to 1. */
   public Numbers fractions(MemorySegment data) {
-    if (kind == Kind.FLOAT) {
+    if (family == Family.FLOAT) {
       return numbers(data);
     }
     double half = Math.scalb(1.0, 8 * bytes - 1);
-    return new BinaryNumbers(data, this, kind == Kind.UINT ? half : 0, 1 / half);
+    return new BinaryNumbers(data, this, family == Family.UINT ? half : 0, 1 / half);
   }
 
   @Override
   public String toString() {
-    return name(kind, bytes);
+    return name(family, bytes);
   }
 
-  private static String name(Kind kind, int bytes) {
-    return kind.name().toLowerCase(Locale.ROOT) + 8L * bytes;
+  private static String name(Family family, int bytes) {
+    return family.name().toLowerCase(Locale.ROOT) + 8L * bytes;
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** A file format. A service: {@link DataFiles} finds it by a file's ending. */
 public interface Format {
-  /** The endings of its files' names, in lower case and without the dot. */
+  /** The endings of its files' names, in lower case and without the first dot. */
   List<String> endings();
 
   /** What a file holds. */
@@ -48,7 +48,7 @@ public interface Format {
     void write(Contents data, OutputStream out) throws IOException;
   }
 
-  /** The ending of a file's name, as {@link #endings} has it. */
+  /** What follows the last dot of a file's name, in lower case. */
   static String ending(Path file) {
     return MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT);
   }

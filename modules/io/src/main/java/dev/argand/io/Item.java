@@ -44,7 +44,7 @@ public record Item(String name, String summary, Optional<Loader> loader) {
   }
 
   /** Reads the named item or, with an empty name, the only array. */
-  static Contents pick(List<Item> items, String name) throws IOException {
+  public static Contents pick(List<Item> items, String name) throws IOException {
     List<Item> matches =
         items.stream()
             .filter(item -> name.isEmpty() ? item.loader.isPresent() : item.name.equals(name))

@@ -25,11 +25,11 @@ final class LongDoubles implements Numbers {
     this.word = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(order);
     this.lowWord = order.equals(ByteOrder.LITTLE_ENDIAN) ? 0 : 8;
     boolean leadingOnes = false;
-    boolean possible = lowWord == 0;
+    boolean possible = true;
     for (long at = 0; possible && at + 16 <= data.byteSize(); at += 16) {
-      long mantissa = data.get(word, at);
+      long mantissa = data.get(word, at + lowWord);
       leadingOnes |= mantissa < 0;
-      possible = (data.get(word, at + 8) & SPECIAL) == 0 ? mantissa >= 0 : mantissa < 0;
+      possible = (data.get(word, at + 8 - lowWord) & SPECIAL) == 0 ? mantissa >= 0 : mantissa < 0;
     }
     this.x87 = possible && leadingOnes;
   }
@@ -37,6 +37,11 @@ final class LongDoubles implements Numbers {
   @Override
   public Precision precision() {
     return Precision.DOUBLE;
+  }
+
+  @Override
+  public boolean followsFile() {
+    return data.isMapped() && data.isReadOnly();
   }
 
   @Override

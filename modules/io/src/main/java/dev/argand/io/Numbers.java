@@ -13,4 +13,9 @@ public interface Numbers {
    * Called from any thread.
    */
   void copy(long from, long step, int count, Plane target);
+
+  /** Whether they are read from the file each time, so that a change to it would show. */
+  default boolean followsFile() {
+    return false;
+  }
 }

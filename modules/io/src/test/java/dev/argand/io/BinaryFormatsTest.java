@@ -11,7 +11,7 @@ import dev.argand.core.Complex;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.io.Contents.Annotation;
+import dev.argand.io.SignalMetadata.Annotation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,12 +49,28 @@ class BinaryFormatsTest {
     "<f8, 000000000000f8bf, -1.5, 0",
     "<f16, 00000000000000c0 ffbf 123456789abc, -1.5, 0",
     "<f16, 0000000000000000 000000000080 ffbf, -1.5, 0",
+    ">f16, 123456789abc bfff c000000000000000, -1.5, 0",
+    ">f16, bfff 800000000000 0000000000000000, -1.5, 0",
     "<c8, 0000803f 000000c0, 1, -2",
     ">c16, 3ff0000000000000 c000000000000000, 1, -2",
   })
   void everyNumPyTypeIsRead(String type, String bytes, double re, double im) throws IOException {
     assertThat(read("a.npy", npy(type, false, "(1,)", bytes)).values().read().get(0))
         .isEqualTo(new Complex(re, im));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "[('re', '<i2'), ('im', '<i2')]; 0100 feff",
+        "[('Q', '>f4'), ('I', '>f4')]; c0000000 3f800000",
+        "[('r', '|i1'), ('', '|V1'), ('i', '<i2')]; 01 77 feff"
+      })
+  void recordsOfTwoPartsAreComplex(String type, String bytes) throws IOException {
+    assertThat(read("a.npy", npy(type, false, "(2,)", bytes + bytes)).values().read().toDoubles())
+        .containsExactly(1, -2, 1, -2);
   }
 
   @Test
@@ -137,25 +151,6 @@ class BinaryFormatsTest {
     String metadata = sigmf("'core:datatype': 'ri8', 'core:dataset': '../other.dat'", "", "");
     assertThatThrownBy(() -> read("r.sigmf-meta", metadata.getBytes(UTF_8)))
         .hasMessageContaining("beside the metadata");
-  }
-
-  @Test
-  void aSigmfArchiveIsReadInPlace() throws IOException {
-    Path file = folder.resolve("a.sigmf");
-    Map<String, byte[]> members =
-        Map.of(
-            "a/r.sigmf-meta", sigmf("'core:datatype': 'ci8'", "", "").getBytes(UTF_8),
-            "a/r.sigmf-data", hex("40c0"));
-    try (TarArchiveOutputStream tar = new TarArchiveOutputStream(Files.newOutputStream(file))) {
-      for (Map.Entry<String, byte[]> member : members.entrySet()) {
-        TarArchiveEntry entry = new TarArchiveEntry(member.getKey());
-        entry.setSize(member.getValue().length);
-        tar.putArchiveEntry(entry);
-        tar.write(member.getValue());
-        tar.closeArchiveEntry();
-      }
-    }
-    assertThat(DataFiles.read(file + ":r").values().read().toDoubles()).containsExactly(0.5, -0.5);
   }
 
   @Test

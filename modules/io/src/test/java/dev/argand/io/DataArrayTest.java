@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Ints;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.io.internal.Spool;
 import java.util.Collections;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -15,8 +15,9 @@ final class Samples {
 
   static byte[] npy(String type, boolean fortran, String shape, String body) {
     String header =
-        "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n"
-            .formatted(type, fortran ? "True" : "False", shape);
+        "{'descr': %s, 'fortran_order': %s, 'shape': %s, }\n"
+            .formatted(
+                type.startsWith("[") ? type : "'" + type + "'", fortran ? "True" : "False", shape);
     return Bytes.concat(
         hex("93 4e554d5059 0100 %02x00".formatted(header.length())),
         header.getBytes(ISO_8859_1),

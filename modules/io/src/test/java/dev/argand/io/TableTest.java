@@ -10,6 +10,7 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,6 +47,13 @@ class TableTest {
         "I (V), Q (V)\n(V),(V)\n +0.5 , \u22121.25\n3., .004\n",
         "# re im\n  0.5  -1.25\n  3  0.004\n",
         "xReal|xImag\n0.5|-1.25\n# a pause\n3|0.004\n",
+        "Idata,Qdata\n0.5,-1.25\n3,0.004\n",
+        "Qin,Iin\n-1.25,0.5\n0.004,3\n",
+        "RXI,RXQ\n0.5,-1.25\n3,0.004\n",
+        "xreal,ximag\n0.5,-1.25\n3,0.004\n",
+        "\"I\" \"Q\"\n\"1\" 0.5 -1.25\n\"2\" 3 0.004\n",
+        "I,Q\n0,0.5,-1.25\n1,3,0.004\n",
+        "I,Q\nfirst,0.5,-1.25\nsecond,3,0.004\n",
         "z\n0.5 - 1.25im\n3 + 0.004im\n",
         " (5.0e-01-1.25e+00j)\n (3.0e+00+4.0e-03j)\n",
       })
@@ -94,6 +102,7 @@ class TableTest {
         "x/\"1,200.5\"/\"1,100.5\"/900.5/800.5/700.5|line 2, column 1 (x): '1,200.5' is not",
         "12%/0.5/0.25|line 1, column 1: '12%' is not",
         "x/1.5/\"\"/2.5/3.5|line 3, column 1 (x): the cell is empty",
+        "I,Q/7,1.5,2/3,2.5,1|line 1 has one cell fewer than the rows",
         "/ /|the table is empty",
       })
   void whatIsWrongOrAmbiguousIsNamed(String lines, String message) {
@@ -156,6 +165,40 @@ class TableTest {
       assertThat(DataFiles.read(folder.resolve(name).toString()).values().read(precision))
           .isEqualTo(numbers.to(precision));
     }
+  }
+
+  @Test
+  void wordsThatOnlyLookLikePartsStayRealColumns() throws IOException {
+    assertThat(read("report,import,time,tree\n1.5,2,3,4\n", "").columns()).hasSize(4);
+  }
+
+  @Test
+  void aModelThatKnowsTwoRealColumnsStillGetsThem() throws IOException {
+    Path file = Files.writeString(folder.resolve("t.csv"), "Qin,Iin\n1.5,2\n");
+    assertThat(DataFiles.read(new Location(file, ""), List.of("Iin", "Qin")).values().read())
+        .isEqualTo(Tensor.real(Shape.of(1, 2), 2.0, 1.5));
+  }
+
+  @Test
+  void classNamesInAnotherEncodingAreRefusedButNumbersAreRead() throws IOException {
+    String text = "усиление,label\n" + "1.5,лес\n2.5,луг\n".repeat(2);
+    Path file = Files.writeString(folder.resolve("t.csv"), text, Charset.forName("windows-1251"));
+    assertThatThrownBy(() -> DataFiles.read(file + ":label")).hasMessageContaining("not UTF-8");
+    assertThat(DataFiles.read(file + ":1").values().read().re(1)).isEqualTo(2.5);
+  }
+
+  @Test
+  void aRowPastTheLimitIsRefused() {
+    assertThatThrownBy(() -> read("1,".repeat(1 << 20) + "1\n", ""))
+        .hasMessageContaining("line 1 is over the limit of 1048576 columns");
+  }
+
+  @Test
+  void namesThatLookLikeFormulasComeBackAsWritten() {
+    List<String> names = List.of("-10dB", "'-10dB", "'tis", "@home", "-10dB");
+    DataFiles.write(folder.resolve("t.csv"), Contents.names(names));
+    assertThat(DataFiles.read(folder.resolve("t.csv").toString()).classes())
+        .isEqualTo(names.subList(0, 4));
   }
 
   @Test

@@ -5,8 +5,8 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Kind;
-import dev.argand.io.Storage;
+import dev.argand.io.Encoding.Family;
+import dev.argand.io.internal.Storage;
 import io.jhdf.api.Dataset;
 import io.jhdf.api.dataset.ChunkedDataset;
 import io.jhdf.api.dataset.ContiguousDataset;
@@ -65,11 +65,11 @@ record Hdf5Numbers(int size, List<Field> fields) {
     return switch (type) {
       case EnumDataType named -> field(named.getBaseType(), offset);
       case FixedPoint whole when whole.getBitPrecision() == 8 * bytes && bytes <= 8 -> {
-        Kind kind = whole.isSigned() ? Kind.INT : Kind.UINT;
-        yield Optional.of(new Field(offset, new Encoding(kind, bytes, whole.getByteOrder())));
+        Family family = whole.isSigned() ? Family.INT : Family.UINT;
+        yield Optional.of(new Field(offset, new Encoding(family, bytes, whole.getByteOrder())));
       }
       case FloatingPoint real when bytes != 2 || real.getExponentSize() == 5 ->
-          Optional.of(new Field(offset, new Encoding(Kind.FLOAT, bytes, real.getByteOrder())));
+          Optional.of(new Field(offset, new Encoding(Family.FLOAT, bytes, real.getByteOrder())));
       default -> Optional.empty();
     };
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
-import dev.argand.io.Storage;
+import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

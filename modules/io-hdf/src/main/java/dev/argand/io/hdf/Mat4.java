@@ -8,7 +8,7 @@ import dev.argand.core.Shape;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Kind;
+import dev.argand.io.Encoding.Family;
 import dev.argand.io.Item;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -22,8 +22,8 @@ final class Mat4 {
   private static final int MAX_NAME = 4096;
 
   /** By the tens digit of a matrix's type. */
-  private static final List<Kind> KINDS =
-      List.of(Kind.FLOAT, Kind.FLOAT, Kind.INT, Kind.INT, Kind.UINT, Kind.UINT);
+  private static final List<Family> FAMILIES =
+      List.of(Family.FLOAT, Family.FLOAT, Family.INT, Family.INT, Family.UINT, Family.UINT);
 
   private static final List<Integer> WIDTHS = List.of(8, 4, 4, 2, 2, 1);
 
@@ -45,12 +45,12 @@ final class Mat4 {
     int[] header = header(bytes, order);
     int type = header[0] - (little ? 0 : 1000);
     int nameLength = header[4];
-    require(type >= 0 && type / 10 < KINDS.size() && type % 10 <= 2);
+    require(type >= 0 && type / 10 < FAMILIES.size() && type % 10 <= 2);
     require(nameLength > 0 && nameLength <= Math.min(MAX_NAME, bytes.byteSize() - HEADER_BYTES));
     String name =
         new String(
             bytes.asSlice(HEADER_BYTES, nameLength - 1).toArray(ValueLayout.JAVA_BYTE), ISO_8859_1);
-    Encoding encoding = new Encoding(KINDS.get(type / 10), WIDTHS.get(type / 10), order);
+    Encoding encoding = new Encoding(FAMILIES.get(type / 10), WIDTHS.get(type / 10), order);
     Shape stored = DataArray.shapeOf(header[3] == 0 ? 1 : 2, header[2], header[1]);
     DataArray parts =
         DataArray.packed(stored, Domain.REAL, encoding, bytes.asSlice(HEADER_BYTES + nameLength));

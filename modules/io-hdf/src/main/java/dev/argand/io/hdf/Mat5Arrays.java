@@ -10,7 +10,7 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Item;
 import dev.argand.io.Numbers;
-import dev.argand.io.Storage;
+import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -7,7 +7,8 @@ import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
 import dev.argand.io.Location;
-import dev.argand.io.Spool;
+import dev.argand.io.SignalMetadata;
+import dev.argand.io.internal.Spool;
 import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
@@ -18,7 +19,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** Predicts from files of any size, into data that are ready to be written. */
@@ -91,7 +91,7 @@ public final class FilePredictor {
     }
     String description = Objects.requireNonNull(reading).description(count);
     return new Prediction(
-        named(outputs.finish(), OptionalDouble.empty()),
+        named(outputs.finish(), SignalMetadata.NONE),
         description + (patched ? " as patches, in reading order" : ""));
   }
 
@@ -135,9 +135,8 @@ public final class FilePredictor {
     }
     DataArray shown =
         outputs.shape().get(1) == 1 && result != Result.LABELS ? outputs.at(1, 0) : outputs;
-    OptionalDouble rate =
-        signal.sampleRate().stream().map(own -> own * reach.outputs() / reach.period()).findFirst();
-    return new Prediction(named(shown, rate), reading.description(values.shape().get(0)));
+    SignalMetadata metadata = signal.metadata().resampled(reach.outputs(), reach.period());
+    return new Prediction(named(shown, metadata), reading.description(values.shape().get(0)));
   }
 
   private DataArray streamed(Contents signal) {
@@ -186,7 +185,7 @@ public final class FilePredictor {
     return batch;
   }
 
-  private Contents named(DataArray values, OptionalDouble sampleRate) {
+  private Contents named(DataArray values, SignalMetadata metadata) {
     if (result == Result.LABELS) {
       int count = Math.max(2, network.trace().output().shape().get(0));
       List<String> classes =
@@ -198,13 +197,12 @@ public final class FilePredictor {
           Kind.ARRAY,
           List.of("label"),
           classes,
-          sampleRate,
-          List.of());
+          metadata);
     }
     List<String> columns =
         network.classes().isEmpty()
             ? sources.columns(result == Result.INVERSE ? Sources.INPUT : Sources.TARGET)
             : network.classes();
-    return new Contents(values, Kind.ARRAY, columns, List.of(), sampleRate, List.of());
+    return new Contents(values, Kind.ARRAY, columns, List.of(), metadata);
   }
 }

@@ -8,7 +8,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
-import dev.argand.io.Spool;
+import dev.argand.io.internal.Spool;
 import dev.argand.nn.Network;
 import dev.argand.train.data.Reading;
 import java.util.ArrayList;

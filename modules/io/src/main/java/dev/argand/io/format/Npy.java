@@ -1,6 +1,5 @@
 package dev.argand.io.format;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_32BE;
 import static java.nio.charset.StandardCharsets.UTF_32LE;
@@ -15,11 +14,14 @@ import dev.argand.core.Shape;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Kind;
+import dev.argand.io.Encoding.Family;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
-import dev.argand.io.Packing;
-import dev.argand.io.Storage;
+import dev.argand.io.internal.ComplexParts;
+import dev.argand.io.internal.Field;
+import dev.argand.io.internal.Packing;
+import dev.argand.io.internal.Segments;
+import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
@@ -42,6 +44,10 @@ public final class Npy implements Format {
 
   private static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
   private static final Pattern TYPE = Pattern.compile("([<>|=]?)([biufcUS])(\\d{1,6})");
+
+  /** A record's field of one real number, or padding. */
+  private static final Pattern FIELD =
+      Pattern.compile("\\('(\\w*+)', *+'([<>|=]?)([iufV])(\\d{1,2})'\\),? *+");
 
   /** For the service loader. */
   public Npy() {}
@@ -66,9 +72,7 @@ public final class Npy implements Format {
   record Header(String type, boolean columnMajor, Shape shape, int length) {
     static Header parse(MemorySegment file) {
       ByteBuffer bytes =
-          file.asSlice(0, Math.min(file.byteSize(), MAX_HEADER))
-              .asByteBuffer()
-              .order(ByteOrder.LITTLE_ENDIAN);
+          Segments.start(file, MAX_HEADER).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
       if (bytes.limit() < 12 || !bytes.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
         throw new ArgandException("not a NumPy array: it does not start as .npy files do");
       }
@@ -90,7 +94,7 @@ public final class Npy implements Format {
               .mapToLong(size -> size.matches("\\d{1,18}") ? Long.parseLong(size) : -1)
               .toArray();
       return new Header(
-          CharMatcher.anyOf("'\"").trimFrom(field(text, "descr", "(['\"][^'\"]*+|\\[)")),
+          CharMatcher.anyOf("'\"").trimFrom(field(text, "descr", "(['\"][^'\"]*+|\\[[^\\]]*+)")),
           field(text, "fortran_order", "(True|False)").equals("True"),
           DataArray.shapeOf(sizes),
           start + (int) length);
@@ -105,44 +109,84 @@ public final class Npy implements Format {
     }
 
     boolean isReadable() {
-      return TYPE.matcher(type).matches();
+      return TYPE.matcher(type).matches() || complexParts().isPresent();
     }
 
     String summary() {
       if (!isReadable()) {
-        return (type.equals("[") ? "records" : type.endsWith("O") ? "Python objects" : type)
+        return (type.startsWith("[") ? "records" : type.endsWith("O") ? "Python objects" : type)
             + " "
             + shape;
       }
-      return (type.matches(".?[US].*") ? "names" : type.contains("c") ? "complex" : "real")
+      return (type.matches(".?[US].*") ? "names" : type.matches(".?c.*|\\[.*") ? "complex" : "real")
           + " "
           + shape;
     }
 
     Contents read(MemorySegment file) {
+      MemorySegment body = file.asSlice(length);
+      Optional<List<Field>> complexParts = complexParts();
+      if (complexParts.isPresent()) {
+        return records(body, complexParts.get().getFirst(), complexParts.get().getLast());
+      }
       Matcher parts = TYPE.matcher(type);
       if (!parts.matches()) {
-        throw new ArgandException(
-            "holds "
-                + summary()
-                + ", not numbers; convert them with astype(float), or astype(str) for class names, before saving");
+        String advice =
+            type.startsWith("[")
+                ? "save one field, or two that are called re and im"
+                : "convert them with astype(float), or astype(str) for class names, before saving";
+        throw new ArgandException("holds " + summary() + ", not numbers; " + advice);
       }
-      boolean big = parts.group(1).equals(">");
+      String order = parts.group(1);
       String letter = parts.group(2);
       int width = Integer.parseInt(parts.group(3));
-      MemorySegment body = file.asSlice(length);
       if (letter.equals("S") || letter.equals("U")) {
         return letter.equals("S")
             ? names(body, width, UTF_8)
-            : names(body, 4 * width, big ? UTF_32BE : UTF_32LE);
+            : names(body, 4 * width, order.equals(">") ? UTF_32BE : UTF_32LE);
       }
       Domain domain = letter.equals("c") ? Domain.COMPLEX : Domain.REAL;
-      Kind kind = letter.equals("i") ? Kind.INT : "fc".contains(letter) ? Kind.FLOAT : Kind.UINT;
-      ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-      Encoding encoding = new Encoding(kind, width / domain.parts(), order);
-      Shape stored = columnMajor ? Shape.of(shape.toList().reversed()) : shape;
-      DataArray array = DataArray.packed(stored, domain, encoding, body);
-      return Contents.array(columnMajor ? array.reversed() : array);
+      Encoding encoding = encoding(order, letter, width / domain.parts());
+      return shown(DataArray.packed(stored(), domain, encoding, body));
+    }
+
+    private static Encoding encoding(String order, String letter, int bytes) {
+      Family family =
+          letter.equals("i") ? Family.INT : "fc".contains(letter) ? Family.FLOAT : Family.UINT;
+      return new Encoding(
+          family, bytes, order.equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private Shape stored() {
+      return columnMajor ? Shape.of(shape.toList().reversed()) : shape;
+    }
+
+    private Contents shown(DataArray stored) {
+      return Contents.array(columnMajor ? stored.reversed() : stored);
+    }
+
+    /** The two fields of records that are complex numbers. */
+    private Optional<List<Field>> complexParts() {
+      if (!FIELD.matcher(type).replaceAll("").equals("[")) {
+        return Optional.empty();
+      }
+      List<Field> fields = new ArrayList<>();
+      int offset = 0;
+      for (Matcher field = FIELD.matcher(type); field.find(); ) {
+        int bytes = Integer.parseInt(field.group(4));
+        if (!field.group(3).equals("V")) {
+          fields.add(
+              new Field(field.group(1), offset, encoding(field.group(2), field.group(3), bytes)));
+        }
+        offset += bytes;
+      }
+      return ComplexParts.ordered(fields, Field::name);
+    }
+
+    private Contents records(MemorySegment body, Field re, Field im) {
+      int size =
+          FIELD.matcher(type).results().mapToInt(field -> Integer.parseInt(field.group(4))).sum();
+      return shown(re.values(stored(), size, body).withImaginary(im.values(stored(), size, body)));
     }
 
     private Contents names(MemorySegment body, int width, Charset charset) {
@@ -155,7 +199,7 @@ public final class Npy implements Format {
       }
       List<String> names = new ArrayList<>();
       for (long index = 0; index < count; index++) {
-        String padded = new String(body.asSlice(index * width, width).toArray(JAVA_BYTE), charset);
+        String padded = Segments.text(body.asSlice(index * width, width), charset);
         names.add(CharMatcher.is('\0').trimTrailingFrom(padded));
       }
       return Contents.names(names);

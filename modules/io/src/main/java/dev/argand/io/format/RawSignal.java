@@ -9,8 +9,8 @@ import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
-import dev.argand.io.Packing;
-import dev.argand.io.Storage;
+import dev.argand.io.internal.Packing;
+import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class RawSignal implements Format {
   public Optional<Writer> writer(Path file) {
     return Optional.ofNullable(TYPES.get(Format.ending(file)))
         .map(SampleType::parse)
-        .filter(type -> type.encoding().kind() == Encoding.Kind.FLOAT)
+        .filter(type -> type.encoding().family() == Encoding.Family.FLOAT)
         .map(RawSignal::writer);
   }
 

@@ -6,7 +6,7 @@ import dev.argand.core.Shape;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Kind;
+import dev.argand.io.Encoding.Family;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Locale;
@@ -24,16 +24,16 @@ record SampleType(Domain domain, Encoding encoding) {
       throw new ArgandException(
           "unknown sample type '" + name + "'; types are written as cf32_le, ci16_be, cu8 or rf32");
     }
-    Kind kind =
+    Family family =
         switch (parts.group(2)) {
-          case "f" -> Kind.FLOAT;
-          case "i" -> Kind.INT;
-          default -> Kind.UINT;
+          case "f" -> Family.FLOAT;
+          case "i" -> Family.INT;
+          default -> Family.UINT;
         };
     ByteOrder order = "_be".equals(parts.group(4)) ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     return new SampleType(
         parts.group(1).equals("c") ? Domain.COMPLEX : Domain.REAL,
-        new Encoding(kind, Integer.parseInt(parts.group(3)) / 8, order));
+        new Encoding(family, Integer.parseInt(parts.group(3)) / 8, order));
   }
 
   int bytes() {

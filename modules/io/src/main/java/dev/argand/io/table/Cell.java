@@ -13,6 +13,8 @@ final class Cell {
       Pattern.compile(
           "(?i)[-+]?(nan|inf|infinity)|n/?a|null|none|#[a-z/0]+[!?]?|-|\\?|\\([\\d.,]+\\)");
 
+  private static final Pattern LIKE_A_FORMULA = Pattern.compile("'*+\\s*+[-=+@]");
+
   private static final double[] POWERS_OF_TEN =
       DoubleStream.iterate(1, power -> 10 * power).limit(23).toArray();
 
@@ -36,6 +38,18 @@ final class Cell {
   /** Whether the text is a number or a program's word for the lack of one. */
   static boolean isValue(String text) {
     return isNumber(text) || MISSING.matcher(text).matches();
+  }
+
+  /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+  static String escaped(String name) {
+    return LIKE_A_FORMULA.matcher(name).lookingAt() && !isNumber(name) ? "'" + name : name;
+  }
+
+  /** The name that was written as this cell. */
+  static String unescaped(String text) {
+    return text.startsWith("'") && escaped(text.substring(1)).equals(text)
+        ? text.substring(1)
+        : text;
   }
 
   static boolean isSpace(char letter) {

@@ -1,19 +1,21 @@
 package dev.argand.io.table;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
 import dev.argand.core.internal.Suggestions;
+import dev.argand.io.internal.ComplexParts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One column of data: a column of the file, or a pair that makes a complex one.
@@ -26,19 +28,20 @@ record Column(String name, int re, int im) {
   /** What a pair is called when its names, such as I and Q, share nothing. */
   static final String BARE_PAIR = "iq";
 
-  private static final ImmutableMap<String, String> IMAGINARY_TO_REAL =
-      ImmutableMap.of("q", "i", "im", "re", "imag", "real", "imaginary", "real");
+  /** Words that start as those of an imaginary part do, and whose twins are words too. */
+  private static final Pattern NO_PART = Pattern.compile("im(g|p|port.*)");
+
   private static final Pattern WORD_BREAK =
       Pattern.compile(
           "[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{L})(?=\\p{N})|(?<=\\p{N})(?=\\p{L})");
   private static final Pattern RANGE = Pattern.compile("(\\d{1,7})(?:-(\\d{1,7}))?");
 
   /** The columns that a selection such as {@code x,y}, {@code I,Q} or {@code 2-5} names, or all. */
-  static List<Column> select(Outline outline, String selection) {
-    List<String> header = outline.header();
+  static List<Column> select(TableLayout layout, String selection) {
+    List<String> header = layout.header();
     // pandas and R write the row's number first, under no name; pandas reads that back with one.
     int first = header.size() > 1 && header.getFirst().matches("|Unnamed: 0") ? 1 : 0;
-    List<Column> all = paired(header, IntStream.range(first, outline.width()).boxed().toList());
+    List<Column> all = paired(header, IntStream.range(first, layout.width()).boxed().toList());
     if (selection.isEmpty()) {
       return all;
     }
@@ -57,9 +60,22 @@ record Column(String name, int re, int im) {
       if (named != null && named.isEmpty()) {
         throw new ArgandException("two columns are called '" + name + "'; pick one by its number");
       }
-      places.addAll(named != null ? named : numbered(name, outline));
+      places.addAll(named != null ? named : numbered(name, layout));
     }
     return paired(header, places);
+  }
+
+  /** The columns, with each pair apart again whose halves a model knows as two real columns. */
+  static List<Column> unpaired(List<Column> found, List<String> known, List<String> header) {
+    Set<String> keys = known.stream().map(Column::key).collect(Collectors.toSet());
+    return found.stream()
+        .flatMap(column ->
+            column.im >= 0
+                    && keys.contains(key(header.get(column.re)))
+                    && keys.contains(key(header.get(column.im)))
+                ? Stream.of(column.re, column.im).map(at -> new Column(header.get(at), at, -1))
+                : Stream.of(column))
+        .toList();
   }
 
   /**
@@ -68,6 +84,11 @@ record Column(String name, int re, int im) {
    */
   static List<Column> matched(List<Column> found, List<String> names, boolean picked) {
     if (found.stream().map(Column::name).toList().equals(names)) {
+      List<String> garbled = names.stream().filter(name -> name.contains("\ufffd")).toList();
+      if (!picked && Set.copyOf(garbled).size() < garbled.size()) {
+        throw new ArgandException(
+            "the header is not UTF-8 text, so its columns cannot be told apart; save the file as UTF-8, or pick them by number");
+      }
       return found;
     }
     Map<String, List<Column>> byKey =
@@ -89,16 +110,16 @@ record Column(String name, int re, int im) {
             .formatted(String.join(", ", names), missing.getFirst()));
   }
 
-  private static List<Integer> numbered(String name, Outline outline) {
+  private static List<Integer> numbered(String name, TableLayout layout) {
     Matcher range = RANGE.matcher(name);
-    if (!range.matches() && !outline.header().isEmpty()) {
-      throw Suggestions.unknown("column", name, outline.header());
+    if (!range.matches() && !layout.header().isEmpty()) {
+      throw Suggestions.unknown("column", name, layout.header());
     }
     int from = range.matches() ? Integer.parseInt(range.group(1)) : 0;
     int to = from == 0 || range.group(2) == null ? from : Integer.parseInt(range.group(2));
-    if (from < 1 || to < from || to > outline.width()) {
+    if (from < 1 || to < from || to > layout.width()) {
       throw new ArgandException(
-          "no column '" + name + "'; columns are numbered from 1 to " + outline.width());
+          "no column '" + name + "'; columns are numbered from 1 to " + layout.width());
     }
     return Ints.asList(IntStream.range(from - 1, to).toArray());
   }
@@ -111,15 +132,10 @@ record Column(String name, int re, int im) {
     }
     Map<Integer, Column> pairs = new HashMap<>();
     for (int place : header.isEmpty() ? List.<Integer>of() : places) {
-      List<String> words = words(header.get(place));
-      for (int index = 0; index < words.size(); index++) {
-        List<String> partner = new ArrayList<>(words);
-        partner.set(index, IMAGINARY_TO_REAL.getOrDefault(words.get(index), ""));
-        Integer re = byWords.get(partner);
+      for (Partner partner : partners(words(header.get(place)))) {
+        Integer re = byWords.get(partner.words);
         if (re != null && !pairs.containsKey(re) && !pairs.containsKey(place)) {
-          partner.remove(index);
-          Column pair =
-              new Column(partner.isEmpty() ? BARE_PAIR : String.join("_", partner), re, place);
+          Column pair = new Column(partner.pairName, re, place);
           pairs.put(re, pair);
           pairs.put(place, pair);
         }
@@ -130,6 +146,41 @@ record Column(String name, int re, int im) {
             pairs.getOrDefault(at, new Column(header.isEmpty() ? "" : header.get(at), at, -1)))
         .distinct()
         .toList();
+  }
+
+  /** What the real part would be called if a column were an imaginary one, and what the pair. */
+  private record Partner(List<String> words, String pairName) {
+    /** The word at {@code index} becomes {@code real}, and in the pair's name {@code rest}. */
+    static Partner of(List<String> words, int index, String real, String rest) {
+      List<String> partner = new ArrayList<>(words);
+      partner.set(index, real);
+      List<String> shared = new ArrayList<>(words);
+      shared.set(index, rest);
+      shared.remove("");
+      return new Partner(partner, shared.isEmpty() ? BARE_PAIR : String.join("_", shared));
+    }
+  }
+
+  /** The mark of a part is a word, as in x_im, or else starts or ends one, as in Qin or ximag. */
+  private static List<Partner> partners(List<String> words) {
+    List<Partner> partners = new ArrayList<>();
+    for (int index = 0; index < words.size(); index++) {
+      String word = words.get(index);
+      for (Map.Entry<String, String> mark : ComplexParts.REAL_BY_IMAGINARY.entrySet()) {
+        String im = mark.getKey();
+        String re = mark.getValue();
+        if (word.equals(im)) {
+          partners.addFirst(Partner.of(words, index, re, ""));
+        } else if (word.startsWith(im) && !NO_PART.matcher(word).matches()) {
+          String rest = word.substring(im.length());
+          partners.add(Partner.of(words, index, re + rest, rest));
+        } else if (word.endsWith(im)) {
+          String rest = word.substring(0, word.length() - im.length());
+          partners.add(Partner.of(words, index, rest + re, rest));
+        }
+      }
+    }
+    return partners;
   }
 
   private static List<String> words(String name) {

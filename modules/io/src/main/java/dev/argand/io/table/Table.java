@@ -11,7 +11,7 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
-import dev.argand.io.Packing;
+import dev.argand.io.internal.Packing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -31,18 +31,20 @@ public final class Table implements Format {
 
   @Override
   public List<Item> items(Path file) throws IOException {
-    Outline outline = Outline.of(file);
-    List<Column> all = Column.select(outline, "");
-    List<Column> numeric = all.stream().filter(each -> outline.numeric().get(each.re())).toList();
+    TableLayout layout = TableLayout.of(file);
+    List<Column> all = Column.select(layout, "");
+    List<Column> numeric = all.stream().filter(each -> layout.numeric().get(each.re())).toList();
     List<Item> items = new ArrayList<>();
     if (!numeric.isEmpty()) {
       List<String> names = numeric.stream().map(Table::selector).toList();
       String name = numeric.equals(all) ? "" : String.join(",", names);
-      items.add(Item.of(name, Body.read(file, outline, numeric)));
+      items.add(Item.of(name, TableReader.read(file, layout, numeric)));
     }
     for (Column column : all) {
-      if (!outline.numeric().get(column.re())) {
-        items.add(Item.of(selector(column), Body.read(file, outline, List.of(column))));
+      if (!layout.numeric().get(column.re())) {
+        items.add(
+            Item.array(
+                selector(column), "names", () -> TableReader.read(file, layout, List.of(column))));
       }
     }
     return items;
@@ -59,11 +61,13 @@ public final class Table implements Format {
 
   @Override
   public Contents read(Path file, String selection, List<String> columns) throws IOException {
-    Outline outline = Outline.of(file);
-    List<Column> found = Column.select(outline, selection);
-    boolean byName = !outline.header().isEmpty() && !columns.isEmpty();
-    return Body.read(
-        file, outline, byName ? Column.matched(found, columns, !selection.isEmpty()) : found);
+    TableLayout layout = TableLayout.of(file);
+    List<Column> found = Column.select(layout, selection);
+    if (!layout.header().isEmpty() && !columns.isEmpty()) {
+      List<Column> asKnown = Column.unpaired(found, columns, layout.header());
+      found = Column.matched(asKnown, columns, !selection.isEmpty());
+    }
+    return TableReader.read(file, layout, found);
   }
 
   @Override
@@ -87,7 +91,7 @@ public final class Table implements Format {
       double[] numbers = values.toDoubles();
       for (double number : numbers) {
         if (!data.classes().isEmpty()) {
-          row.add(asText(data.classes().get((int) number)));
+          row.add(Cell.escaped(data.classes().get((int) number)));
         } else if (values.precision() == Precision.SINGLE) {
           row.add(Float.toString((float) number));
         } else {
@@ -107,7 +111,8 @@ public final class Table implements Format {
     for (int column = 0; column < width; column++) {
       String usual = data.values().domain() == Domain.REAL ? "y" : Column.BARE_PAIR;
       String unnamed = width == 1 ? usual : "y" + (column + 1);
-      String name = data.columns().size() == width ? asText(data.columns().get(column)) : unnamed;
+      String name =
+          data.columns().size() == width ? Cell.escaped(data.columns().get(column)) : unnamed;
       if (data.values().domain() == Domain.REAL) {
         header.add(name);
       } else {
@@ -118,10 +123,5 @@ public final class Table implements Format {
       }
     }
     return header;
-  }
-
-  /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-  private static String asText(String name) {
-    return name.matches("(?s)\\s*[-=+@].*") && !Cell.isNumber(name) ? "'" + name : name;
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.argand.core.ArgandException;
+import dev.argand.io.table.RowReader.RowTooLong;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * How a table is laid out, as its first rows show.
@@ -21,7 +23,7 @@ import java.util.stream.IntStream;
  * @param header the names of the columns; empty if it has none
  * @param numeric the columns that hold numbers
  */
-record Outline(char separator, long firstLine, int width, List<String> header, BitSet numeric) {
+record TableLayout(char separator, long firstLine, int width, List<String> header, BitSet numeric) {
   /** A separator that no text has: each line is one cell. */
   private static final char NONE = '\u001f';
 
@@ -53,7 +55,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
     }
   }
 
-  static Outline of(Path file) throws IOException {
+  static TableLayout of(Path file) throws IOException {
     char best = NONE;
     List<Row> sample = sample(file, NONE);
 
@@ -74,7 +76,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
       }
     }
     if (sample.isEmpty()) {
-      try (Rows rows = new Rows(file, NONE)) {
+      try (RowReader rows = new RowReader(file, NONE)) {
         throw new ArgandException(rows.next() ? "not a table" : "the table is empty");
       }
     }
@@ -92,7 +94,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
 
   private static List<Row> sample(Path file, char separator) throws IOException {
     List<Row> sample = new ArrayList<>();
-    try (Rows rows = new Rows(file, separator)) {
+    try (RowReader rows = new RowReader(file, separator)) {
       int length = 0;
       while (sample.size() < SAMPLE_ROWS
           && (length < SAMPLE_LENGTH || sample.size() < 8)
@@ -100,6 +102,8 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
         sample.add(new Row(rows.line(), rows.isSplit(), rows.isComment(), rows.cells()));
         length += sample.getLast().cells.stream().mapToInt(String::length).sum();
       }
+    } catch (RowTooLong fault) {
+      throw fault;
     } catch (ArgandException _) {
       // Quotes do not fit a wrong separator. A true fault comes up again when the rows are read.
       return sample;
@@ -113,7 +117,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
         : row.isSplit && row.hasValue();
   }
 
-  private static Outline ofNumbers(char separator, List<Row> sample) {
+  private static TableLayout ofNumbers(char separator, List<Row> sample) {
     // Notes above the table may hold numbers too, so its later rows set the pattern.
     List<Row> body = sample.stream().filter(Row::hasValue).toList();
     List<Row> later = body.subList(body.size() / 2, body.size());
@@ -140,10 +144,14 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
       start--;
     }
     List<String> header = header(sample.subList(0, start), width, numeric);
-    Outline outline =
-        new Outline(
+    List<Row> rows = sample.subList(start, sample.size());
+    if (header.isEmpty() && start > 0 && !mayHaveDecimalCommas(separator, width, rows)) {
+      header = headerOverRowNames(sample.get(start - 1), rows, width);
+    }
+    TableLayout layout =
+        new TableLayout(
             separator, sample.get(start).line, Math.max(width, header.size()), header, numeric);
-    return header.isEmpty() ? outline.withoutHeader(sample, start) : outline;
+    return header.isEmpty() ? layout.withoutHeader(sample, start) : layout;
   }
 
   private static boolean isData(Row row, BitSet numeric) {
@@ -165,19 +173,52 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
       boolean repeats = names.size() > 1 && names.stream().distinct().count() == 1;
       boolean isProse = row.isComment && names.size() != width;
       if (names.size() >= width && !isUnits && !repeats && !isProse && !isData(row, numeric)) {
-        return names;
+        return names.stream().map(Cell::unescaped).toList();
       }
     }
     return List.of();
   }
 
-  /** Settles, or refuses, the layouts that only a header would tell apart. */
-  private Outline withoutHeader(List<Row> sample, int start) {
-    List<Row> rows = sample.subList(start, sample.size());
-    if (separator == ','
+  /**
+   * R, and pandas on request, write a header that is one cell short: it has none for the rows'
+   * names. Only those names tell it from a title.
+   */
+  private static List<String> headerOverRowNames(Row above, List<Row> rows, int width) {
+    List<String> names =
+        rows.stream().filter(row -> !row.isComment).map(row -> row.cell(0)).toList();
+    if (above.isComment
+        || above.cells.size() != width - 1
+        || above.hasValue()
+        || names.stream().distinct().count() < names.size()) {
+      return List.of();
+    }
+    int first = names.getFirst().equals("0") ? 0 : 1;
+    boolean counts =
+        IntStream.range(0, names.size())
+            .allMatch(row -> names.get(row).equals(String.valueOf(first + row)));
+    if (counts || names.stream().noneMatch(Cell::isValue)) {
+      return Stream.concat(Stream.of(""), above.cells.stream()).map(Cell::unescaped).toList();
+    }
+    if (width > 2 && names.stream().allMatch(name -> name.matches("\\d+"))) {
+      throw new ArgandException(
+          "line %d has one cell fewer than the rows, so their first may be data or the row's number; name every column, or put a separator first to leave it out"
+              .formatted(above.line));
+    }
+    return List.of();
+  }
+
+  /** Whether what looks like two columns of whole numbers may be one of decimals. */
+  private static boolean mayHaveDecimalCommas(char separator, int width, List<Row> rows) {
+    return separator == ','
+        && width == 2
         && rows.stream()
-            .allMatch(row -> String.join(",", row.cells).matches("-?\\d+(,\\d+([eE][-+]?\\d+)?)?"))
-        && width == 2) {
+            .allMatch(row -> String.join(",", row.cells).matches("-?\\d+(,\\d+([eE][-+]?\\d+)?)?"));
+  }
+
+  /** Settles, or refuses, the layouts that only a header would tell apart. */
+  private TableLayout withoutHeader(List<Row> sample, int start) {
+    List<Row> rows = sample.subList(start, sample.size());
+    if (mayHaveDecimalCommas(separator, width, rows)) {
       if (rows.stream().anyMatch(row -> row.cell(0).equals("-0") || row.cell(1).matches("0\\d+"))) {
         return ofNumbers(NONE, sample.stream().map(Row::unsplit).toList());
       }
@@ -190,7 +231,7 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
     List<String> counting = IntStream.range(0, width - indexed).mapToObj(String::valueOf).toList();
     if (width > 1 && rows.size() > 1 && first.subList(indexed, first.size()).equals(counting)) {
       if (indexed == 1) {
-        return new Outline(separator, rows.get(1).line, width, first, numeric);
+        return new TableLayout(separator, rows.get(1).line, width, first, numeric);
       }
       if (rows.stream().skip(1).noneMatch(row -> row.cell(width - 1).matches("-?\\d+"))) {
         throw new ArgandException(
@@ -202,14 +243,14 @@ record Outline(char separator, long firstLine, int width, List<String> header, B
   }
 
   /** A table of names alone has a header if its first row never comes again. */
-  private static Outline ofText(char separator, List<Row> sample) {
+  private static TableLayout ofText(char separator, List<Row> sample) {
     Row first = sample.getFirst();
     boolean hasHeader =
         sample.size() > 1
             && sample.stream()
                 .skip(1)
                 .noneMatch(row -> row.cells.getLast().equals(first.cells.getLast()));
-    return new Outline(
+    return new TableLayout(
         separator,
         sample.get(hasHeader ? 1 : 0).line,
         first.cells.size(),

@@ -1,13 +1,14 @@
-package dev.argand.io;
+package dev.argand.io.internal;
 
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
+import dev.argand.io.DataArray;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Writes numbers as {@link Encoding#of} reads them: row-major, little-endian, I before Q. */
+/** Writes numbers as most formats have them: row-major, little-endian, I before Q. */
 public final class Packing {
   /** How much of an array is held at once while it is written. */
   public static final int BLOCK_BYTES = 1 << 20;

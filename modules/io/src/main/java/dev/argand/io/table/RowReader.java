@@ -15,15 +15,26 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A cursor over the rows of a text file that are not blank. It makes no string for a cell. */
-final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
+final class RowReader extends CsvCallbackHandler<RowReader> implements Closeable {
   /** The most cells in a row. */
   static final int MAX_COLUMNS = 1 << 20;
 
   private static final int MAX_ROW_LENGTH = 1 << 25;
 
+  /** A row past the limits. Unlike a misplaced quote, it is no sign of a wrong separator. */
+  static final class RowTooLong extends ArgandException {
+    private static final long serialVersionUID = 1L;
+
+    RowTooLong(long line) {
+      super(
+          "line %d is over the limit of %d columns or %d characters; save the data as .npy"
+              .formatted(line, MAX_COLUMNS, MAX_ROW_LENGTH));
+    }
+  }
+
   private final char separator;
-  private final CsvReader<Rows> reader;
-  private final Iterator<Rows> records;
+  private final CsvReader<RowReader> reader;
+  private final Iterator<RowReader> records;
   private char[] text = new char[256];
   private int[] ends = new int[16];
   private int count;
@@ -31,7 +42,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
   private long line;
   private boolean isQuotedBlank;
 
-  Rows(Path file, char separator) throws IOException {
+  RowReader(Path file, char separator) throws IOException {
     this.separator = separator;
     reader =
         CsvReader.builder()
@@ -110,9 +121,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
     }
     int start = ends[count];
     if (count == MAX_COLUMNS || start + length > MAX_ROW_LENGTH) {
-      throw new ArgandException(
-          "line %d is over the limit of %d columns or %d characters"
-              .formatted(line, MAX_COLUMNS, MAX_ROW_LENGTH));
+      throw new RowTooLong(line);
     }
     ends = count + 1 < ends.length ? ends : Arrays.copyOf(ends, 2 * ends.length);
     text = start + length <= text.length ? text : Arrays.copyOf(text, 2 * (start + length));
@@ -140,7 +149,7 @@ final class Rows extends CsvCallbackHandler<Rows> implements Closeable {
   protected void setEmpty() {}
 
   @Override
-  protected Rows buildRecord() {
+  protected RowReader buildRecord() {
     width = isQuotedBlank ? 1 : width;
     return this;
   }

@@ -7,7 +7,7 @@ import dev.argand.core.Precision;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
-import dev.argand.io.Storage;
+import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,11 +20,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** One pass over a table's rows that turns the chosen columns into numbers. */
-final class Body {
+final class TableReader {
   private static final int MAX_CLASSES = 1 << 20;
   private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
 
-  private final Outline outline;
+  private final TableLayout layout;
   private final List<Column> columns;
   private final Domain domain;
   private final boolean holdsNames;
@@ -34,40 +34,40 @@ final class Body {
   private String firstComma = "";
   private boolean commaIsDecimal;
 
-  private Body(Outline outline, List<Column> columns, Domain domain) {
-    this.outline = outline;
+  private TableReader(TableLayout layout, List<Column> columns, Domain domain) {
+    this.layout = layout;
     this.columns = columns;
     this.domain = domain;
     this.holdsNames =
         columns.size() == 1
             && columns.getFirst().im() < 0
-            && !outline.numeric().get(columns.getFirst().re());
-    this.commaIsDecimal = outline.separator() == ';';
+            && !layout.numeric().get(columns.getFirst().re());
+    this.commaIsDecimal = layout.separator() == ';';
   }
 
-  static Contents read(Path file, Outline outline, List<Column> columns) throws IOException {
+  static Contents read(Path file, TableLayout layout, List<Column> columns) throws IOException {
     boolean hasPair = columns.stream().anyMatch(column -> column.im() >= 0);
     Optional<Contents> real =
-        hasPair ? Optional.empty() : new Body(outline, columns, Domain.REAL).read(file);
+        hasPair ? Optional.empty() : new TableReader(layout, columns, Domain.REAL).read(file);
     return real.isPresent()
         ? real.get()
-        : new Body(outline, columns, Domain.COMPLEX).read(file).orElseThrow();
+        : new TableReader(layout, columns, Domain.COMPLEX).read(file).orElseThrow();
   }
 
   /** The data, or nothing as soon as a table read as real turns out to be complex. */
   private Optional<Contents> read(Path file) throws IOException {
     ByteBuffer numbers = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
     long count = 0;
-    try (Rows rows = new Rows(file, outline.separator());
+    try (RowReader rows = new RowReader(file, layout.separator());
         Storage storage = new Storage()) {
       while (rows.next()) {
-        if (rows.line() < outline.firstLine() || rows.isComment()) {
+        if (rows.line() < layout.firstLine() || rows.isComment()) {
           continue;
         }
-        if (rows.width() > outline.width()) {
+        if (rows.width() > layout.width()) {
           throw new ArgandException(
               "line %d has %d columns, but the table has %d"
-                  .formatted(rows.line(), rows.width(), outline.width()));
+                  .formatted(rows.line(), rows.width(), layout.width()));
         }
         for (Column column : columns) {
           if (numbers.remaining() < 2 * Double.BYTES) {
@@ -91,7 +91,7 @@ final class Body {
               Encoding.of(Precision.DOUBLE),
               storage.contents());
       List<String> names =
-          outline.header().isEmpty() ? List.of() : columns.stream().map(Column::name).toList();
+          layout.header().isEmpty() ? List.of() : columns.stream().map(Column::name).toList();
       return Optional.of(Contents.table(values, names, List.copyOf(classes.keySet())));
     }
   }
@@ -101,7 +101,7 @@ final class Body {
     numbers.clear();
   }
 
-  private boolean put(Rows rows, Column column, ByteBuffer numbers) {
+  private boolean put(RowReader rows, Column column, ByteBuffer numbers) {
     if (holdsNames) {
       numbers.putDouble(classOf(rows, column.re()));
       return true;
@@ -117,23 +117,24 @@ final class Body {
     return domain == Domain.COMPLEX || !cell.isComplex;
   }
 
-  private int classOf(Rows rows, int place) {
+  private int classOf(RowReader rows, int place) {
     if (rows.cell(place).isEmpty()) {
       throw new ArgandException(where(rows, place) + " is empty");
     }
-    if (classes.size() == MAX_CLASSES) {
+    String name = Normalizer.normalize(Cell.unescaped(rows.cell(place)), Normalizer.Form.NFC);
+    int index = classes.computeIfAbsent(name, _ -> classes.size());
+    if (index == MAX_CLASSES) {
       throw new ArgandException(where(rows, place) + " is past " + MAX_CLASSES + " class names");
     }
-    return classes.computeIfAbsent(
-        Normalizer.normalize(rows.cell(place), Normalizer.Form.NFC), _ -> classes.size());
+    return index;
   }
 
-  private void parse(Rows rows, int place, boolean isPart) {
+  private void parse(RowReader rows, int place, boolean isPart) {
     if (!rows.parse(place, cell) || !Double.isFinite(cell.re) || !Double.isFinite(cell.im)) {
       String text = rows.cell(place);
       String problem = Cell.isValue(text) ? " is not a finite number" : " is not a number";
       String advice =
-          outline.numeric().get(place) ? "" : "; pick the columns to read with FILE:NAME,NAME";
+          layout.numeric().get(place) ? "" : "; pick the columns to read with FILE:NAME,NAME";
       throw new ArgandException(
           where(rows, place) + (text.isEmpty() ? " is empty" : problem + advice));
     }
@@ -152,8 +153,8 @@ final class Body {
     }
   }
 
-  private String where(Rows rows, int place) {
-    String name = outline.header().isEmpty() ? "" : " (" + outline.header().get(place) + ")";
+  private String where(RowReader rows, int place) {
+    String name = layout.header().isEmpty() ? "" : " (" + layout.header().get(place) + ")";
     String text = Ascii.truncate(rows.cell(place), 40, "…");
     return "line %d, column %d%s: %s"
         .formatted(rows.line(), place + 1, name, text.isEmpty() ? "the cell" : "'" + text + "'");

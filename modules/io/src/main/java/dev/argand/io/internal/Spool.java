@@ -1,10 +1,12 @@
-package dev.argand.io;
+package dev.argand.io.internal;
 
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.io.DataArray;
+import dev.argand.io.Encoding;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Copies a strided view into a tensor, in boxes that fit the cache whatever the order of axes. */
-final class Gather {
+final class StridedCopy {
   private static final int BOX = 1 << 14;
   private static final int PARALLEL_FROM = 1 << 20;
 
@@ -35,7 +35,7 @@ final class Gather {
   private final Precision precision;
   private final Box whole;
 
-  Gather(
+  StridedCopy(
       Shape shape, long[] strides, List<Part> parts, Tensor.Builder target, Precision precision) {
     this.parts = parts;
     this.target = target;
@@ -61,7 +61,9 @@ final class Gather {
       split(whole, PARALLEL_FROM, pieces);
     }
     Stream<Box> stream = pieces.size() > 1 ? pieces.parallelStream() : pieces.stream();
-    stream.forEach(this::copyPiece);
+    // A fault of a mapped file is raised in the thread that met it, so each piece is guarded.
+    FileWatch watch = parts.getFirst().watch().and(parts.getLast().watch());
+    stream.forEach(piece -> watch.guard(() -> copyPiece(piece)));
     return target.build();
   }
 
@@ -80,13 +82,14 @@ final class Gather {
     split(box.part(longest, size / 2, size), limit, boxes);
   }
 
-  private void copyPiece(Box piece) {
+  private Box copyPiece(Box piece) {
     List<Box> boxes = new ArrayList<>();
     split(piece, BOX, boxes);
     Plane run = Plane.zeros(precision, Math.min(BOX, piece.axes.getLast().size));
     for (Box box : boxes) {
       copy(box.axes, 0, box.source, box.target, run);
     }
+    return piece;
   }
 
   private void copy(List<Axis> axes, int depth, long from, int to, Plane run) {

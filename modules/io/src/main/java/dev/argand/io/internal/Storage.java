@@ -1,4 +1,4 @@
-package dev.argand.io;
+package dev.argand.io.internal;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -125,7 +125,7 @@ public final class Storage extends OutputStream {
       return onHeap(Arrays.copyOf(buffer, buffered));
     }
     FileChannel whole = spill();
-    return whole.map(MapMode.READ_ONLY, 0, whole.size(), Arena.ofAuto());
+    return whole.map(MapMode.READ_WRITE, 0, whole.size(), Arena.ofAuto());
   }
 
   @Override
