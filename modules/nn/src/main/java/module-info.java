@@ -2,9 +2,19 @@ import org.jspecify.annotations.NullMarked;
 
 /** Models, networks and prediction. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are built later.
 module dev.argand.nn {
   requires transitive dev.argand.core;
   requires com.google.common;
 
   exports dev.argand.nn;
+  exports dev.argand.nn.internal to
+      dev.argand.cli,
+      dev.argand.data,
+      dev.argand.io,
+      dev.argand.job,
+      dev.argand.report,
+      dev.argand.store,
+      dev.argand.testkit,
+      dev.argand.train;
 }

@@ -20,6 +20,7 @@ import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.internal.Carries;
 import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -19,19 +20,25 @@ import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Limits;
+import dev.argand.nn.internal.StridePadding;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A checked model with its weights, and what it must remember about its data. Immutable. */
 public final class Network {
+  private static final String SEGMENT = "segment";
   private static final int KEYS_SHOWN = 6;
 
   private final Model model;
@@ -325,10 +332,73 @@ public final class Network {
    * @throws ArgandException if the layers or the weights do not fit an input of this shape
    */
   public Trace trace(Node input, Mode mode, String prefix) {
-    return fitted(Trace.of(model, registry, input, mode, prefix));
+    return trace(input, mode, prefix, null);
   }
 
-  Trace fitted(Trace other) {
+  /** As {@link #trace(Node, Mode, String)}, for a chunk of a recording. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Trace trace(Node input, Mode mode, String prefix, @Nullable Carries carries) {
+    try {
+      return fitted(new Tracer(model, registry, mode, prefix, carries).trace(input));
+    } catch (ArgandException misfit) {
+      StridePadding padding =
+          StridePadding.of(input.shape(), trace.input().shape(), reach()).orElseThrow(() -> misfit);
+      Optional.ofNullable(carries).ifPresent(Carries::clear);
+      try {
+        Trace padded = trace(padding.pad(input), mode, prefix, carries);
+        return padded.between(input, padding.crop(padded.output()));
+      } catch (ArgandException _) {
+        throw misfit;
+      }
+    }
+  }
+
+  /** What fits the recurrent layers into a chunk of a recording. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Carries carries(Carries.Overlap overlap, String prefix) {
+    Map<String, Node> outputs = new HashMap<>();
+    trace.steps().stream()
+        .filter(step -> trace.recurrent().contains(step.key()))
+        .forEach(step -> outputs.put(step.key(), step.output()));
+    return new Carries(outputs, overlap, prefix);
+  }
+
+  /** As {@link #trace()}, but the reach leaves out the past that recurrent layers carry. */
+  public Trace carriedTrace() {
+    if (trace.recurrent().isEmpty()) {
+      return trace;
+    }
+    Carries carries = carries(new Carries.Streamed(0, trace.input().shape().get(1), true), "");
+    return trace(trace.input(), Mode.PREDICTION, "", carries);
+  }
+
+  /** How many instants a model that turns a signal into a signal gives for so many. */
+  public long outputLength(long instants) {
+    Reach reach = reach().getFirst();
+    Shape declared = trace.input().shape();
+    // Each further period adds the same outputs, so a short input with the same end tells.
+    long alike =
+        Math.min(
+            instants, declared.get(1) + Math.floorMod(instants - declared.get(1), reach.period()));
+    Node input = Node.input("input", declared.with(1, (int) alike), trace.input().domain());
+    Trace shorter = alike == declared.get(1) ? trace : trace(input, Mode.PREDICTION);
+    return shorter.output().shape().get(1) + (instants - alike) / reach.period() * reach.outputs();
+  }
+
+  /**
+   * If the model reads the whole signal and was trained on segments of a recording, their length.
+   * Prediction then runs each so many instants alone too.
+   */
+  public Optional<Integer> segment() {
+    return Optional.ofNullable(notes().get(SEGMENT)).map(Ints::tryParse).filter(size -> size > 0);
+  }
+
+  /** This network with another {@link #segment}; 0 for none. */
+  public Network withSegment(int instants) {
+    return instants == segment().orElse(0) ? this : withNotes(Map.of(SEGMENT, "" + instants));
+  }
+
+  private Trace fitted(Trace other) {
     for (Weight weight : other.weights().values()) {
       Tensor value = weights.get(weight.key());
       if (value == null || !value.shape().equals(weight.node().shape())) {

@@ -1,5 +1,6 @@
 package dev.argand.nn;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
@@ -9,15 +10,21 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
+import dev.argand.core.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Batch;
+import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Interpretation;
+import dev.argand.nn.internal.Inversion;
+import dev.argand.nn.internal.Limits;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,21 +38,22 @@ public final class Predictor {
   private final Network network;
   private final RunSettings settings;
   private final Backend backend;
-  private final LoadingCache<Plan.Key, Plan> plans;
-  private final Recordings recordings;
+  private final LoadingCache<CompiledNetwork.Key, CompiledNetwork> plans;
+  private final Supplier<Boolean> canStream;
   // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
-  private volatile @Nullable Plan latest;
+  private volatile @Nullable CompiledNetwork latest;
 
   Predictor(Network network, RunSettings settings) {
     this.backend = settings.backend(network.registry());
     this.network = network;
     this.settings = settings;
-    this.recordings = new Recordings(network);
+    this.canStream = Suppliers.memoize(() -> SignalStream.suits(network));
     this.plans =
         CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(PLANS)
-            .build(CacheLoader.from(key -> Plan.compile(network, backend, settings, key)));
+            .build(
+                CacheLoader.from(key -> CompiledNetwork.compile(network, backend, settings, key)));
   }
 
   /** The network that it runs. */
@@ -70,7 +78,39 @@ public final class Predictor {
    * recording is cut up with the same result, so its working memory is bounded.
    */
   public Tensor predict(Tensor input) {
-    return run(input, network.trace().input(), Mode.PREDICTION);
+    Interpretation read = interpret(input, network.trace().input());
+    Tensor batch = read.apply(input);
+    boolean mayBeLong = mapsSignals() && batch.size() > 0 && !isDeclared(batch);
+    return read.likeInput(
+        mayBeLong ? predict(Recording.of(batch)).read() : whole(batch, Mode.PREDICTION));
+  }
+
+  /**
+   * The outputs for a recording of any length, which are those of {@link #predict(Tensor)}. They
+   * are computed as they are read, by one thread at a time.
+   *
+   * @throws ArgandException unless the model turns a signal into a signal
+   */
+  public Recording predict(Recording input) {
+    if (!mapsSignals()) {
+      throw new ArgandException("the model does not turn a signal into a signal");
+    }
+    return PredictedRecording.of(this, input)
+        .orElseGet(() -> Recording.of(whole(input.read(), Mode.PREDICTION)));
+  }
+
+  private boolean mapsSignals() {
+    return network.reach().size() == 1 && network.trace().output().shape().rank() == 2;
+  }
+
+  private boolean isDeclared(Tensor signals) {
+    return signals.shape().get(2) == network.model().input().shape().get(1)
+        && network.segment().isEmpty();
+  }
+
+  /** The compiled prediction for the declared input shape, which can explain itself. */
+  public Executable executable() {
+    return plan(network.model().input().shape()).executable();
   }
 
   /**
@@ -83,7 +123,7 @@ public final class Predictor {
     if (network.trace().output().domain() == Domain.COMPLEX) {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }
-    Tensor logits = predict(asBatch(input, network.trace().input()));
+    Tensor logits = predict(interpret(input, network.trace().input()).apply(input));
     if (IntStream.range(0, logits.size()).mapToDouble(logits::re).anyMatch(Double::isNaN)) {
       throw new ArgandException("an output is NaN, so it has no class; is the input finite?");
     }
@@ -96,12 +136,27 @@ public final class Predictor {
   }
 
   /**
-   * The inputs that give these outputs, to the solver's accuracy, for a network of flows.
+   * The inputs that give these outputs, for a network of flows. Each is checked, and is right to
+   * within 0.1% and as a rule to rounding.
    *
-   * @throws ArgandException naming a layer that has no inverse
+   * @throws ArgandException naming a layer that has no inverse, or if the check fails
    */
   public Tensor invert(Tensor output) {
-    return run(output, network.trace().output(), Mode.INVERSE);
+    if (network.outputLimit().isPresent()) {
+      throw new ArgandException("the network ends in a limiter, which has no inverse");
+    }
+    Interpretation read = interpret(output, network.trace().output());
+    Inversion inversion =
+        new Inversion(
+            batch -> whole(batch, Mode.PREDICTION),
+            batch -> whole(batch, Mode.INVERSE),
+            settings.precision(),
+            largest(network.outputScales()) / largest(network.inputScales()));
+    return read.likeInput(inversion.of(read.apply(output)));
+  }
+
+  private static double largest(Scales scales) {
+    return scales.byChannel().stream().max(Double::compare).orElse(1.0);
   }
 
   /**
@@ -120,33 +175,26 @@ public final class Predictor {
    */
   public Tensor requireFinite(Tensor outputs) {
     if (outputs.firstNotFinite() >= 0) {
-      String remedy =
-          settings.precision() == Precision.SINGLE
-              ? "; scale the data down or use double precision (--precision double)"
-              : "";
-      throw new ArgandException(
-          "the model's output is not finite: the numbers overflow, or meet a pole of an activation"
-              + remedy);
+      String problem =
+          "the model's output is not finite: the numbers overflow, or leave the domain of an"
+              + " activation";
+      throw settings.precision() == Precision.SINGLE
+          ? new ArgandException(problem, Remedy.DOUBLE_PRECISION)
+          : new ArgandException(problem);
     }
     return outputs;
   }
 
-  private Tensor run(Tensor given, Node declared, Mode mode) {
-    Tensor batch = asBatch(given, declared);
-    Tensor result =
-        mode == Mode.PREDICTION && recordings.isLong(batch.shape())
-            ? recordings.predict(this, batch)
-            : whole(batch, mode);
-    return isBatch(given, batch) ? result : result.reshape(result.shape().from(1));
+  static Interpretation interpret(Tensor given, Node declared) {
+    return Interpretation.ofInput(given.shape(), given.domain(), declared);
   }
 
-  /** Whether what was given had an axis for samples, which the outputs then have too. */
-  static boolean isBatch(Tensor given, Tensor batch) {
-    return given.shape().rank() == batch.shape().rank() || batch.shape().get(0) != 1;
+  boolean canStream() {
+    return canStream.get();
   }
 
   Tensor whole(Tensor batch, Mode mode) {
-    Plan plan = plan(Plan.Key.whole(batch.shape().from(1), mode));
+    CompiledNetwork plan = plan(CompiledNetwork.Key.whole(batch.shape().from(1), mode));
     int samples = batch.shape().get(0);
     checkRoom(plan.output().shape().prepend(samples), plan.output().domain());
     List<Tensor.Builder> outputs = plan.executable().newOutputs(Math.max(1, samples));
@@ -161,38 +209,26 @@ public final class Predictor {
     return samples == 0 ? result.slice(0, 0, 0) : result;
   }
 
-  void checkRoom(Shape output, Domain domain) {
+  /** Room for outputs. */
+  Tensor.Builder room(Shape shape) {
+    Domain domain = network.trace().output().domain();
+    checkRoom(shape, domain);
+    return Tensor.builder(shape, domain, settings.precision());
+  }
+
+  private void checkRoom(Shape output, Domain domain) {
     double bytes = (double) output.size() * domain.parts() * settings.precision().bytes();
     if (bytes > 1e6) {
       Limits.checkMemory(bytes, "the predictions " + output);
     }
   }
 
-  /** The data as [n, channels, *space], checked against what the model takes. */
-  static Tensor asBatch(Tensor given, Node declared) {
-    if (given.domain() == Domain.COMPLEX && declared.domain() == Domain.REAL) {
-      throw new ArgandException(
-          "the data are complex, but the model takes real values; give its input 'type: complex'"
-              + " and start it with the layer to-real, modulus or real");
-    }
-    Shape shape = given.shape();
-    Shape wanted = declared.shape();
-    boolean isColumn = shape.rank() == 2 && shape.get(1) == 1 && wanted.get(0) == 1;
-    if (wanted.rank() == 2 && (shape.rank() == 1 || isColumn)) {
-      shape = Shape.of(1, 1, given.size());
-    } else if (shape.rank() == wanted.rank()) {
-      shape = shape.with(0, 1).equals(wanted) ? wanted.prepend(shape.get(0)) : shape.prepend(1);
-    }
-    if (shape.rank() != wanted.rank() + 1 || shape.get(1) != wanted.get(0)) {
-      throw new ArgandException(
-          "the model takes samples such as %s, but the data have shape %s"
-              .formatted(wanted, given.shape()));
-    }
-    return shape.rank() == given.shape().rank() ? given : given.reshape(shape);
+  CompiledNetwork plan(Shape sample) {
+    return plan(CompiledNetwork.Key.whole(sample, Mode.PREDICTION));
   }
 
-  Plan plan(Plan.Key key) {
-    Plan plan = latest;
+  CompiledNetwork plan(CompiledNetwork.Key key) {
+    CompiledNetwork plan = latest;
     if (plan == null || !plan.key().equals(key)) {
       if (key.shape().size() == 0) {
         throw new ArgandException("a sample of shape " + key.shape() + " is empty");

@@ -10,6 +10,9 @@ import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Interpretation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +33,7 @@ public final class SignalStream {
   private final Predictor predictor;
   private final Trace whole;
   private final Reach reach;
+  private final Chunks chunks;
   private final int longestStep;
   private final Map<String, Tensor> carried = new HashMap<>();
 
@@ -51,7 +55,7 @@ public final class SignalStream {
       throw new ArgandException(
           "only a model with one spatial axis streams; this one has " + whole.reach().size());
     }
-    Trace windowed = windowed(predictor.network());
+    Trace windowed = predictor.network().carriedTrace();
     reach = windowed.reach().getFirst();
     if (!streams(reach)) {
       TracedLayer culprit =
@@ -66,6 +70,7 @@ public final class SignalStream {
                   ? " wraps around, so the first outputs need the last inputs"
                   : " reads the whole signal"));
     }
+    chunks = Chunks.of(reach, 1);
     // A recurrence's graph grows with its length, so it takes long blocks in steps.
     longestStep =
         whole.recurrent().isEmpty()
@@ -74,21 +79,16 @@ public final class SignalStream {
   }
 
   static boolean suits(Network network) {
-    return streams(windowed(network).reach().getFirst());
+    return streams(network.carriedTrace().reach().getFirst());
   }
 
   private static boolean streams(Reach reach) {
     return reach.isBounded() && !reach.wraps();
   }
 
-  /** The trace in which carried state stands for the past. */
-  private static Trace windowed(Network network) {
-    Trace trace = network.trace();
-    Carries carries = new Carries(trace, new Carries.Window(0, trace.input().shape().get(1), true));
-    return trace.recurrent().isEmpty()
-        ? trace
-        : new Tracer(network.model(), network.registry(), Mode.PREDICTION, "", carries)
-            .trace(trace.input());
+  /** The most inputs that are run at once. */
+  int step() {
+    return longestStep;
   }
 
   /** The most inputs that must follow a position before its output is given; 0 if causal. */
@@ -103,12 +103,13 @@ public final class SignalStream {
    */
   public Tensor push(Tensor block) {
     checkState(!finished, "the stream is finished");
-    Tensor batch = Predictor.asBatch(block, whole.input());
+    Interpretation read = Predictor.interpret(block, whole.input());
+    Tensor batch = read.apply(block);
     if (held != null && held.shape().get(0) != batch.shape().get(0)) {
       throw new ArgandException(
           "the stream has " + held.shape().get(0) + " signals, but the block is " + block.shape());
     }
-    hasBatchAxis = Predictor.isBatch(block, batch);
+    hasBatchAxis = read.kind() == Interpretation.Kind.SAMPLES;
     List<Tensor> outputs = new ArrayList<>();
     int length = batch.shape().get(2);
     int at = 0;
@@ -136,7 +137,7 @@ public final class SignalStream {
       return none();
     }
     Tensor outputs = run(last ? inputs : filled(inputs), length, last);
-    long first = outputsIn(start, reach);
+    long first = chunks.outputsBefore(start);
     int from = (int) (emitted - first);
     int to = (int) Math.min(outputs.shape().get(2), last ? Long.MAX_VALUE : settled - first);
     emitted = first + to;
@@ -144,7 +145,7 @@ public final class SignalStream {
     previousEnd = start + length;
     previousLength = length;
     // The next window keeps all that the last output read, so it is never too short to run.
-    long needed = previousEnd - reach.after() - reach.before() - reach.period();
+    long needed = previousEnd - chunks.after() - chunks.before() - 1;
     start = Math.max(start, Math.floorDiv(needed, reach.period()) * reach.period());
     held = inputs.slice(2, (int) (start - previousStart), length);
     return outputs.slice(2, from, to);
@@ -170,14 +171,15 @@ public final class SignalStream {
     if (whole.recurrent().isEmpty()) {
       return predictor.predict(window);
     }
-    Carries.Window place = new Carries.Window((int) (previousEnd - start), known, last);
-    Plan plan = predictor.plan(new Plan.Key(window.shape().from(1), Mode.PREDICTION, place));
+    Carries.Streamed place = new Carries.Streamed((int) (previousEnd - start), known, last);
+    CompiledNetwork plan =
+        predictor.plan(new CompiledNetwork.Key(window.shape().from(1), Mode.PREDICTION, place));
     List<Tensor> inputs = new ArrayList<>(List.of(window));
-    for (Carries.Feed feed : plan.feeds()) {
+    for (Carries.Input feed : plan.feeds()) {
       Node node = feed.node();
       Tensor value = carried.get(feed.name());
       if (feed.isHistory()) {
-        int from = (int) outputsIn(start - previousStart, feed.rate());
+        int from = (int) Chunks.of(feed.rate(), 1).outputsBefore(start - previousStart);
         value = Objects.requireNonNull(value).slice(2, from, from + node.shape().get(1));
       } else if (value == null) {
         value = zeros(node.shape().prepend(window.shape().get(0)), node);
@@ -189,10 +191,6 @@ public final class SignalStream {
       carried.put(plan.results().get(index), outputs.get(index + 1));
     }
     return outputs.getFirst();
-  }
-
-  private static long outputsIn(long inputs, Reach rate) {
-    return inputs / rate.period() * rate.outputs();
   }
 
   private Tensor none() {

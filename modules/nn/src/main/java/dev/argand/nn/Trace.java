@@ -48,6 +48,11 @@ public record Trace(
     return new Tracer(model, registry, mode, prefix, null).trace(input);
   }
 
+  /** This trace with its input further up the graph, and its output further down. */
+  Trace between(Node first, Node last) {
+    return new Trace(first, last, weights, updates, layers, steps, symmetry, reach, recurrent);
+  }
+
   /** The weights that follow the gradient. */
   public List<Weight> parameters() {
     return weights.values().stream().filter(Weight::learned).toList();

@@ -13,6 +13,8 @@ import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Limits;
 import dev.argand.nn.tracing.Locality;
 import dev.argand.nn.tracing.StateUpdates;
 import java.util.ArrayList;

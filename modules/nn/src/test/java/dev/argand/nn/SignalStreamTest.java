@@ -83,7 +83,7 @@ class SignalStreamTest {
     for (int round = 0; round < ROUNDS / 2; round++) {
       Predictor predictor = randomPredictor(random, conv(2, 4).with("padding", "circular"));
       Tensor signal = noise(Domain.REAL, 2, 2, 5000 + random.nextInt(3000));
-      assertThat(new Recordings(predictor.network()).isLong(signal.shape())).isTrue();
+      assertThat(PredictedRecording.of(predictor, Recording.of(signal))).isPresent();
       assertClose(predictor.predict(signal), predictor.whole(signal, Mode.PREDICTION), 1e-12);
     }
   }

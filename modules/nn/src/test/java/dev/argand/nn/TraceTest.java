@@ -30,6 +30,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Limits;
 import dev.argand.nn.tracing.Locality;
 import java.util.List;
 import java.util.Map;

@@ -7,8 +7,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.train.data.Cut;
-import dev.argand.train.data.Cut.Range;
+import dev.argand.nn.internal.Chunks;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -62,12 +61,14 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
             Math.max(
                 Stages.slots(rows.sparkSession()),
                 timeline.instants() * channels / INSTANTS_PER_TASK));
-    Cut cut = Cut.WHOLE;
+    Reach reach = network.reach().getFirst();
+    Chunks chunks = Chunks.of(reach.then(Reach.ALL), 1);
     if (isLocal(network)) {
-      Reach reach = network.reach().getFirst();
       long longest =
           timeline.recordings().stream().mapToInt(each -> each.longestRow).max().orElse(0);
-      cut = Cut.of(reach, 1, Math.max(longest, timeline.stretchSize(partitions, channels)));
+      // A row may run on beyond the chunk that it starts in.
+      chunks =
+          Chunks.of(reach, timeline.stretchSize(partitions, channels)).overhanging(longest - 1);
     } else {
       for (Recording each : timeline.recordings()) {
         if (each.length * channels > MOST_UNCUT) {
@@ -80,7 +81,7 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     }
     JavaRDD<Row> scored =
         timeline
-            .stretches(cut, partitions, row -> new Packed[] {input.input(row)}, true)
+            .stretches(chunks, partitions, row -> new Packed[] {input.input(row)}, true)
             .flatMap(this::stretch);
     return rows.sparkSession().createDataFrame(scored, output.schema());
   }
@@ -102,20 +103,14 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
       return List.<Row>of().iterator();
     }
     long length = stretch.recording().length;
-    long end = own.stream().mapToLong(Piece::end).max().orElseThrow();
-    List<Range> window = stretch.cut().window(new Range(own.getFirst().start, end), length);
-    Packed signal = stretch.join(0, window);
+    Packed signal = stretch.join(0);
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
     Network network = shipment.value().predictor().network();
-    Reach reach = network.reach().getFirst();
     int all = outputs.shape().get(2);
     List<Row> rows = new ArrayList<>();
     for (Piece piece : own) {
-      int from = Math.min(all, outputsBefore(Cut.offset(window, piece.start), reach));
-      int to =
-          piece.end() == length
-              ? all
-              : Math.min(all, outputsBefore(Cut.offset(window, piece.end()), reach));
+      int from = Math.min(all, outputsBefore(piece.start, stretch));
+      int to = piece.end() == length ? all : Math.min(all, outputsBefore(piece.end(), stretch));
       rows.addAll(
           output.append(
               List.of(Objects.requireNonNull(piece.row)),
@@ -125,7 +120,7 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     return rows.iterator();
   }
 
-  private static int outputsBefore(int instant, Reach reach) {
-    return Math.toIntExact(Math.ceilDiv((long) instant * reach.outputs(), reach.period()));
+  private static int outputsBefore(long instant, Stretch stretch) {
+    return Math.toIntExact(stretch.chunks().outputsBefore(stretch.chunk().offset(instant)));
   }
 }

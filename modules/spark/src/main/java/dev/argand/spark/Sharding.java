@@ -4,10 +4,10 @@ import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
+import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
-import dev.argand.train.Settings;
-import dev.argand.train.data.Cut;
-import dev.argand.train.data.Cut.Range;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Chunk;
 import dev.argand.train.data.Data;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -70,31 +70,19 @@ record Sharding(Broadcast<Shipment> shipment, ColumnReader input, ColumnReader t
     Places places = Places.of(schema, columns);
     Timeline timeline = new Timeline(rows.javaRDD(), places, sharding.input);
     Shape declared = network.model().input().shape();
-    int period = network.reach().getFirst().period();
-    for (Recording each : timeline.recordings()) {
-      if (each.length % period != 0) {
-        throw places.fault(
-            each.name,
-            "has %d instants, which is not a multiple of the model's stride, %d"
-                .formatted(each.length, period));
-      }
-    }
     int shards =
         wanted > 0
             ? wanted
             : count(slots, numbers / declared.get(1) * (double) timeline.instants());
-    int frame = declared.get(1);
-    int unit = Settings.of(network.model()).segment().orElse(frame);
-    Cut cut =
-        Cut.of(
-            network.reach().getFirst().boundedBy(frame),
-            unit,
-            timeline.stretchSize(shards, declared.get(0)));
+    // Segments are counted from a recording's start, so a recording that has them stays whole.
+    Reach reach =
+        network.model().train().containsKey("segment") ? Reach.ALL : network.reach().getFirst();
+    Chunks chunks = Chunks.of(reach, timeline.stretchSize(shards, declared.get(0)));
     Shape output = network.trace().output().shape();
     int channels = output.get(0);
     return timeline
-        .stretches(cut, shards, row -> sharding.signals(row, channels), false)
-        .map(Sharding::part);
+        .stretches(chunks, shards, row -> sharding.signals(row, channels), false)
+        .flatMap(Sharding::parts);
   }
 
   /** Whole waves of tasks, and enough of them for a shard to fit in one. */
@@ -128,17 +116,20 @@ record Sharding(Broadcast<Shipment> shipment, ColumnReader input, ColumnReader t
     return new Packed[] {signal, target.target(row, Shape.of(channels, signal.length()))};
   }
 
-  private static Part part(Stretch stretch) {
-    long length = stretch.recording().length;
-    List<Range> window = stretch.cut().window(stretch.own(), length);
-    int before = Cut.offset(window, stretch.own().from());
-    int after = Cut.offset(window, length) - Cut.offset(window, stretch.own().to());
-    return new Part(
-        stretch.number(),
-        stretch.join(0, window),
-        stretch.join(1, window),
-        Data.Form.RECORDING,
-        before,
-        after);
+  private static Iterator<Part> parts(Stretch stretch) {
+    Chunk chunk = stretch.chunk();
+    Packed input = stretch.join(0);
+    Packed target = stretch.join(1);
+    return chunk.valid().stream()
+        .filter(valid -> valid.length() > 0)
+        .map(valid ->
+            new Part(
+                stretch.number(),
+                input,
+                target,
+                Data.Form.RECORDING,
+                chunk.offset(valid.from()),
+                chunk.width() - chunk.offset(valid.to())))
+        .iterator();
   }
 }

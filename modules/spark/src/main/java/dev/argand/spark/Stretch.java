@@ -1,7 +1,8 @@
 package dev.argand.spark;
 
-import dev.argand.train.data.Cut;
-import dev.argand.train.data.Cut.Range;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Chunk;
+import dev.argand.nn.internal.Chunks.Range;
 import java.util.Comparator;
 import java.util.List;
 
@@ -9,20 +10,25 @@ import java.util.List;
  * One stretch of a recording with the pieces that it was sent.
  *
  * @param number counted through all recordings
- * @param own its instants, without neighbours
+ * @param chunk what it reads and answers for
  */
 record Stretch(
-    Recording recording, Cut cut, long number, Range own, List<Piece> pieces, Places places) {
+    Recording recording,
+    Chunks chunks,
+    long number,
+    Chunk chunk,
+    List<Piece> pieces,
+    Places places) {
   Stretch {
     pieces = pieces.stream().sorted(Comparator.comparingLong(piece -> piece.start)).toList();
   }
 
-  /** One of the pieces' signals over a window, which they must cover exactly once. */
-  Packed join(int signal, List<Range> window) {
+  /** One of the pieces' signals over the chunk, which they must cover exactly once. */
+  Packed join(int signal) {
     Packed first = pieces.getFirst().signals[signal];
-    Packed joined = first.blank(first.shape().with(1, Cut.offset(window, recording.length)));
+    Packed joined = first.blank(first.shape().with(1, chunk.width()));
     int filled = 0;
-    for (Range range : window) {
+    for (Range range : chunk.reads()) {
       long next = range.from();
       for (Piece piece : pieces) {
         long from = Math.max(piece.start, range.from());

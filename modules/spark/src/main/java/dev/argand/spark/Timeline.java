@@ -2,15 +2,15 @@ package dev.argand.spark;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
-import dev.argand.train.data.Cut;
-import dev.argand.train.data.Cut.Range;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Chunk;
+import dev.argand.nn.internal.Chunks.Range;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -77,14 +77,14 @@ final class Timeline {
    * @param keepsRows whether each row goes along, whole, to the stretch in which it starts
    */
   JavaRDD<Stretch> stretches(
-      Cut cut, int partitions, Function<Row, Packed[]> signals, boolean keepsRows) {
+      Chunks chunks, int partitions, Function<Row, Packed[]> signals, boolean keepsRows) {
     long[] firsts = new long[recordings.length];
     for (int at = 1; at < firsts.length; at++) {
-      firsts[at] = firsts[at - 1] + cut.count(recordings[at - 1].length);
+      firsts[at] = firsts[at - 1] + chunks.count(recordings[at - 1].length);
     }
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(rows.context());
     Router router =
-        new Router(spark.broadcast(recordings), spark.broadcast(firsts), places, cut, keepsRows);
+        new Router(spark.broadcast(recordings), spark.broadcast(firsts), places, chunks, keepsRows);
     return rows.flatMapToPair(row -> router.send(row, signals.call(row)))
         .groupByKey(new HashPartitioner(partitions))
         .mapPartitions(router::receive);
@@ -95,7 +95,7 @@ final class Timeline {
       Broadcast<Recording[]> recordings,
       Broadcast<long[]> firsts,
       Places places,
-      Cut cut,
+      Chunks chunks,
       boolean keepsRows)
       implements Serializable {
     Iterator<Tuple2<Long, Piece>> send(Row row, Packed[] signals) {
@@ -106,32 +106,21 @@ final class Timeline {
       long length = recording.length;
       long start = places.position(row) - recording.origin;
       long end = start + signals[0].length();
-      // A row may run on beyond the stretch that it starts in.
-      int overhang = keepsRows ? recording.longestRow - 1 : 0;
-      long reach = (long) cut.margin() + cut.period() + overhang;
-      LongStream near =
-          LongStream.rangeClosed(cut.owner(start - reach, length), cut.owner(end + reach, length));
-      if (cut.wraps()) {
-        LongStream ends =
-            LongStream.rangeClosed(cut.owner(length - reach - 1, length), cut.count(length) - 1);
-        near = LongStream.concat(near, LongStream.concat(LongStream.of(0), ends)).distinct();
-      }
       List<Tuple2<Long, Piece>> sent = new ArrayList<>();
-      near.forEach(number -> {
-        Range own = cut.stretch(number, length);
-        for (Range range : cut.window(new Range(own.from(), own.to() + overhang), length)) {
-          long from = Math.max(start, range.from());
-          long count = Math.min(end, range.to()) - from;
-          if (count > 0) {
+      for (Chunk chunk : chunks.near(new Range(start, end), length)) {
+        Row kept = keepsRows && chunk.number() == chunks.owner(start, length) ? row : null;
+        for (Range range : chunk.reads()) {
+          Range shared = range.within(new Range(start, end));
+          if (shared.length() > 0) {
             Packed[] slices =
                 Arrays.stream(signals)
-                    .map(each -> each.slice((int) (from - start), (int) count))
+                    .map(each -> each.slice((int) (shared.from() - start), (int) shared.length()))
                     .toArray(Packed[]::new);
-            Row kept = keepsRows && number == cut.owner(start, length) ? row : null;
-            sent.add(new Tuple2<>(firsts.value()[index] + number, new Piece(from, slices, kept)));
+            Piece piece = new Piece(shared.from(), slices, shared.from() == start ? kept : null);
+            sent.add(new Tuple2<>(firsts.value()[index] + chunk.number(), piece));
           }
         }
-      });
+      }
       return sent.iterator();
     }
 
@@ -142,9 +131,9 @@ final class Timeline {
             int found = Arrays.binarySearch(firsts.value(), group._1());
             int index = found >= 0 ? found : -found - 2;
             Recording recording = recordings.value()[index];
-            Range own = cut.stretch(group._1() - firsts.value()[index], recording.length);
+            Chunk own = chunks.get(group._1() - firsts.value()[index], recording.length);
             return new Stretch(
-                recording, cut, group._1(), own, ImmutableList.copyOf(group._2()), places);
+                recording, chunks, group._1(), own, ImmutableList.copyOf(group._2()), places);
           });
     }
   }

@@ -10,7 +10,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
-import dev.argand.nn.Limits;
+import dev.argand.nn.internal.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

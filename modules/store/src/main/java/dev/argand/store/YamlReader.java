@@ -2,7 +2,7 @@ package dev.argand.store;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Origin;
-import dev.argand.nn.Limits;
+import dev.argand.nn.internal.Limits;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

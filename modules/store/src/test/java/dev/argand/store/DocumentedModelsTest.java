@@ -2,8 +2,8 @@ package dev.argand.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.argand.nn.Limits;
 import dev.argand.nn.Network;
+import dev.argand.nn.internal.Limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

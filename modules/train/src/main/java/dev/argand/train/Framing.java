@@ -5,22 +5,23 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
-import dev.argand.nn.Windows;
-import dev.argand.nn.Windows.Span;
-import dev.argand.nn.Windows.Window;
+import dev.argand.nn.Recording;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Chunk;
+import dev.argand.nn.internal.Chunks.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Turns a recording into {@link Windows}, with a mask of the instants that each is scored on. */
+/** Turns a recording into {@link Chunks}, with a mask of the instants that each is scored on. */
 final class Framing {
-  private final Windows windows;
+  private final Chunks chunks;
   private final Optional<Integer> segment;
 
   /** A reach with no limit gets one frame of neighbours on that side. */
   Framing(int length, Reach reach, Optional<Integer> segment) {
-    this.windows = new Windows(reach.boundedBy(length), length);
+    this.chunks = Chunks.of(reach.boundedBy(length), length);
     this.segment = segment.map(reach::wholeStrides);
   }
 
@@ -49,20 +50,20 @@ final class Framing {
 
   private List<Tensor> frames(Block recording) {
     int length = recording.input().shape().get(2);
-    int width = windows.width(length);
-    List<Window> frames = windows.covering(0, length, recording.from(), recording.to());
+    int width = (int) chunks.width(length);
+    List<Chunk> frames = chunks.covering(new Range(recording.from(), recording.to()), length);
     Tensor.Builder mask =
         Tensor.builder(Shape.of(frames.size(), 1, width), Domain.REAL, Precision.SINGLE);
     for (int row = 0; row < frames.size(); row++) {
-      for (Span span : frames.get(row).exact()) {
-        for (int at = 0; at < span.count(); at++) {
-          mask.set(row * width + span.inWindow() + at, 1, 0);
+      for (Range valid : frames.get(row).valid()) {
+        for (int at = 0; at < valid.length(); at++) {
+          mask.set(row * width + frames.get(row).offset(valid.from()) + at, 1, 0);
         }
       }
     }
     return List.of(
-        windows.cut(recording.input(), frames),
-        windows.cut(recording.target(), frames),
+        Chunks.read(frames, width, Recording.of(recording.input())::read),
+        Chunks.read(frames, width, Recording.of(recording.target())::read),
         mask.build());
   }
 }

@@ -2,10 +2,12 @@ package dev.argand.io.dataset;
 
 import com.google.common.base.Suppliers;
 import dev.argand.core.plugin.Reach;
-import dev.argand.train.data.Cut;
+import dev.argand.nn.internal.Chunks;
 import dev.argand.train.data.Examples;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** Groups or cuts pieces into the parts that a trainer loads. */
@@ -61,18 +63,18 @@ final class Parts {
   /** Stretches of a recording, each with the neighbours that a bounded reach reads. */
   static List<Supplier<Examples>> stretches(Piece recording, Reach reach, int unit, long bytes) {
     int length = recording.count();
-    Cut cut = Cut.of(reach, unit, rows(recording, bytes));
-    List<Supplier<Examples>> parts = new ArrayList<>();
-    for (long number = 0; number < cut.count(length); number++) {
-      Cut.Range own = cut.stretch(number, length);
-      List<Cut.Range> window = cut.window(own, length);
+    Chunks chunks = Chunks.of(reach, Math.ceilDiv(rows(recording, bytes), unit) * unit);
+    NavigableMap<Long, Supplier<Examples>> parts = new TreeMap<>();
+    for (Chunks.Chunk chunk : chunks.covering(new Chunks.Range(0, length), length)) {
       List<Piece> run =
-          window.stream()
+          chunk.reads().stream()
               .map(range -> recording.slice((int) range.from(), (int) range.to()))
               .toList();
-      int after = Cut.offset(window, length) - Cut.offset(window, own.to());
-      parts.add(() -> Piece.load(run).withMargins(Cut.offset(window, own.from()), after));
+      for (Chunks.Range own : chunk.valid()) {
+        int after = chunk.width() - chunk.offset(own.to());
+        parts.put(own.from(), () -> Piece.load(run).withMargins(chunk.offset(own.from()), after));
+      }
     }
-    return parts;
+    return List.copyOf(parts.values());
   }
 }

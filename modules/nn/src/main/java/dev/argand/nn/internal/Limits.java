@@ -1,6 +1,7 @@
-package dev.argand.nn;
+package dev.argand.nn.internal;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.Remedy;
 
 /** The sizes past which a model is refused at once, rather than left to exhaust the machine. */
 public final class Limits {
@@ -22,7 +23,8 @@ public final class Limits {
               + Math.round(bytes / 1e6)
               + " MB, but Java may use "
               + Math.round(available / 1e6)
-              + " MB (set by -Xmx)");
+              + " MB",
+          Remedy.MORE_HEAP);
     }
   }
 }

@@ -7,6 +7,8 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,21 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param feeds the inputs after the first, in a stream's window
  * @param results the names of the outputs after the first
  */
-record Plan(
+record CompiledNetwork(
     Key key,
     Executable executable,
     Node output,
     List<Reach> reach,
-    List<Carries.Feed> feeds,
+    List<Carries.Input> feeds,
     List<String> results) {
   /** What a plan is for; only a recurrent stream has a window. */
-  record Key(Shape shape, Mode mode, Carries.@Nullable Window window) {
+  record Key(Shape shape, Mode mode, Carries.@Nullable Streamed window) {
     static Key whole(Shape shape, Mode mode) {
       return new Key(shape, mode, null);
     }
   }
 
-  static Plan compile(Network network, Backend backend, RunSettings settings, Key key) {
+  static CompiledNetwork compile(Network network, Backend backend, RunSettings settings, Key key) {
     boolean inverse = key.mode == Mode.INVERSE;
     Node declared = inverse ? network.trace().output() : network.trace().input();
     Scales first = inverse ? network.outputScales() : network.inputScales();
@@ -39,14 +41,12 @@ record Plan(
         !inverse && key.shape.equals(declared.shape())
             ? declared
             : Node.input("input", key.shape, declared.domain());
-    Carries carries = key.window == null ? null : new Carries(network.trace(), key.window);
+    Carries carries = key.window == null ? null : network.carries(key.window, "");
     Node scaled = first.divide(input);
     Trace trace =
         carries == null && !inverse && scaled.equals(declared)
             ? network.trace()
-            : network.fitted(
-                new Tracer(network.model(), network.registry(), key.mode, "", carries)
-                    .trace(scaled));
+            : network.trace(scaled, key.mode, "", carries);
     for (TracedLayer step : trace.steps()) {
       Node value = step.output();
       double bytes =
@@ -59,7 +59,7 @@ record Plan(
             : network.toUserOutput(trace.output());
     List<Node> inputs = new ArrayList<>(List.of(input));
     List<Node> outputs = new ArrayList<>(List.of(output));
-    List<Carries.Feed> feeds = carries == null ? List.of() : carries.feeds();
+    List<Carries.Input> feeds = carries == null ? List.of() : carries.inputs();
     List<String> results = carries == null ? List.of() : List.copyOf(carries.results().keySet());
     feeds.forEach(feed -> inputs.add(feed.node()));
     if (carries != null) {
@@ -68,6 +68,6 @@ record Plan(
     Executable executable =
         backend.compile(new Graph(inputs, outputs), settings.precision(), settings.threads());
     network.load(executable, "");
-    return new Plan(key, executable, output, trace.reach(), feeds, results);
+    return new CompiledNetwork(key, executable, output, trace.reach(), feeds, results);
   }
 }

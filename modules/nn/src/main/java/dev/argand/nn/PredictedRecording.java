@@ -1,0 +1,212 @@
+package dev.argand.nn;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Reach;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Chunk;
+import dev.argand.nn.internal.Chunks.Range;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/**
+ * A network's outputs for a long recording, computed as they are read. The input is cut at places
+ * that depend on the model and the length alone, so the bits do not depend on how it is read.
+ */
+abstract sealed class PredictedRecording implements Recording {
+  private static final int SHORTEST_CHUNK = 2048;
+  private static final int MARGINS_PER_CHUNK = 16;
+  private static final int NUMBERS_PER_BATCH = 1 << 19;
+
+  final Predictor predictor;
+  final Recording input;
+
+  private PredictedRecording(Predictor predictor, Recording input) {
+    this.predictor = predictor;
+    this.input = input;
+  }
+
+  /** The outputs, unless the recording is short or must be run whole. */
+  static Optional<Recording> of(Predictor predictor, Recording input) {
+    Network network = predictor.network();
+    long length = input.length();
+    int segment = network.segment().orElse(Integer.MAX_VALUE);
+    if (length > segment) {
+      return Optional.of(new InSegments(predictor, input, segment));
+    }
+    Reach reach = network.reach().getFirst();
+    int declared = network.model().input().shape().get(1);
+    if (!reach.isBounded()) {
+      return length > declared && predictor.canStream()
+          ? Optional.of(new Streamed(predictor, input))
+          : Optional.empty();
+    }
+    Chunks tight = Chunks.of(reach, 1);
+    long margins = tight.before() + tight.after();
+    long width = Math.max(SHORTEST_CHUNK, MARGINS_PER_CHUNK * margins);
+    if (length == declared || length <= 2 * (width + reach.period())) {
+      return Optional.empty();
+    }
+    Chunks chunks = Chunks.of(reach, width - margins);
+    CompiledNetwork plan =
+        predictor.plan(network.model().input().shape().with(1, (int) chunks.width(length)));
+    // A layer may be local at the declared length alone, as a pooling over all but one instant is.
+    return plan.reach().equals(network.reach()) && plan.output().isBatched()
+        ? Optional.of(new InChunks(predictor, input, chunks, plan.output().shape()))
+        : Optional.empty();
+  }
+
+  /** Runs batches of overlapping chunks, so that one plan serves and every core has work. */
+  private static final class InChunks extends PredictedRecording {
+    private final Chunks chunks;
+    private final Shape chunkOutput;
+    private final int signals;
+    private final int perBatch;
+
+    /** The latest batches, since a reader that has margins of its own steps back. */
+    private final Cache<Long, Tensor> batches =
+        CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(2).build();
+
+    InChunks(Predictor predictor, Recording input, Chunks chunks, Shape chunkOutput) {
+      super(predictor, input);
+      this.chunks = chunks;
+      this.chunkOutput = chunkOutput;
+      Shape instant = input.read(0, 1).shape();
+      signals = instant.get(0);
+      long numbers = chunks.width(input.length()) * Math.max(chunkOutput.get(0), instant.get(1));
+      long rows = Math.max(2L * predictor.settings().threads(), NUMBERS_PER_BATCH / numbers);
+      perBatch = (int) Math.max(1, rows / signals);
+    }
+
+    @Override
+    public long length() {
+      return chunkOutput.get(1)
+          + chunks.outputsBefore(input.length() - chunks.width(input.length()));
+    }
+
+    @Override
+    public Tensor read(long from, long to) {
+      int rows = signals * chunkOutput.get(0);
+      int count = Math.toIntExact(to - from);
+      Tensor.Builder result = predictor.room(Shape.of(signals, chunkOutput.get(0), count));
+      Range wanted = new Range(from, to);
+      for (Chunk chunk : chunks.covering(inputsAt(wanted), input.length())) {
+        Tensor batch = batches.asMap().computeIfAbsent(chunk.number() / perBatch, this::batch);
+        int firstRow = (int) (chunk.number() % perBatch) * rows;
+        for (Range valid : chunk.valid()) {
+          long first = chunks.outputsBefore(valid.from());
+          long end = valid.to() == input.length() ? length() : chunks.outputsBefore(valid.to());
+          Range kept = new Range(first, end).within(wanted);
+          long offset = chunks.outputsBefore(chunk.offset(valid.from())) + kept.from() - first;
+          for (int row = 0; row < rows && kept.length() > 0; row++) {
+            int source = (firstRow + row) * chunkOutput.get(1) + (int) offset;
+            result.write(
+                row * count + (int) (kept.from() - from), batch, source, (int) kept.length());
+          }
+        }
+      }
+      return result.build();
+    }
+
+    /** The whole strides at which outputs lie. Those past the input's end go with its last. */
+    private Range inputsAt(Range outputs) {
+      long last = (input.length() - 1) / chunks.period();
+      return new Range(
+          Math.min(last, outputs.from() / chunks.outputs()) * chunks.period(),
+          Math.min(input.length(), Math.ceilDiv(outputs.to(), chunks.outputs()) * chunks.period()));
+    }
+
+    private Tensor batch(long number) {
+      long end = Math.min(chunks.count(input.length()), (number + 1) * perBatch);
+      List<Chunk> some =
+          LongStream.range(number * perBatch, end)
+              .mapToObj(each -> chunks.get(each, input.length()))
+              .toList();
+      return predictor.whole(
+          Chunks.read(some, some.getFirst().width(), input::read), Mode.PREDICTION);
+    }
+  }
+
+  /** Runs a recurrence from the start, and again if a reader steps back. */
+  private static final class Streamed extends PredictedRecording {
+    private final long length;
+    private final long blockSize;
+    private SignalStream stream;
+    private List<Tensor> held = new ArrayList<>();
+    private long heldFrom;
+    private long heldTo;
+    private long pushed;
+
+    Streamed(Predictor predictor, Recording input) {
+      super(predictor, input);
+      stream = predictor.stream();
+      length = predictor.network().outputLength(input.length());
+      blockSize = (long) stream.step() * Math.ceilDiv(SHORTEST_CHUNK, stream.step());
+    }
+
+    @Override
+    public long length() {
+      return length;
+    }
+
+    @Override
+    public Tensor read(long from, long to) {
+      if (from < heldFrom) {
+        stream = predictor.stream();
+        held = new ArrayList<>();
+        heldFrom = heldTo = pushed = 0;
+      }
+      while (heldTo < to || held.isEmpty()) {
+        if (heldTo <= from) {
+          held.clear();
+          heldFrom = heldTo;
+        }
+        long end = Math.min(input.length(), pushed + blockSize);
+        held.add(pushed == end ? stream.finish() : stream.push(input.read(pushed, end)));
+        heldTo += held.getLast().shape().get(2);
+        pushed = end;
+      }
+      Tensor rest =
+          Tensor.concat(2, held).slice(2, (int) (from - heldFrom), (int) (heldTo - heldFrom));
+      held = new ArrayList<>(List.of(rest));
+      heldFrom = from;
+      return to == heldTo ? rest : rest.slice(2, 0, (int) (to - from));
+    }
+  }
+
+  /** Runs each segment alone, as training did. A short last one starts early, to be as long. */
+  private static final class InSegments extends PredictedRecording {
+    private final int segment;
+
+    InSegments(Predictor predictor, Recording input, int segment) {
+      super(predictor, input);
+      this.segment = segment;
+    }
+
+    @Override
+    public long length() {
+      return input.length();
+    }
+
+    @Override
+    public Tensor read(long from, long to) {
+      List<Tensor> pieces = new ArrayList<>();
+      long first = from / segment * segment;
+      do {
+        long end = Math.min(length(), first + segment);
+        long start = end - segment;
+        Tensor outputs = predictor.whole(input.read(start, end), Mode.PREDICTION);
+        pieces.add(
+            outputs.slice(
+                2, (int) (Math.max(from, first) - start), (int) (Math.min(to, end) - start)));
+        first = end;
+      } while (first < to);
+      return Tensor.concat(2, pieces);
+    }
+  }
+}
