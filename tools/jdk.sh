@@ -20,10 +20,10 @@ jdk_version() {
 # Exports JAVA_HOME: a JDK 25 if there is one, else a later one. Fails if there is neither.
 find_jdk() {
   local home later='' on_path
-  on_path=$(command -v javac) && on_path=$(readlink -f "$on_path")
+  on_path=$(command -v javac) && on_path=$(readlink -f "$on_path" 2>/dev/null)
   for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
-    /Library/Java/JavaVirtualMachines/*/Contents/Home \
-    /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    {,"${HOME:-}"}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "$argand_tools/jdk/lib/jvm"; do
     jdk_version "$home" || continue
     if ((jdk_feature == 25)); then

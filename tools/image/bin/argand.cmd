@@ -6,5 +6,8 @@ if not exist "%argand_home%\runtime\bin\java.exe" (
   echo This image holds the Java runtime of another system. Run tools/image/build on Windows. 1>&2
   exit /b 1
 )
-"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:SharedArchiveFile=%argand_home%\lib\start.jsa" --class-path "%argand_home%\lib\*" %ARGAND_OPTS% --module dev.argand.cli/dev.argand.cli.Main %*
+rem The JVM refuses two garbage collectors, so ours gives way to the user's.
+set "collector="
+set | findstr /r /c:"^ARGAND_OPTS=" /c:"^[A-Z_]*JAVA_[A-Z_]*OPTIONS=" | findstr "+UseSerialGC +UseG1GC +UseZGC +UseShenandoahGC +UseEpsilonGC" >nul && set "collector=-XX:-UseParallelGC"
+"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:SharedArchiveFile=%argand_home%\lib\start.jsa" --class-path "%argand_home%\lib\*" %collector% %ARGAND_OPTS% --module dev.argand.cli/dev.argand.cli.Main %*
 exit /b %ERRORLEVEL%
