@@ -38,6 +38,8 @@
     <module>modules/theory</module>
     <module>modules/io</module>
     <module>modules/io-hdf</module>
+    <module>modules/report</module>
+    <module>modules/job</module>
     <module>modules/argand</module>
     <module>modules/testkit</module>
     <module>modules/spark</module>

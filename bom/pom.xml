@@ -100,6 +100,16 @@
       </dependency>
       <dependency>
         <groupId>dev.argand</groupId>
+        <artifactId>argand-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
+        <artifactId>argand-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
         <artifactId>argand-io-hdf</artifactId>
         <version>${project.version}</version>
       </dependency>

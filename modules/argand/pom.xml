@@ -30,6 +30,14 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-job</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
+      <artifactId>argand-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-activations</artifactId>
     </dependency>
     <dependency>

@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-job</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-train</artifactId>
     </dependency>
     <dependency>

@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.argand {
   requires transitive dev.argand.io;
+  requires transitive dev.argand.job;
+  requires transitive dev.argand.report;
   requires transitive dev.argand.store;
   requires transitive dev.argand.theory;
   requires transitive dev.argand.train;

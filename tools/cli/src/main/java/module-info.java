@@ -6,6 +6,8 @@ module dev.argand.cli {
   requires com.google.common;
   requires dev.argand.compiler;
   requires dev.argand.io;
+  requires dev.argand.job;
+  requires dev.argand.report;
   requires dev.argand.store;
   requires dev.argand.theory;
   requires dev.argand.train;

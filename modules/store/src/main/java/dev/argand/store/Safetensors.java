@@ -55,6 +55,11 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
     return Shape.of(2).prepend(complex.toArray());
   }
 
+  /** A checksum of the arrays and the metadata, whatever their layout in a file. */
+  public String checksum() {
+    return Checksum.of(tensors, metadata);
+  }
+
   /** Reads a file. */
   public static Safetensors read(Path file) {
     return Sources.read(file, in -> read(in, file.toString()));

@@ -39,9 +39,14 @@ public final class SavedModels {
 
   /** Whether a file is meant as a saved model rather than a model file, by its name or start. */
   public static boolean isSavedModel(Path file) {
-    return file.toString().endsWith(".safetensors")
-        || (Files.isRegularFile(file)
-            && Sources.read(file, in -> SafetensorsReader.isStart(in.readNBytes(9))));
+    boolean looksInside = Files.isRegularFile(file) && !isSavedModel(file.toString(), new byte[0]);
+    byte[] start = looksInside ? Sources.read(file, in -> in.readNBytes(9)) : new byte[0];
+    return isSavedModel(file.toString(), start);
+  }
+
+  /** As {@link #isSavedModel(Path)}, from a name and the content, of which nine bytes suffice. */
+  public static boolean isSavedModel(String name, byte[] start) {
+    return name.endsWith(".safetensors") || SafetensorsReader.isStart(start);
   }
 
   /**

@@ -11,15 +11,18 @@ import dev.argand.cli.command.PluginsCommand;
 import dev.argand.cli.command.PredictCommand;
 import dev.argand.cli.command.TrainCommand;
 import dev.argand.cli.common.Console;
+import dev.argand.cli.common.Remedies;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
 import dev.argand.cli.theory.ReproduceCommand;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Remedy;
 import dev.argand.core.plugin.Registry;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -53,18 +56,18 @@ public final class Main {
           PluginsCommand.class,
           CompletionCommand.class);
 
+  /** The HDF5 library's jar has settings that would send the log to standard output. */
   private static final Map<String, String> LOGGING =
       Map.of(
-          "defaultLogLevel",
-          "warn",
-          "log.io.jhdf",
-          "off",
-          "showThreadName",
-          "false",
-          "showLogName",
-          "false",
-          "warnLevelString",
-          "warning:");
+          "logFile", "System.err",
+          "defaultLogLevel", "warn",
+          "log.io.jhdf", "off",
+          "showThreadName", "false",
+          "showLogName", "false",
+          "warnLevelString", "warning:");
+
+  /** As a shell reports a command that Ctrl-C ended. */
+  private static final int INTERRUPTED = 130;
 
   private Main() {}
 
@@ -72,11 +75,17 @@ public final class Main {
   public static void main(String[] args) {
     LOGGING.forEach(
         (key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
-    System.exit(
-        run(
-            new PrintWriter(System.out, true, UTF_8),
-            new PrintWriter(System.err, true, UTF_8),
-            args));
+    // Whatever a plugin or a library prints is no result.
+    System.setOut(System.err);
+    StandardOutput results = new StandardOutput();
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    int status = run(new PrintWriter(results, true, UTF_8), err, args);
+    // A reader that has seen enough, such as head, needs no message.
+    results
+        .fault()
+        .filter(cause -> !cause.equals("Broken pipe"))
+        .ifPresent(cause -> err.println("error: standard output cannot be written: " + cause));
+    System.exit(status == ExitCode.OK && results.fault().isPresent() ? ExitCode.SOFTWARE : status);
   }
 
   /** Runs a command with these streams, and returns its exit code. */
@@ -92,10 +101,11 @@ public final class Main {
     try {
       return line.execute(args.length == 0 ? new String[] {"--help"} : args);
     } catch (OutOfMemoryError _) {
-      err.printf(
-          "error: this needs more than the %d MB of heap; use a smaller --batch or model, or allow"
-              + " more with ARGAND_OPTS=-Xmx…%n",
-          Runtime.getRuntime().maxMemory() >> 20);
+      new Console(line)
+          .note(
+              "error: this needs more than the %d MB of heap; use a smaller --batch or model, or %s"
+                  .formatted(
+                      Runtime.getRuntime().maxMemory() >> 20, Remedies.asFlags(Remedy.MORE_HEAP)));
       return ExitCode.USAGE;
     } finally {
       out.flush();
@@ -128,10 +138,13 @@ public final class Main {
   }
 
   private static int failure(Exception thrown, CommandLine command) throws Exception {
-    if (!(thrown instanceof ArgandException)) {
+    if (thrown instanceof CancellationException) {
+      return INTERRUPTED;
+    }
+    if (!(thrown instanceof ArgandException fault)) {
       throw thrown;
     }
-    new Console(command).note("error: " + thrown.getMessage());
+    new Console(command).note("error: " + fault.message(Remedies::asFlags));
     return ExitCode.USAGE;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,14 +82,20 @@ class TrainingOptionsTest extends Workspace {
     succeed("train @a.safetensors" + through + "@b.safetensors");
     succeed("train @pre.yaml --weights @a.safetensors" + through + "@c.safetensors");
     for (String name : List.of("b.safetensors", "c.safetensors")) {
-      assertThat(SavedModels.load(file(name)).model().layers())
+      Network network = SavedModels.load(file(name));
+      assertThat(network.model().layers())
           .extracting(LayerSpec::name)
-          .containsExactly("conv", "softsign", "activation");
+          .containsExactly("conv", "softsign");
+      assertThat(network.outputLimit())
+          .isPresent()
+          .isEqualTo(SavedModels.load(file("a.safetensors")).outputLimit());
     }
   }
 
   @Test
   void aPredistorterUndoesAnEchoAtTheStatedGain() {
+    write("x.npy", noise(1, 2100));
+    write("y.npy", filtered(noise(1, 2100)));
     succeed(TRAIN);
     write("pre.yaml", FILTER.replace("kernel: 3", "kernel: 5, anchor: last"));
     String through = " --input @x.npy --through @m.safetensors";

@@ -1,16 +1,17 @@
 package dev.argand.cli.command;
 
 import dev.argand.cli.common.Console;
-import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.OutputOptions;
+import dev.argand.cli.common.Progress;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
-import dev.argand.cli.report.Report;
 import dev.argand.core.ArgandException;
 import dev.argand.nn.InputSpec;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
+import dev.argand.report.Report;
 import dev.argand.store.ModelFiles;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Evaluator;
@@ -49,6 +50,7 @@ public final class DemoCommand extends Subcommand {
   @Option(names = "--epochs", paramLabel = "N", description = "Trains for longer or shorter.")
   private @Nullable Integer epochs;
 
+  @Mixin private OutputOptions output;
   @Mixin private RunOptions run;
 
   @Option(names = "--json", description = "Prints JSON.")
@@ -59,15 +61,15 @@ public final class DemoCommand extends Subcommand {
   @Override
   public void run() {
     Console console = console();
-    Outputs.check(report == null ? List.of() : List.of(report), List.of());
+    output.check("--report", report, List.of());
     console.note("Simulating a nonlinear amplifier with memory; these are not measurements.");
     Examples known = SimulatedAmplifier.record(INSTANTS, 1);
     Examples unseen = SimulatedAmplifier.record(INSTANTS, 2);
 
     console.note("Training tools/examples/" + MODEL + " on " + INSTANTS + " instants.");
-    Training training = Trainer.of(Network.of(model()), run.settings()).start(known);
-    Progress.follow(training, console, _ -> {});
-    Predictor predictor = training.network().predictor(run.settings());
+    Training training =
+        Trainer.of(Network.of(model()), run.settings()).calling(new Progress(console)).start(known);
+    Predictor predictor = training.finish().predictor(run.settings());
     Evaluation network = Evaluator.of(predictor).evaluate(unseen);
     Evaluation linear =
         Evaluator.of(linearFilter(known).predictor(run.settings())).evaluate(unseen);
@@ -76,7 +78,8 @@ public final class DemoCommand extends Subcommand {
     Report.of("A model of a simulated amplifier", predictor)
         .scores("On simulated test data", network, unseen)
         .losses(training.history())
-        .write(page);
+        .write(page, output.policy())
+        .ifPresent(console::kept);
     if (json) {
       Map<String, Object> results = new LinkedHashMap<>(network.figures());
       results.put("linear_nmse_db", nmse(linear));

@@ -3,7 +3,6 @@ package dev.argand.cli.command;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.argand.cli.common.Console;
-import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.PluginOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
@@ -13,8 +12,8 @@ import dev.argand.io.DataFiles;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
 import dev.argand.io.Location;
+import dev.argand.job.Networks;
 import dev.argand.nn.Network;
-import dev.argand.store.ModelFiles;
 import dev.argand.store.Safetensors;
 import dev.argand.store.SavedModels;
 import java.io.IOException;
@@ -46,13 +45,15 @@ public final class InspectCommand extends Subcommand {
     Location location = Location.parse(file);
     Path path = location.file();
     if (List.of("yaml", "yml").contains(Format.ending(path))) {
-      print(describe(Network.of(ModelOptions.checked(ModelFiles.read(path)), plugins.registry())));
+      print(describe(Networks.open(path, plugins.registry(), Map.of())));
     } else if (Format.ending(path).equals("safetensors")) {
       Safetensors content = Safetensors.read(path);
       print(
           content.metadata().keySet().stream().anyMatch(key -> key.startsWith("argand"))
               ? describe(SavedModels.load(path, plugins.registry()))
               : Map.of("weights", shapes(content.tensors())));
+    } else if (isGiven("--plugins")) {
+      throw new ArgandException("--plugins goes with a model, and " + path + " is data");
     } else if (location.selection().isEmpty()) {
       print(Map.of("arrays", DataFiles.items(path).stream().map(this::describe).toList()));
     } else {

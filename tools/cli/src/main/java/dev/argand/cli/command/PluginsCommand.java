@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Lists what a model file can name. */
-@Command(name = "plugins", description = "Lists the activations, layers, poolings and backends.")
+@Command(name = "plugins", description = "Lists the layers, losses and all else that plugins give.")
 @SuppressWarnings("NullAway.Init")
 public final class PluginsCommand extends Subcommand {
   @Mixin private PluginOptions plugins;
@@ -35,7 +35,7 @@ public final class PluginsCommand extends Subcommand {
       return;
     }
     for (Registry.Kind kind : Registry.Kind.values()) {
-      console().result(name(kind) + "s");
+      console().result(name(kind) + (name(kind).endsWith("s") ? "es" : "s"));
       registry.entries().stream().filter(entry -> entry.kind() == kind).forEach(this::print);
     }
   }

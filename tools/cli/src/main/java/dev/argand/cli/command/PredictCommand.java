@@ -2,7 +2,7 @@ package dev.argand.cli.command;
 
 import dev.argand.cli.common.InputOptions;
 import dev.argand.cli.common.ModelOptions;
-import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.OutputOptions;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
@@ -13,6 +13,8 @@ import dev.argand.io.dataset.FilePredictor;
 import dev.argand.io.dataset.FilePredictor.Prediction;
 import dev.argand.io.dataset.FilePredictor.Result;
 import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.job.output.Inputs;
+import dev.argand.job.output.Outputs;
 import dev.argand.nn.Predictor;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -43,6 +45,7 @@ public final class PredictCommand extends Subcommand {
   @Option(names = "--inverse", description = "Finds the inputs that give these outputs of a flow.")
   private boolean inverse;
 
+  @Mixin private OutputOptions output;
   @Mixin private ModelOptions model;
   @Mixin private RunOptions run;
 
@@ -54,13 +57,21 @@ public final class PredictCommand extends Subcommand {
       throw new ArgandException("--labels and --inverse exclude each other");
     }
     List<Location> inputs = input.locations();
-    boolean apart = inputs.getFirst().isPattern() && out.toString().contains("*");
+    boolean apart = out.toString().contains("*");
+    if (apart && !inputs.getFirst().isPattern()) {
+      throw new ArgandException("a * in --out needs a pattern of files as --input, in quotes");
+    }
     DataFiles.requireWritableFormat(out);
     Outputs.check(
         apart
             ? inputs.getFirst().expand().keySet().stream().map(this::outFor).toList()
             : List.of(out),
-        Stream.of(model.files(), InputOptions.files(inputs)).flatMap(List::stream).toList());
+        Stream.of(model.files(), input.files()).flatMap(List::stream).toList());
+    Inputs.whileReading(input.files(), () -> predictAll(inputs, apart));
+  }
+
+  /** Gives the number of files that were read. */
+  private int predictAll(List<Location> inputs, boolean apart) {
     Predictor predictor = model.networkToRun(console()).predictor(run.settings());
     Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
     FilePredictor files =
@@ -72,6 +83,7 @@ public final class PredictCommand extends Subcommand {
     } else {
       predict(files, opened.values(), inputs.getFirst(), out);
     }
+    return opened.size();
   }
 
   private Path outFor(String name) {
@@ -85,7 +97,7 @@ public final class PredictCommand extends Subcommand {
     } catch (ArgandException fault) {
       throw fault.at(from.toString());
     }
-    DataFiles.write(file, prediction.contents());
+    DataFiles.write(file, prediction.contents(), output.policy()).forEach(console()::kept);
     console()
         .note(
             "Read %s; wrote %s to %s."

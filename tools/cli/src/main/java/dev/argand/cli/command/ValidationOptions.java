@@ -1,19 +1,12 @@
 package dev.argand.cli.command;
 
-import dev.argand.cli.common.Console;
 import dev.argand.cli.common.ExampleOptions;
-import dev.argand.cli.common.InputOptions;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
-import dev.argand.io.dataset.FileDataset;
-import dev.argand.io.dataset.ReadOptions.Align;
-import dev.argand.nn.Network;
-import dev.argand.train.data.Dataset;
-import java.nio.file.Path;
+import dev.argand.job.DataSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -30,23 +23,14 @@ final class ValidationOptions {
 
   ValidationOptions() {}
 
-  List<Path> files() {
-    return InputOptions.files(
-        Stream.concat(inputs.stream(), Stream.ofNullable(target))
-            .filter(name -> !name.equals(FileDataset.ANNOTATIONS))
-            .map(Location::parse)
-            .toList());
-  }
-
-  Optional<Dataset> open(ExampleOptions examples, Network network, Console console) {
+  Optional<DataSource> source(ExampleOptions examples) {
     if (inputs.isEmpty()) {
       if (target != null) {
         throw new ArgandException("--validation-target needs --validation-input");
       }
       return Optional.empty();
     }
-    Location wanted = examples.target("--validation-target", target, inputs.getFirst());
     List<Location> locations = inputs.stream().map(Location::parse).toList();
-    return Optional.of(examples.open(network, locations, wanted, Align.CHECK, console));
+    return Optional.of(examples.source(locations, "--validation-target", target));
   }
 }

@@ -1,8 +1,12 @@
 package dev.argand.cli.common;
 
 import com.google.common.base.CharMatcher;
+import dev.argand.job.output.Outputs;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -10,6 +14,9 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Console {
   private static final CharMatcher CONTROL =
       CharMatcher.javaIsoControl().and(CharMatcher.noneOf("\n\t"));
+
+  /** Set by the launcher if standard error is a terminal. */
+  private static final @Nullable Integer COLUMNS = Integer.getInteger("argand.terminal.columns");
 
   private final CommandLine command;
 
@@ -48,11 +55,24 @@ public final class Console {
 
   /** Prints a message. */
   public void note(String line) {
+    eraseProgress();
     command.getErr().println(CONTROL.replaceFrom(line, '?'));
   }
 
+  /** Says that an earlier file was kept under this name. */
+  public void kept(Path backup) {
+    note(Outputs.kept(backup));
+  }
+
   /** A display of progress on standard error. */
-  public ProgressBar progress() {
-    return new ProgressBar(command.getErr(), Boolean.getBoolean("argand.terminal"));
+  ProgressBar progress() {
+    return new ProgressBar(
+        command.getErr(), COLUMNS == null ? OptionalInt.empty() : OptionalInt.of(COLUMNS));
+  }
+
+  void eraseProgress() {
+    if (COLUMNS != null) {
+      command.getErr().append(ProgressBar.ERASE_LINE).flush();
+    }
   }
 }

@@ -2,20 +2,16 @@ package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
-import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions;
 import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.job.DataSource;
 import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Predistortion;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -58,18 +54,12 @@ public final class ExampleOptions {
       description = "Removes a target recording's offset in time and frequency, or leaves it.")
   private @Nullable Boolean align;
 
-  private @Nullable Network amplifier;
-
   /** For picocli. */
   public ExampleOptions() {}
 
-  /** The files that are read. */
-  public List<Path> files() {
-    List<Location> all = new ArrayList<>(input.locations());
-    if (target != null && !target.equals(FileDataset.ANNOTATIONS)) {
-      all.add(Location.parse(target));
-    }
-    return Stream.concat(InputOptions.files(all).stream(), Stream.ofNullable(through)).toList();
+  /** The files that networks are read from: the model's, and the amplifier's. */
+  public List<Path> filesWith(ModelOptions model) {
+    return Stream.concat(model.files().stream(), Stream.ofNullable(through)).toList();
   }
 
   /** The amplifier that this network predistorts for, if one was given. */
@@ -80,61 +70,31 @@ public final class ExampleOptions {
       }
       return Optional.empty();
     }
-    if (amplifier == null) {
-      amplifier = SavedModels.load(through, network.registry());
-    }
-    Predistortion chain = Predistortion.of(amplifier).asTrained(network);
+    Predistortion chain =
+        Predistortion.of(SavedModels.load(through, network.registry())).asTrained(network);
     return Optional.of(gain == null ? chain : chain.atGain(gain));
   }
 
-  /** The target that a flag gave; a predistorter's is its own input. */
-  public Location target(String flag, @Nullable String given, String firstInput) {
-    if ((given == null) == (through == null)) {
-      throw new ArgandException(
-          given == null
-              ? flag + " is missing"
-              : flag + " does not go with --through, whose target is the input times the gain");
-    }
-    return Location.parse(given == null ? firstInput : given);
+  /** The data of {@code --input} and {@code --target}. */
+  public DataSource source() {
+    return source(input.locations(), "--target", target);
   }
 
-  private Location target() {
-    return target("--target", target, input.locations().getFirst().toString());
-  }
-
-  /**
-   * Opens the data. With no flag, they are aligned if the network's training data were, and
-   * otherwise treated as {@code usual} says.
-   */
-  public FileDataset open(Network network, Align usual, Console console) {
-    return open(network, input.locations(), target(), usual, console);
-  }
-
-  /** Opens other files in the same way. */
-  public FileDataset open(
-      Network network, List<Location> inputs, Location wanted, Align usual, Console console) {
-    Align unasked = network.isAligned() ? Align.CORRECT : usual;
-    Align chosen = align == null ? unasked : align ? Align.CORRECT : Align.IGNORE;
+  /** Other files, read in the same way; {@code flag} is the one that gives their target. */
+  public DataSource source(List<Location> inputs, String flag, @Nullable String wanted) {
+    Align chosen = align == null ? Align.CHECK : align ? Align.CORRECT : Align.IGNORE;
     ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
-    FileDataset data =
-        chain(network)
-            .map(chain -> FileDataset.through(network, chain.reach(network), inputs, options))
-            .orElseGet(() -> FileDataset.open(network, inputs, wanted, options));
-    data.remarks().forEach(console::note);
-    return data;
-  }
-
-  /** What a network trained on these data remembers of them. Folders are left out. */
-  public Network noted(Network network, FileDataset data) {
-    Map<String, String> notes = new TreeMap<>(data.notes());
-    notes.put(
-        "input",
-        input.locations().stream().map(ExampleOptions::name).collect(Collectors.joining(" ")));
-    notes.put("target", name(target()));
-    return network.withNotes(notes).withAligned(align == null ? network.isAligned() : align);
-  }
-
-  private static String name(Location location) {
-    return new Location(location.file().getFileName(), location.selection()).toString();
+    if (through == null) {
+      if (wanted == null) {
+        throw new ArgandException(flag + " is missing");
+      }
+      return DataSource.files(inputs, Location.parse(wanted), options);
+    }
+    if (wanted != null || targetLayout != null || align != null) {
+      String extra = wanted != null ? flag : align != null ? "--[no-]align" : "--target-layout";
+      throw new ArgandException(
+          extra + " does not go with --through, whose target is the input times the gain");
+    }
+    return DataSource.signal(inputs, options);
   }
 }

@@ -44,9 +44,9 @@ public final class InputOptions {
     return inputs.stream().map(Location::parse).toList();
   }
 
-  /** Every file that these locations stand for. */
-  public static List<Path> files(List<Location> locations) {
-    return locations.stream()
+  /** Every file that the inputs stand for. */
+  public List<Path> files() {
+    return locations().stream()
         .flatMap(location -> location.expand().values().stream())
         .map(Location::file)
         .toList();

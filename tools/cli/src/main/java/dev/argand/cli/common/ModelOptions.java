@@ -1,10 +1,9 @@
 package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.plugin.Registry;
+import dev.argand.job.Networks;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Settings;
 import java.nio.file.Path;
@@ -55,12 +54,15 @@ public final class ModelOptions {
     if (weights == null && !keys.isEmpty()) {
       throw new ArgandException("--weights-map needs --weights");
     }
-    Registry registry = plugins.registry();
-    Network network =
-        SavedModels.isSavedModel(model)
-            ? SavedModels.load(model, registry).withTrain(settings)
-            : Network.of(checked(ModelFiles.read(model).withTrain(settings)), registry);
+    if (settings.containsKey("init") && !drawsWeights()) {
+      throw new ArgandException("--init has no effect, since the weights come from a file");
+    }
+    Network network = Networks.open(model, plugins.registry(), settings);
     return weights == null ? network : SavedModels.loadWeights(network, weights, keys);
+  }
+
+  private boolean drawsWeights() {
+    return weights == null && !SavedModels.isSavedModel(model);
   }
 
   /** The model, once its training settings are found valid: a slip there shows in any command. */
@@ -72,7 +74,7 @@ public final class ModelOptions {
   /** The network to be used as it is; says so if its weights were never trained or given. */
   public Network networkToRun(Console console) {
     Network network = network();
-    if (weights == null && !SavedModels.isSavedModel(model) && network.parameterCount() > 0) {
+    if (drawsWeights() && network.parameterCount() > 0) {
       console.note("warning: " + model + " is not trained, so its weights are random");
     }
     return network;

@@ -16,6 +16,11 @@ public abstract class Subcommand implements Runnable {
     return spec;
   }
 
+  /** Whether the user gave this flag, rather than leaving it at its default. */
+  protected final boolean isGiven(String flag) {
+    return spec.commandLine().getParseResult().hasMatchedOption(flag);
+  }
+
   /** Where to print. */
   protected final Console console() {
     return new Console(spec.commandLine());

@@ -1,7 +1,7 @@
 package dev.argand.cli.theory;
 
 import dev.argand.cli.common.ModelOptions;
-import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.OutputOptions;
 import dev.argand.cli.common.PluginOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
@@ -56,12 +56,17 @@ public final class CheckCommand extends Subcommand {
   @Option(names = "--json", description = "Prints JSON.")
   private boolean json;
 
+  @Mixin private OutputOptions output;
   @Mixin private PluginOptions plugins;
 
   CheckCommand() {}
 
   @Override
   public void run() {
+    output.check("--plot", plot, List.of());
+    if (plot == null && isGiven("--range")) {
+      throw new ArgandException("--range needs --plot");
+    }
     if (activation != null && model == null) {
       checkActivation(function(Activations.parse(activation)));
     } else if (model == null || activation != null) {
@@ -94,8 +99,7 @@ public final class CheckCommand extends Subcommand {
 
   private void checkActivation(Activation.Resolved function) {
     if (plot != null) {
-      Outputs.check(List.of(plot), List.of());
-      DomainColouring.write(function, range, plot);
+      DomainColouring.write(function, range, plot, output.policy()).ifPresent(console()::kept);
       console().note("Wrote " + plot);
     }
     ActivationVerdict verdict = ActivationVerdict.of(function);

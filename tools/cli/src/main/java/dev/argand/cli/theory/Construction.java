@@ -1,7 +1,7 @@
 package dev.argand.cli.theory;
 
 import dev.argand.cli.common.Console;
-import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.OutputOptions;
 import dev.argand.core.Precision;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.SavedModels;
@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What becomes of a constructed network: the options {@code --out} and {@code --json}. */
@@ -18,18 +19,18 @@ final class Construction {
   @Option(names = "--out", paramLabel = "FILE", description = "Where to save the network.")
   private @Nullable Path out;
 
+  @Mixin private OutputOptions output = new OutputOptions();
+
   @Option(names = "--json", description = "Prints JSON.")
   private boolean json;
 
   void checkOutput(List<Path> inputs) {
-    if (out != null) {
-      Outputs.check(List.of(out), inputs);
-    }
+    output.check("--out", out, inputs);
   }
 
   void deliver(Built built, Map<String, Object> facts, RunSettings settings, Console console) {
     if (out != null) {
-      SavedModels.save(built.network(), out);
+      SavedModels.save(built.network(), out, output.policy()).ifPresent(console::kept);
       console.note(
           "Saved "
               + out

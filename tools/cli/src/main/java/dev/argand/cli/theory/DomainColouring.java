@@ -9,6 +9,7 @@ import dev.argand.compiler.FormulaEvaluator;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
+import dev.argand.core.IfExists;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.internal.AtomicFile;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A picture of a complex function. The hue is its phase, with red for positive values; zeros are
@@ -31,7 +33,8 @@ final class DomainColouring {
 
   private DomainColouring() {}
 
-  static void write(Activation.Resolved function, double range, Path file) {
+  static Optional<Path> write(
+      Activation.Resolved function, double range, Path file, IfExists policy) {
     String format = MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT);
     if (!List.of("png", "svg").contains(format)) {
       throw new ArgandException(file + ": a plot's name must end in .png or .svg");
@@ -60,7 +63,7 @@ final class DomainColouring {
     String title =
         XmlEscapers.xmlContentEscaper().escape(Ascii.truncate(shown.toString(), 72, "..."));
     byte[] bytes = format.equals("png") ? png : labelled(png, title, range).getBytes(UTF_8);
-    AtomicFile.write(file, out -> out.write(bytes));
+    return AtomicFile.write(file, policy, out -> out.write(bytes));
   }
 
   private static String labelled(byte[] png, String title, double range) {

@@ -2,14 +2,15 @@ package dev.argand.cli.theory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.argand.cli.common.Outputs;
+import dev.argand.cli.common.OutputOptions;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
-import dev.argand.cli.report.Chart;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.internal.AtomicFile;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.RunSettings;
+import dev.argand.report.draw.Chart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,14 +39,16 @@ public final class ReproduceCommand extends Subcommand {
   @Option(names = "--quick", description = "Tries only the two smallest sizes, and trains briefly.")
   private boolean quick;
 
+  @Mixin private OutputOptions output;
   @Mixin private RunOptions run;
 
   ReproduceCommand() {}
 
   @Override
   public void run() {
-    if (plot != null) {
-      Outputs.check(List.of(plot), List.of());
+    output.check("--plot", plot, List.of());
+    if (isGiven("--precision") && run.settings().precision() != Precision.DOUBLE) {
+      throw new ArgandException("the claims need double precision; leave --precision out");
     }
     Registry registry = Registry.load();
     RunSettings settings = run.settings().withPrecision(Precision.DOUBLE);
@@ -61,7 +64,8 @@ public final class ReproduceCommand extends Subcommand {
     panels.add(printed(convolutional.kernelWitness()));
     panels.add(printed(convolutional.channelWitness()));
     if (plot != null) {
-      AtomicFile.write(plot, out -> out.write(svg(panels).getBytes(UTF_8)));
+      AtomicFile.write(plot, output.policy(), out -> out.write(svg(panels).getBytes(UTF_8)))
+          .ifPresent(console()::kept);
       console().note("Wrote " + plot);
     }
   }

@@ -1,4 +1,4 @@
-package dev.argand.cli.report;
+package dev.argand.report.draw;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

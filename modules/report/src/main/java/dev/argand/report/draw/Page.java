@@ -1,11 +1,11 @@
-package dev.argand.cli.report;
+package dev.argand.report.draw;
 
 import com.google.common.html.HtmlEscapers;
 import java.util.List;
 import java.util.Map;
 
 /** One HTML page that needs no other file, no script and no network. */
-final class Page {
+public final class Page {
   private static final String HEAD =
       """
       <!doctype html>
@@ -28,11 +28,22 @@ final class Page {
       </style>
       """;
 
-  private final StringBuilder html = new StringBuilder(HEAD);
+  private final StringBuilder html;
 
-  Page(String title) {
+  private Page(StringBuilder html) {
+    this.html = html;
+  }
+
+  /** An empty page. */
+  public Page(String title) {
+    this(new StringBuilder(HEAD));
     element("title", title);
     element("h1", title);
+  }
+
+  /** A page that starts as this one is now. */
+  public Page copy() {
+    return new Page(new StringBuilder(html));
   }
 
   static String escape(String text) {
@@ -43,16 +54,18 @@ final class Page {
     html.append("<%s>%s</%s>\n".formatted(tag, escape(text), tag));
   }
 
-  void heading(String text) {
+  /** Starts a section. */
+  public void heading(String text) {
     element("h2", text);
   }
 
-  void paragraph(String text) {
+  /** Adds text. */
+  public void paragraph(String text) {
     element("p", text);
   }
 
   /** Large figures, each under its name. */
-  void figures(Map<String, String> figures) {
+  public void figures(Map<String, String> figures) {
     html.append("<dl>");
     figures.forEach((name, figure) -> {
       html.append("<div>");
@@ -63,13 +76,15 @@ final class Page {
     html.append("</dl>\n");
   }
 
-  void picture(String caption, Drawing drawing) {
+  /** Adds a drawing under its caption. */
+  public void picture(String caption, Drawing drawing) {
     html.append("<figure style='width:" + drawing.width + "px'>");
     element("figcaption", caption);
     html.append(drawing.svg(caption)).append("</figure>\n");
   }
 
-  void table(List<String> header, List<List<String>> rows) {
+  /** Adds a table of text. */
+  public void table(List<String> header, List<List<String>> rows) {
     html.append("<table><tr>");
     header.forEach(name -> element("th", name));
     for (List<String> row : rows) {

@@ -1,6 +1,6 @@
-package dev.argand.cli.report;
+package dev.argand.report.draw;
 
-import static dev.argand.cli.report.Drawing.point;
+import static dev.argand.report.draw.Drawing.point;
 
 import com.google.common.base.Ascii;
 import java.util.Arrays;
@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
 
 /** A grid of numbers as shades, from orange through white to blue. */
-final class HeatMap {
+public final class HeatMap {
   private static final int SHADES = 32;
   private static final int FIELD_SIDE = 340;
   private static final int MATRIX_SIDE = 260;
@@ -29,7 +29,7 @@ final class HeatMap {
   /**
    * A field above its scale. White is 0 if the range holds both signs, and otherwise its low end.
    */
-  static Drawing field(double[][] values, double low, double high) {
+  public static Drawing field(double[][] values, double low, double high) {
     double cell = (double) FIELD_SIDE / Math.max(values.length, values[0].length);
     int bottom = (int) (cell * values.length) + 6;
     Drawing drawing = new Drawing(Drawing.WIDTH, bottom + 34);
@@ -54,7 +54,7 @@ final class HeatMap {
   }
 
   /** Counts by true class (rows) and predicted class, shaded by their share of the row. */
-  static Drawing confusion(long[][] counts, List<String> classes) {
+  public static Drawing confusion(long[][] counts, List<String> classes) {
     int size = classes.size();
     List<String> names =
         classes.stream().map(name -> Ascii.truncate(name, LONGEST_NAME, "…")).toList();

@@ -1,6 +1,6 @@
-package dev.argand.cli.report;
+package dev.argand.report.draw;
 
-import static dev.argand.cli.report.Drawing.point;
+import static dev.argand.report.draw.Drawing.point;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -66,7 +66,8 @@ public final class Chart {
     series.add(new Series(name, x, y, x.length > 1));
   }
 
-  void dots(String name, double[] x, double[] y) {
+  /** Adds a series of points that are not joined. */
+  public void dots(String name, double[] x, double[] y) {
     series.add(new Series(name, x, y, false));
   }
 
@@ -83,7 +84,8 @@ public final class Chart {
     return draw().svg(description);
   }
 
-  Drawing draw() {
+  /** The chart as it is now. */
+  public Drawing draw() {
     Drawing drawing = new Drawing(Drawing.WIDTH, HEIGHT);
     Axis x = axis(Series::x);
     Axis y = axis(Series::y);

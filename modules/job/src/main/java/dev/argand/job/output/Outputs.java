@@ -1,4 +1,4 @@
-package dev.argand.cli.common;
+package dev.argand.job.output;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.internal.AtomicFile;
@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Checks, before any work is done, that a command's results can be kept and destroy nothing. */
+/** Checks, before any work is done, that a job's results can be kept and destroy nothing. */
 public final class Outputs {
   private Outputs() {}
 
@@ -30,6 +30,11 @@ public final class Outputs {
         }
       }
     }
+  }
+
+  /** The line that tells the user of a backup. */
+  public static String kept(Object backup) {
+    return "The earlier file is kept as " + backup + ".";
   }
 
   private static Path identity(Path file) {

@@ -1,21 +1,26 @@
-package dev.argand.cli.report;
+package dev.argand.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
-import dev.argand.cli.common.Console;
+import dev.argand.core.IfExists;
 import dev.argand.core.Tensor;
 import dev.argand.core.internal.AtomicFile;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.TracedLayer;
+import dev.argand.report.draw.Chart;
+import dev.argand.report.draw.HeatMap;
+import dev.argand.report.draw.Page;
+import dev.argand.signal.SignalQuality;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
-import dev.argand.train.data.Examples;
-import dev.argand.train.data.Reading;
+import dev.argand.train.Linearization;
+import dev.argand.train.Predistortion;
+import dev.argand.train.data.Dataset;
 import dev.argand.train.metric.Confusion;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,11 +29,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A page about a network: its scores, the pictures that suit its task, and its architecture. */
+/**
+ * An HTML page about a network: its scores, the pictures that suit its task, and its architecture.
+ * It needs no other file and has no script. Each call adds to the page.
+ */
 public final class Report {
   private static final int MOST_LAYERS = 200;
   private static final int MOST_POINTS = 1000;
@@ -49,26 +58,62 @@ public final class Report {
     return new Report(title, predictor);
   }
 
-  /** Adds an evaluation, with pictures of some of its examples. */
-  public Report scores(String source, Evaluation evaluation, Examples shown) {
-    page.paragraph(source + ": " + evaluation.description() + ".");
+  /** Adds an evaluation, with pictures of the first of the examples that it was made on. */
+  public Report scores(String heading, Evaluation evaluation, Dataset data) {
+    page.heading(heading);
+    page.paragraph("Read " + evaluation.description() + ".");
     Map<String, String> figures = new LinkedHashMap<>();
     evaluation
         .regression()
         .ifPresent(errors -> {
           figures.put("NMSE", decibels(errors.nmseDb()));
-          figures.put("Relative L2 error", Console.text(errors.relativeL2()));
+          figures.put("Relative L2 error", digits(errors.relativeL2()));
           errors.acprDb().ifPresent(ratio -> figures.put("ACPR", decibels(ratio)));
         });
     evaluation
         .confusion()
         .ifPresent(matrix ->
             figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * matrix.accuracy())));
-    figures.put("Loss", Console.text(evaluation.loss()));
+    figures.put("Loss", digits(evaluation.loss()));
     figures.put("Real parameters", String.valueOf(evaluation.parameters()));
     page.figures(figures);
-    evaluation.confusion().ifPresentOrElse(this::confusion, () -> compare(shown));
+    evaluation.confusion().ifPresentOrElse(this::confusion, () -> compare(data));
     return this;
+  }
+
+  /** Adds what this report's network, as a predistorter, does to an amplifier. */
+  public Report linearization(
+      String heading, Linearization effect, Predistortion chain, Dataset signals) {
+    page.heading(heading);
+    page.paragraph("Read " + effect.description() + ".");
+    Map<String, String> figures = new LinkedHashMap<>();
+    addQuality(figures, " without predistortion", effect.plain());
+    addQuality(figures, "", effect.predistorted());
+    figures.put("Gain", digits(chain.gain()));
+    figures.put("Real parameters", String.valueOf(network.parameterCount()));
+    page.figures(figures);
+
+    Tensor signal = Preview.of(network, signals).input();
+    Predictor amplifier = chain.amplifier().predictor(predictor.settings());
+    Tensor wanted =
+        Tensor.generateComplex(signal.shape(), at -> signal.get(at).times(chain.gain()));
+    Comparison.linearization(
+        page,
+        signal,
+        wanted,
+        amplifier.predict(signal),
+        amplifier.predict(predictor.predict(signal)));
+    return this;
+  }
+
+  private static void addQuality(
+      Map<String, String> figures, String suffix, SignalQuality quality) {
+    figures.put("EVM" + suffix, decibels(quality.evmDb()));
+    quality.acprDb().ifPresent(ratio -> figures.put("ACPR" + suffix, decibels(ratio)));
+  }
+
+  private static String digits(double value) {
+    return String.format(Locale.ROOT, "%.5g", value);
   }
 
   private static String decibels(double value) {
@@ -82,15 +127,10 @@ public final class Report {
     }
   }
 
-  private void compare(Examples examples) {
-    Reading input = Reading.of(network, examples.input());
-    Tensor prediction = predictor.predict(input.values());
-    Tensor target =
-        Reading.recording(examples.target(), prediction.shape().get(1))
-            .filter(_ -> input.recording())
-            .map(Reading::values)
-            .orElse(examples.target().values());
-    new Comparison(input.values(), target.reshape(prediction.shape()), prediction).addTo(page);
+  private void compare(Dataset data) {
+    Preview shown = Preview.of(network, data);
+    Tensor prediction = predictor.predict(shown.input());
+    Comparison.fit(page, shown.input(), shown.target().reshape(prediction.shape()), prediction);
   }
 
   /** Adds the loss curves. */
@@ -123,12 +163,29 @@ public final class Report {
         chart.line(name, numbers, losses);
       }
     });
+    page.heading("Training");
     page.picture("Loss", chart.draw());
     return this;
   }
 
-  /** Ends the page with the architecture, and writes it. */
-  public void write(Path file) {
+  /** Writes the page, and gives the name under which an earlier file is kept. */
+  public Optional<Path> write(Path file) {
+    return write(file, IfExists.BACK_UP);
+  }
+
+  /** As {@link #write(Path)}, with the choice of what becomes of an earlier file. */
+  public Optional<Path> write(Path file, IfExists policy) {
+    return AtomicFile.write(file, policy, out -> out.write(html().getBytes(UTF_8)));
+  }
+
+  /** The page so far, ended with the architecture and the verdict on it. */
+  public String html() {
+    Page whole = page.copy();
+    addArchitecture(whole);
+    return whole.toString();
+  }
+
+  private void addArchitecture(Page page) {
     page.heading("Architecture");
     List<List<String>> rows = new ArrayList<>();
     var input = network.trace().input();
@@ -148,7 +205,6 @@ public final class Report {
             verdict.symmetry().label()));
     verdict.reasons().forEach(page::paragraph);
     verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
-    AtomicFile.write(file, out -> out.write(page.toString().getBytes(UTF_8)));
   }
 
   private static void addLayers(List<TracedLayer> layers, String indent, List<List<String>> rows) {

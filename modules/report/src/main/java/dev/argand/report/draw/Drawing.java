@@ -1,10 +1,10 @@
-package dev.argand.cli.report;
+package dev.argand.report.draw;
 
 import java.util.Formatter;
 import java.util.Locale;
 
 /** An SVG picture under construction. */
-final class Drawing {
+public final class Drawing {
   static final int WIDTH = 360;
 
   final int width;

@@ -1,0 +1,143 @@
+package dev.argand.job;
+
+import dev.argand.core.ArgandException;
+import dev.argand.io.Location;
+import dev.argand.io.dataset.FileDataset;
+import dev.argand.io.dataset.ReadOptions;
+import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.nn.Network;
+import dev.argand.train.Predistortion;
+import dev.argand.train.data.Dataset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The examples of a job, in files or in memory. Files are opened when the job runs, for its
+ * network. Immutable.
+ */
+public final class DataSource {
+  private sealed interface Place {}
+
+  private record InMemory(Dataset data) implements Place {}
+
+  /** A predistorter's signals have no target. */
+  private record InFiles(List<Location> inputs, Optional<Location> target, ReadOptions options)
+      implements Place {}
+
+  /** Data that are ready for a network, and that network with what it remembers of them. */
+  record Opened(Dataset data, Network network) {}
+
+  private final Place place;
+  private final Align align;
+
+  private DataSource(Place place, Align align) {
+    this.place = place;
+    this.align = align;
+  }
+
+  /** Examples in memory, or any other data set. */
+  public static DataSource of(Dataset data) {
+    return new DataSource(new InMemory(data), Align.CHECK);
+  }
+
+  /** An input and its target, each of the form {@code FILE} or {@code FILE:NAME}, or a pattern. */
+  public static DataSource files(String input, String target) {
+    return files(List.of(Location.parse(input)), Location.parse(target), ReadOptions.defaults());
+  }
+
+  /** Files as {@link FileDataset#open} takes them. */
+  public static DataSource files(List<Location> inputs, Location target, ReadOptions options) {
+    return new DataSource(
+        new InFiles(List.copyOf(inputs), Optional.of(target), options), options.align());
+  }
+
+  /** The signal for a predistorter, which needs no target. */
+  public static DataSource signal(String input) {
+    return signal(List.of(Location.parse(input)), ReadOptions.defaults());
+  }
+
+  /** As {@link #signal(String)}, with a choice of how the files are read. */
+  public static DataSource signal(List<Location> inputs, ReadOptions options) {
+    return new DataSource(
+        new InFiles(List.copyOf(inputs), Optional.empty(), options), options.align());
+  }
+
+  /**
+   * These data, with a choice of what to do about a target recording's offset in time and
+   * frequency. With the default, {@code CHECK}, they are aligned if the network's training data
+   * were; otherwise training refuses an offset that the model cannot absorb.
+   */
+  public DataSource aligning(Align choice) {
+    return new DataSource(place, choice);
+  }
+
+  Align align() {
+    return align;
+  }
+
+  /** Every file that is read. */
+  List<Path> files() {
+    if (!(place instanceof InFiles files)) {
+      return List.of();
+    }
+    return Stream.concat(files.inputs.stream(), files.target.stream())
+        .filter(location -> !location.toString().equals(FileDataset.ANNOTATIONS))
+        .flatMap(location -> location.expand().values().stream())
+        .map(Location::file)
+        .toList();
+  }
+
+  /**
+   * Opens the data for a network, which is a predistorter if there is a chain.
+   *
+   * @param usual what is done about an offset if neither this source nor the network says
+   */
+  Opened open(Network network, Optional<Predistortion> chain, Align usual, JobListener listener) {
+    if (chain.isPresent() && align == Align.CORRECT) {
+      throw new ArgandException("a predistorter's signal has no target to align");
+    }
+    Align unasked = network.isAligned() ? Align.CORRECT : usual;
+    Align chosen = chain.isPresent() ? Align.IGNORE : align == Align.CHECK ? unasked : align;
+    Network noted = network.withAligned(chosen == Align.CORRECT);
+    return switch (place) {
+      case InMemory memory -> new Opened(memory.data, noted);
+      case InFiles files -> {
+        FileDataset data = open(files, noted, chain, chosen);
+        data.remarks().forEach(listener::note);
+        yield new Opened(data, noted.withNotes(data.notes()).withNotes(provenance(files)));
+      }
+    };
+  }
+
+  private static FileDataset open(
+      InFiles files, Network network, Optional<Predistortion> chain, Align align) {
+    if (chain.isPresent() == files.target.isPresent()) {
+      throw new ArgandException(
+          chain.isPresent()
+              ? "a predistorter's target is its input times the gain, so give its signal alone"
+              : "the data have no target, which only a predistorter does without");
+    }
+    ReadOptions given = files.options;
+    ReadOptions options =
+        new ReadOptions(
+            given.layout(), given.targetLayout(), given.patchStride(), align, given.memory());
+    return chain.isPresent()
+        ? FileDataset.through(network, chain.get().reach(network), files.inputs, options)
+        : FileDataset.open(network, files.inputs, files.target.orElseThrow(), options);
+  }
+
+  /** The files' names. Folders are left out, since a saved model is passed on to others. */
+  private static Map<String, String> provenance(InFiles files) {
+    return Map.of(
+        "input", files.inputs.stream().map(DataSource::name).collect(Collectors.joining(" ")),
+        "target", name(files.target.orElse(files.inputs.getFirst())));
+  }
+
+  private static String name(Location location) {
+    return new Location(location.file().getFileName(), location.selection()).toString();
+  }
+}

@@ -1,0 +1,2 @@
+/** Whole jobs: training or scoring with their files, checkpoints and reports. */
+package dev.argand.job;
