@@ -32,6 +32,21 @@
       <artifactId>argand-train</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.argand</groupId>
+      <artifactId>argand-job</artifactId>
+      <!-- Spark reads the data, and writes no report. -->
+      <exclusions>
+        <exclusion>
+          <groupId>dev.argand</groupId>
+          <artifactId>argand-io</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.argand</groupId>
+          <artifactId>argand-report</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

@@ -5,6 +5,8 @@ import dev.argand.core.Precision;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
+import dev.argand.spark.column.ColumnWriter;
+import dev.argand.spark.column.Columns;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Callback;
@@ -161,7 +163,7 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
             return trainer.start(cluster, (int) getOrDefault(stepsPerRound())).finish();
           }
         });
-    return copyValues(new ArgandModel(uid, trained), ParamMap.empty()).setParent(this);
+    return copyValues(ArgandModel.of(uid, trained), ParamMap.empty()).setParent(this);
   }
 
   private Network network() {
@@ -177,7 +179,7 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
   }
 
   SparkCluster cluster(Network network, Dataset<?> data) {
-    Broadcast<Shipment> shipment = Shipment.send(network, this, data.sparkSession());
+    Broadcast<BroadcastNetwork> sent = BroadcastNetwork.send(network, this, data.sparkSession());
     return new SparkCluster(
         Sharding.deal(
             data,
@@ -185,9 +187,9 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
             getOrDefault(labelCol()),
             network,
             Stages.precision(this),
-            shipment,
+            sent,
             (int) getOrDefault(shards())),
-        shipment);
+        sent);
   }
 
   @Override
@@ -202,7 +204,7 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
     // The names are not known before training, but the column's type is.
     int outputs = network.trace().output().shape().get(0);
     Network like = named ? network.withClasses(Collections.nCopies(outputs, "a name")) : network;
-    return new ColumnWriter(like, columns, schema, precision).schema();
+    return new ColumnWriter(like, columns, schema, precision, true).schema();
   }
 
   @Override

@@ -2,9 +2,13 @@ package dev.argand.spark;
 
 import dev.argand.core.Precision;
 import dev.argand.nn.Network;
+import dev.argand.spark.column.ColumnWriter;
+import dev.argand.spark.column.Columns;
+import dev.argand.spark.column.Positions;
 import dev.argand.store.SavedModels;
 import java.io.ByteArrayInputStream;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWriter;
@@ -36,19 +40,37 @@ public final class ArgandModel extends Model<ArgandModel>
     this(uid, new byte[0]);
   }
 
-  ArgandModel(String uid, Network network) {
-    this(uid, Shipment.bytes(network));
-  }
-
   private ArgandModel(String uid, byte[] saved) {
     this.uid = uid;
     this.saved = saved;
     Stages.setDefaults(this);
+    // A stage that was saved before this parameter existed gave arrays, and goes on doing so.
+    setDefault(vectorOutputs(), false);
   }
 
   /** The stage for a network that was trained anywhere. */
   public static ArgandModel of(Network network) {
-    return new ArgandModel(Stages.newUid(), network);
+    return of(Stages.newUid(), network);
+  }
+
+  static ArgandModel of(String uid, Network network) {
+    ArgandModel model = new ArgandModel(uid, BroadcastNetwork.bytes(network));
+    model.setDefault(model.vectorOutputs(), true);
+    return model;
+  }
+
+  /**
+   * Whether flat logits, and the flat real outputs for a {@code Vector}, are a {@code Vector} as
+   * Spark's other stages want them, rather than an array. True unless set.
+   */
+  public BooleanParam vectorOutputs() {
+    return new BooleanParam(uid, "vectorOutputs", "true for vectors as outputs, false for arrays");
+  }
+
+  /** Sets {@link #vectorOutputs}. */
+  public ArgandModel setVectorOutputs(boolean vectors) {
+    set(vectorOutputs(), vectors);
+    return this;
   }
 
   /** The network, with the plugins of the class path and of {@link #plugins}. */
@@ -72,22 +94,26 @@ public final class ArgandModel extends Model<ArgandModel>
     Columns columns = Stages.columns(this);
     Precision precision = Stages.precision(this);
     Dataset<Row> rows = data.toDF();
-    ColumnWriter output = new ColumnWriter(network, columns, rows.schema(), precision);
+    ColumnWriter output = writer(network, rows.schema());
     Scoring scoring =
         new Scoring(
-            Shipment.send(network, this, rows.sparkSession()),
+            BroadcastNetwork.send(network, this, rows.sparkSession()),
             columns.inputs(rows.schema(), network, precision),
             output);
     return columns.isRecording()
         ? Stages.unwrapping(
-            () -> scoring.recordings(rows, network, Places.of(rows.schema(), columns)))
+            () -> scoring.recordings(rows, network, Positions.of(rows.schema(), columns)))
         : scoring.samples(rows);
   }
 
   @Override
   public StructType transformSchema(StructType schema) {
-    return new ColumnWriter(network(), Stages.columns(this), schema, Stages.precision(this))
-        .schema();
+    return writer(network(), schema).schema();
+  }
+
+  private ColumnWriter writer(Network network, StructType schema) {
+    boolean vectors = (boolean) getOrDefault(vectorOutputs());
+    return new ColumnWriter(network, Stages.columns(this), schema, Stages.precision(this), vectors);
   }
 
   @Override
@@ -101,7 +127,7 @@ public final class ArgandModel extends Model<ArgandModel>
       @Override
       public void saveImpl(String path) {
         super.saveImpl(path);
-        new Storage(sparkSession(), path + "/" + FILE).write(saved);
+        new HadoopFile(sparkSession(), path + "/" + FILE).write(saved);
       }
     };
   }
@@ -112,7 +138,7 @@ public final class ArgandModel extends Model<ArgandModel>
       @Override
       public ArgandModel load(String path) {
         ArgandModel model = super.load(path);
-        model.saved = new Storage(sparkSession(), path + "/" + FILE).read();
+        model.saved = new HadoopFile(sparkSession(), path + "/" + FILE).read();
         return model;
       }
     };

@@ -48,9 +48,12 @@ public interface ArgandParams<T extends ArgandParams<T>> extends Params {
     return Stages.text(this, "precision", "single or double");
   }
 
-  /** If set, a directory on the driver whose plugin jars are loaded and sent to the executors. */
+  /**
+   * If set, a directory on the driver whose plugin jars are loaded and sent to the executors. It is
+   * empty in a stage that was loaded, since a file must not choose what code runs.
+   */
   default Param<String> plugins() {
-    return Stages.text(this, "plugins", "a directory of plugin jars on the driver");
+    return new PluginsParam(uid());
   }
 
   /** Sets {@link #featuresCol}. */

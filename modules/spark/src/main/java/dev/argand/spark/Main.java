@@ -20,10 +20,8 @@ public final class Main {
 
   /** Trains or predicts. */
   public static void main(String[] arguments) throws IOException {
-    Job job = new Job();
-    CommandLine parser = new CommandLine(job).setCaseInsensitiveEnumValuesAllowed(true);
     try {
-      parser.parseArgs(arguments);
+      SubmitCommand job = SubmitCommand.parse(arguments);
       try (SparkSession spark = SparkSession.builder().getOrCreate()) {
         Stages.unwrapping(() -> {
           job.run(spark);
@@ -32,11 +30,15 @@ public final class Main {
       }
       return;
     } catch (ParameterException fault) {
-      LOG.error("{}\n{}", fault.getMessage(), parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      LOG.error(
+          "{}\n{}",
+          fault.getMessage(),
+          fault.getCommandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
     } catch (ArgandException fault) {
-      LOG.error("{}", fault.getMessage());
+      LOG.error("{}", fault.message(Stages::advice));
     } catch (Exception thrown) { // Scala does not declare its checked exceptions.
-      if (!(thrown instanceof AnalysisException)) {
+      // These two are how Spark refuses a table, and an unknown format.
+      if (!(thrown instanceof AnalysisException || thrown instanceof ClassNotFoundException)) {
         throw thrown;
       }
       LOG.error("{}", thrown.getMessage());

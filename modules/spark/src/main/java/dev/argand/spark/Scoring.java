@@ -8,20 +8,33 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.internal.Chunks;
+import dev.argand.spark.column.Batches;
+import dev.argand.spark.column.ColumnReader;
+import dev.argand.spark.column.ColumnWriter;
+import dev.argand.spark.column.PackedArray;
+import dev.argand.spark.column.Positions;
+import dev.argand.spark.recording.Extent;
+import dev.argand.spark.recording.GatheredChunk;
+import dev.argand.spark.recording.Recordings;
+import dev.argand.spark.recording.RowSlice;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
 
 /** Adds a network's outputs to rows. */
-record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter output)
+record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWriter output)
     implements Serializable {
   /** The most values in a recording that one task must take whole. */
   private static final int MOST_UNCUT = 1 << 27;
@@ -30,12 +43,24 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
 
   /** Lazy, and with no shuffle. */
   Dataset<Row> samples(Dataset<Row> rows) {
-    return rows.mapPartitions(
-        (MapPartitionsFunction<Row, Row>) this::partition, Encoders.row(output.schema()));
+    return withMetadata(
+        rows.mapPartitions(
+            (MapPartitionsFunction<Row, Row>) this::partition, Encoders.row(output.schema())));
+  }
+
+  /** Puts back the columns' metadata, which mapPartitions drops. Two may share a name. */
+  private Dataset<Row> withMetadata(Dataset<Row> scored) {
+    StructField[] fields = output.schema().fields();
+    String[] unique = new String[fields.length];
+    Arrays.setAll(unique, at -> "c" + at);
+    Column[] described = new Column[fields.length];
+    Arrays.setAll(
+        described, at -> functions.col(unique[at]).as(fields[at].name(), fields[at].metadata()));
+    return scored.toDF(unique).select(described);
   }
 
   private Iterator<Row> partition(Iterator<Row> rows) {
-    Network network = shipment.value().predictor().network();
+    Network network = sent.value().predictor().network();
     Batches batches = new Batches(rows, input, network);
     return Iterators.concat(
         Iterators.transform(
@@ -44,8 +69,8 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
                 output.append(batch.rows(), predict(batch.inputs()), network.model()).iterator()));
   }
 
-  private Tensor predict(Packed batch) {
-    Predictor predictor = shipment.value().predictor();
+  private Tensor predict(PackedArray batch) {
+    Predictor predictor = sent.value().predictor();
     try {
       return predictor.requireFinite(predictor.predict(batch.tensor()));
     } catch (ArgandException fault) {
@@ -53,26 +78,26 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     }
   }
 
-  Dataset<Row> recordings(Dataset<Row> rows, Network network, Places places) {
-    Timeline timeline = new Timeline(rows.javaRDD(), places, input);
+  Dataset<Row> recordings(Dataset<Row> rows, Network network, Positions positions) {
+    Recordings recordings = new Recordings(rows.javaRDD(), positions, input);
     int channels = network.model().input().channels();
     int partitions =
         Math.toIntExact(
             Math.max(
                 Stages.slots(rows.sparkSession()),
-                timeline.instants() * channels / INSTANTS_PER_TASK));
+                recordings.instants() * channels / INSTANTS_PER_TASK));
     Reach reach = network.reach().getFirst();
     Chunks chunks = Chunks.of(reach.then(Reach.ALL), 1);
     if (isLocal(network)) {
       long longest =
-          timeline.recordings().stream().mapToInt(each -> each.longestRow).max().orElse(0);
+          recordings.extents().stream().mapToInt(each -> each.longestRow).max().orElse(0);
       // A row may run on beyond the chunk that it starts in.
       chunks =
-          Chunks.of(reach, timeline.stretchSize(partitions, channels)).overhanging(longest - 1);
+          Chunks.of(reach, recordings.chunkSize(partitions, channels)).overhanging(longest - 1);
     } else {
-      for (Recording each : timeline.recordings()) {
+      for (Extent each : recordings.extents()) {
         if (each.length * channels > MOST_UNCUT) {
-          throw places.fault(
+          throw positions.fault(
               each.name,
               "has %d values, and cannot be split since the model's reach has no limit; one task takes at most %d"
                   .formatted(each.length * channels, MOST_UNCUT));
@@ -80,9 +105,9 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
       }
     }
     JavaRDD<Row> scored =
-        timeline
-            .stretches(chunks, partitions, row -> new Packed[] {input.input(row)}, true)
-            .flatMap(this::stretch);
+        recordings
+            .chunks(chunks, partitions, row -> new PackedArray[] {input.input(row)}, true)
+            .flatMap(this::scored);
     return rows.sparkSession().createDataFrame(scored, output.schema());
   }
 
@@ -97,20 +122,20 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     return input.trace(network, longer).reach().equals(network.reach());
   }
 
-  private Iterator<Row> stretch(Stretch stretch) {
-    List<Piece> own = stretch.pieces().stream().filter(piece -> piece.row != null).toList();
+  private Iterator<Row> scored(GatheredChunk gathered) {
+    List<RowSlice> own = gathered.pieces().stream().filter(piece -> piece.row != null).toList();
     if (own.isEmpty()) {
       return List.<Row>of().iterator();
     }
-    long length = stretch.recording().length;
-    Packed signal = stretch.join(0);
+    long length = gathered.recording().length;
+    PackedArray signal = gathered.join(0);
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
-    Network network = shipment.value().predictor().network();
+    Network network = sent.value().predictor().network();
     int all = outputs.shape().get(2);
     List<Row> rows = new ArrayList<>();
-    for (Piece piece : own) {
-      int from = Math.min(all, outputsBefore(piece.start, stretch));
-      int to = piece.end() == length ? all : Math.min(all, outputsBefore(piece.end(), stretch));
+    for (RowSlice piece : own) {
+      int from = Math.min(all, outputsBefore(piece.start, gathered));
+      int to = piece.end() == length ? all : Math.min(all, outputsBefore(piece.end(), gathered));
       rows.addAll(
           output.append(
               List.of(Objects.requireNonNull(piece.row)),
@@ -120,7 +145,7 @@ record Scoring(Broadcast<Shipment> shipment, ColumnReader input, ColumnWriter ou
     return rows.iterator();
   }
 
-  private static int outputsBefore(long instant, Stretch stretch) {
-    return Math.toIntExact(stretch.chunks().outputsBefore(stretch.chunk().offset(instant)));
+  private static int outputsBefore(long instant, GatheredChunk gathered) {
+    return Math.toIntExact(gathered.chunks().outputsBefore(gathered.chunk().offset(instant)));
   }
 }

@@ -31,19 +31,19 @@ final class SparkCluster implements Cluster, AutoCloseable {
   private static final int MOST_BRANCHES = 16;
   private static final long BYTES_PER_MERGE = 1 << 27;
 
-  private final Broadcast<Shipment> shipment;
+  private final Broadcast<BroadcastNetwork> sent;
   private final JavaRDD<Stored> shards;
 
-  SparkCluster(JavaRDD<Part> parts, Broadcast<Shipment> shipment) {
-    this.shipment = shipment;
+  SparkCluster(JavaRDD<ShardPart> parts, Broadcast<BroadcastNetwork> sent) {
+    this.sent = sent;
     this.shards =
         parts
             .mapPartitionsWithIndex(
                 (index, own) -> {
-                  Part[] ordered =
+                  ShardPart[] ordered =
                       Streams.stream(own)
                           .sorted(Comparator.comparingLong(part -> part.number))
-                          .toArray(Part[]::new);
+                          .toArray(ShardPart[]::new);
                   return List.of(new Stored(index, ordered)).iterator();
                 },
                 false)
@@ -52,9 +52,10 @@ final class SparkCluster implements Cluster, AutoCloseable {
 
   @Override
   public <R extends Serializable> R run(Job<R> job) {
-    Broadcast<Shipment> sent = shipment;
+    Broadcast<BroadcastNetwork> network = sent;
     JavaPairRDD<Integer, byte[]> level =
-        shards.mapToPair(stored -> new Tuple2<>(stored.index, encode(job.on(stored.shard(sent)))));
+        shards.mapToPair(
+            stored -> new Tuple2<>(stored.index, encode(job.on(stored.shard(network)))));
     int branches = Math.clamp(BYTES_PER_MERGE / Math.max(1, job.resultBytes()), 2, MOST_BRANCHES);
     for (int count = shards.getNumPartitions(); count > branches; ) {
       count = Math.ceilDiv(count, branches);
@@ -103,7 +104,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
   @Override
   public void close() {
     shards.unpersist(false);
-    shipment.unpersist(false);
+    sent.unpersist(false);
   }
 
   /** A shard's data. What was compiled for them lasts as long as Spark keeps them in memory. */
@@ -111,18 +112,18 @@ final class SparkCluster implements Cluster, AutoCloseable {
     private static final long serialVersionUID = 1L;
 
     private final int index;
-    private final Part[] parts;
+    private final ShardPart[] parts;
     private transient @Nullable Shard shard;
 
-    Stored(int index, Part[] parts) {
+    Stored(int index, ShardPart[] parts) {
       this.index = index;
       this.parts = parts;
     }
 
-    synchronized Shard shard(Broadcast<Shipment> shipment) {
+    synchronized Shard shard(Broadcast<BroadcastNetwork> sent) {
       if (shard == null) {
-        Predictor sent = shipment.value().predictor();
-        shard = new Shard(sent.network(), sent.settings(), this, index);
+        Predictor predictor = sent.value().predictor();
+        shard = new Shard(predictor.network(), predictor.settings(), this, index);
       }
       return shard;
     }

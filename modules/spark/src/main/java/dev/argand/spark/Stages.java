@@ -3,12 +3,16 @@ package dev.argand.spark;
 import com.google.common.base.Throwables;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
+import dev.argand.core.Remedy;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Origin;
 import dev.argand.core.plugin.Registry;
+import dev.argand.spark.column.Columns;
+import dev.argand.train.DivergedException;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.Params;
 import org.apache.spark.sql.SparkSession;
@@ -60,13 +64,34 @@ final class Stages {
     return plugins.isEmpty() ? Registry.load() : Registry.load(Path.of(plugins));
   }
 
+  static JavaSparkContext context(SparkSession spark) {
+    if (!(spark instanceof org.apache.spark.sql.classic.SparkSession)) {
+      throw new ArgandException(
+          "Argand needs a classic Spark session, not one of Spark Connect; submit the application"
+              + " with spark.api.mode=classic");
+    }
+    return JavaSparkContext.fromSparkContext(spark.sparkContext());
+  }
+
   static int taskCpus(SparkSession spark) {
-    return (int) Math.max(1, spark.sparkContext().getConf().getDouble("spark.task.cpus", 1));
+    return (int) Math.max(1, context(spark).getConf().getDouble("spark.task.cpus", 1));
   }
 
   /** The tasks that run at once. */
   static int slots(SparkSession spark) {
-    return Math.max(1, spark.sparkContext().defaultParallelism() / taskCpus(spark));
+    return Math.max(1, context(spark).defaultParallelism() / taskCpus(spark));
+  }
+
+  /** The libraries' advice, in Spark's terms. */
+  static String advice(Remedy remedy) {
+    return switch (remedy) {
+      case NAME_AXES -> "nest the arrays with one level for each axis, the channels first";
+      case CUT_PATCHES -> "leave positionCol unset, and give each sample a row";
+      case DOUBLE_PRECISION -> "set the parameter precision to double";
+      case MORE_HEAP -> "raise spark.driver.memory and spark.executor.memory";
+      case GIVE_WEIGHTS -> "give a model file, and this file as the parameter weights";
+      default -> remedy.toString();
+    };
   }
 
   /** Runs Spark jobs, and throws a fault in the user's data without Spark's wrapping. */
@@ -75,7 +100,10 @@ final class Stages {
       return jobs.get();
     } catch (Exception thrown) { // Scala does not declare its checked exceptions.
       for (Throwable cause : Throwables.getCausalChain(thrown)) {
-        Throwables.throwIfInstanceOf(cause, ArgandException.class);
+        if (cause instanceof ArgandException fault) {
+          boolean asItIs = fault.remedy().isEmpty() || fault instanceof DivergedException;
+          throw asItIs ? fault : new ArgandException(fault.message(Stages::advice), fault);
+        }
       }
       throw thrown;
     }

@@ -145,8 +145,11 @@ class PipelineIT extends TwoExecutors {
         .setPlugins(plugins.toString())
         .fit(table)
         .save(saved);
+    assertThatThrownBy(() -> ArgandModel.load(saved).transform(table))
+        .hasMessageContaining("mirror");
+    ArgandModel loaded = ArgandModel.load(saved).setPlugins(plugins.toString());
     assertClose(
-        Tables.joined(ArgandModel.load(saved).transform(table), "prediction", 1),
+        Tables.joined(loaded.transform(table), "prediction", 1),
         Tables.joined(table, "label", 1),
         1e-2);
 

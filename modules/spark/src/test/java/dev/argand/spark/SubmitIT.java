@@ -78,11 +78,9 @@ class SubmitIT extends TwoExecutors {
         SavedModels.load(saved, Registry.load(plugin.getParent())).predictor().predict(x),
         1e-5);
 
-    byte[] before = Files.readAllBytes(saved);
-    assertThat(submit(2, "--master local" + jars, commands.getFirst()))
-        .contains("filter.safetensors: exists already")
+    assertThat(submit(2, "--master local" + jars, commands.getLast() + " --train epochs=1"))
+        .contains("--train does not go with predict")
         .doesNotContain("\tat ");
-    assertThat(saved).hasBinaryContent(before);
   }
 
   @Test

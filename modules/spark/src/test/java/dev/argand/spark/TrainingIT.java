@@ -187,6 +187,18 @@ class TrainingIT extends TwoExecutors {
   }
 
   @Test
+  void theOrderAndThePartitionsOfTheRowsChangeNoBit() {
+    ArgandEstimator estimator =
+        exact(new ArgandEstimator())
+            .setModel(model(PAIR, HIDDEN, "batch: 4, epochs: 2, validation: 0.2"))
+            .setShards(2);
+    Dataset<Row> table = Tables.samples(spark, complex(1, 40, 2), complex(2, 40, 2), 1);
+    Dataset<Row> twice = table.union(table);
+    assertThat(estimator.fit(twice.repartition(3)).network().weights())
+        .isEqualTo(estimator.fit(twice).network().weights());
+  }
+
+  @Test
   void adamLearnsNamedClassesFromRowsThatAreSortedByClass() {
     Dataset<Row> table =
         spark

@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public final class SavedModels {
 
   /** As {@link #isSavedModel(Path)}, from a name and the content, of which nine bytes suffice. */
   public static boolean isSavedModel(String name, byte[] start) {
-    return name.endsWith(".safetensors") || SafetensorsReader.isStart(start);
+    return name.endsWith(".safetensors") || SafetensorsReader.isStart(Arrays.copyOf(start, 9));
   }
 
   /**

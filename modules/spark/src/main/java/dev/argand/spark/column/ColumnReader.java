@@ -1,4 +1,4 @@
-package dev.argand.spark;
+package dev.argand.spark.column;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -6,10 +6,10 @@ import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.core.internal.Suggestions;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Interpretation;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -29,13 +29,13 @@ import scala.collection.Seq;
  * Reads the cells of one column. A real cell is a number, a vector, or arrays of numbers, flat or
  * nested; a complex one is a struct of two such, {@code re} and {@code im}.
  */
-final class ColumnReader implements Serializable {
+public final class ColumnReader implements Serializable {
   static final String RE = "re";
   static final String IM = "im";
   private static final long serialVersionUID = 1L;
 
   private final String name;
-  private final int index;
+  private final ColumnPath path;
   private final Precision precision;
   private final int[] declared;
   private final boolean labels;
@@ -65,11 +65,11 @@ final class ColumnReader implements Serializable {
     this.labels = labels;
     this.pieces = pieces;
     try {
-      index = indexOf(schema, name);
+      path = ColumnPath.of(schema, name);
     } catch (ArgandException missing) {
       throw new ArgandException(missing.getMessage() + "; " + expected(value.shape()), missing);
     }
-    DataType whole = schema.fields()[index].dataType();
+    DataType whole = path.type();
     DataType type = whole;
     boolean complex = whole instanceof StructType pair && isPair(pair);
     domain = complex ? Domain.COMPLEX : Domain.REAL;
@@ -91,17 +91,6 @@ final class ColumnReader implements Serializable {
                   : "a number, a vector or arrays of numbers";
       throw fault("has the type " + whole.simpleString() + ", but must be " + forms, value.shape());
     }
-  }
-
-  static int indexOf(StructType schema, String name) {
-    List<String> names = List.of(schema.fieldNames());
-    if (!names.contains(name)) {
-      throw Suggestions.unknown("column", name, names);
-    }
-    if (names.indexOf(name) != names.lastIndexOf(name)) {
-      throw new ArgandException("there are two columns named '" + name + "'");
-    }
-    return names.indexOf(name);
   }
 
   private static boolean isPair(StructType type) {
@@ -131,8 +120,14 @@ final class ColumnReader implements Serializable {
     return depth;
   }
 
-  boolean isText() {
+  /** Whether the cells are names. */
+  public boolean isText() {
     return text;
+  }
+
+  /** Whether the cells are Spark's vectors. */
+  boolean isVector() {
+    return path.type().equals(SQLDataTypes.VectorType());
   }
 
   /** Whether, in a recording, each cell is a single instant. */
@@ -141,12 +136,14 @@ final class ColumnReader implements Serializable {
   }
 
   /** A model's input. A flat sample has the declared size, and a nested one any spatial size. */
-  Packed input(Row row) {
+  public PackedArray input(Row row) {
     Shape wanted = Shape.of(declared);
-    Packed cell = read(row, wanted);
+    PackedArray cell = read(row, wanted);
     Shape found = cell.shape();
-    if (cell.numbers() > 0 && found.rank() == wanted.rank() && depth > 1) {
-      wanted = found.with(0, declared[0]);
+    if (cell.numbers() > 0 && depth > 1) {
+      // A column is an array of samples. This count of them cannot be taken for the channels.
+      Shape column = found.prepend(declared[0] + 1);
+      wanted = Interpretation.of(column, wanted).map(read -> read.batch().from(1)).orElse(wanted);
     } else if (cell.numbers() > 0 && pieces) {
       wanted = wanted.with(1, isInstant() ? 1 : found.size());
     }
@@ -154,13 +151,13 @@ final class ColumnReader implements Serializable {
   }
 
   /** The target for an output of this shape; a label may have one channel instead. */
-  Packed target(Row row, Shape output) {
-    Packed cell = read(row, output);
+  public PackedArray target(Row row, Shape output) {
+    PackedArray cell = read(row, output);
     return fitted(
         cell, labels && fits(cell.shape(), output.with(0, 1)) ? output.with(0, 1) : output);
   }
 
-  private Packed fitted(Packed cell, Shape wanted) {
+  private PackedArray fitted(PackedArray cell, Shape wanted) {
     if (!fits(cell.shape(), wanted)) {
       throw fault(
           depth > 1
@@ -177,8 +174,8 @@ final class ColumnReader implements Serializable {
         : found.equals(wanted) || found.prepend(1).equals(wanted);
   }
 
-  private Packed read(Row row, Shape wanted) {
-    Object cell = row.get(index);
+  private PackedArray read(Row row, Shape wanted) {
+    Object cell = path.in(row);
     Object real = cell instanceof Row pair ? pair.get(realField) : cell;
     int[] sizes = new int[depth];
     Object first = real;
@@ -196,7 +193,8 @@ final class ColumnReader implements Serializable {
       cursor.at = 1;
       cursor.walk(pair.get(1 - realField), 0);
     }
-    return new Packed(shape, domain, text ? cursor.names : (Serializable) cursor.numbers.array());
+    return new PackedArray(
+        shape, domain, text ? cursor.names : (Serializable) cursor.numbers.array());
   }
 
   /** Copies one cell, entry by entry. */
@@ -275,7 +273,7 @@ final class ColumnReader implements Serializable {
   }
 
   /** The network's graph for this column's samples of one shape. */
-  Trace trace(Network network, Shape sample) {
+  public Trace trace(Network network, Shape sample) {
     try {
       return network.trace(
           Node.input("input", sample, network.model().input().domain()), Mode.PREDICTION);
@@ -285,7 +283,7 @@ final class ColumnReader implements Serializable {
   }
 
   /** Names this column in a fault that its data caused. */
-  ArgandException blame(ArgandException fault) {
+  public ArgandException blame(ArgandException fault) {
     return fault.at(
         "column '" + name + "', for which the model declares the shape " + Shape.of(declared));
   }

@@ -1,21 +1,26 @@
-package dev.argand.spark;
+package dev.argand.spark.recording;
 
 import java.io.Serializable;
 
 /** The extent of one recording, as far as its rows have been seen. */
-final class Recording implements Serializable {
+public final class Extent implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  final String name;
+  /** As its column has it. */
+  public final String name;
+
   final long origin;
-  final long length;
+
+  /** The instants from its first to its last. */
+  public final long length;
 
   /** The instants in all its rows, which is the length unless there is a gap or an overlap. */
   final long instants;
 
-  final int longestRow;
+  /** The most instants in one row. */
+  public final int longestRow;
 
-  Recording(String name, long origin, long length, long instants, int longestRow) {
+  Extent(String name, long origin, long length, long instants, int longestRow) {
     this.name = name;
     this.origin = origin;
     this.length = length;
@@ -23,10 +28,10 @@ final class Recording implements Serializable {
     this.longestRow = longestRow;
   }
 
-  Recording plus(Recording other) {
+  Extent plus(Extent other) {
     long first = Math.min(origin, other.origin);
     long end = Math.max(origin + length, other.origin + other.length);
-    return new Recording(
+    return new Extent(
         name,
         first,
         end - first,

@@ -1,4 +1,4 @@
-package dev.argand.spark;
+package dev.argand.spark.column;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataType;
@@ -25,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
 /**
  * Appends a network's outputs to rows, in the form that the inputs had, and a classifier's labels.
  */
-final class ColumnWriter implements Serializable {
+public final class ColumnWriter implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Domain domain;
@@ -34,9 +36,18 @@ final class ColumnWriter implements Serializable {
   private final int labelDepth;
   private final boolean labelsHaveChannels;
   private final Serializable[] classes;
+  private final boolean asVector;
+  private final boolean writesValues;
+  private final boolean writesLabels;
   private final StructType schema;
 
-  ColumnWriter(Network network, Columns columns, StructType given, Precision precision) {
+  /**
+   * Settles the new columns' types.
+   *
+   * @param vectors whether flat logits, and the flat real outputs for a vector, are Spark's vectors
+   */
+  public ColumnWriter(
+      Network network, Columns columns, StructType given, Precision precision, boolean vectors) {
     ColumnReader input = columns.inputs(given, network, precision);
     Node output = network.trace().output();
     int rank = output.shape().rank();
@@ -64,26 +75,29 @@ final class ColumnWriter implements Serializable {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }
     classes = classifies ? classes(network) : new Serializable[0];
-    DataType real =
-        nested(
-            depth == 0 || precision == Precision.DOUBLE
-                ? DataTypes.DoubleType
-                : DataTypes.FloatType,
-            depth);
-    DataType values =
-        domain == Domain.REAL
-            ? real
-            : new StructType().add(ColumnReader.RE, real, false).add(ColumnReader.IM, real, false);
-    if (classifies) {
-      DataType label = classes[0] instanceof Double ? DataTypes.DoubleType : DataTypes.StringType;
-      schema =
-          with(
-              with(given, columns.logits(), values),
-              columns.prediction(),
-              nested(label, labelDepth));
-    } else {
-      schema = with(given, columns.prediction(), values);
+    boolean isFlatSample = depth == 1 && (!columns.isRecording() || spaceDepth == 0);
+    asVector = vectors && isFlatSample && domain == Domain.REAL && (classifies || input.isVector());
+    String valuesName = classifies ? columns.logits() : columns.prediction();
+    writesValues = !valuesName.isEmpty();
+    writesLabels = classifies && !columns.prediction().isEmpty();
+    StructType longer = writesValues ? with(given, valuesName, valuesType()) : given;
+    schema = writesLabels ? with(longer, columns.prediction(), labelsType()) : longer;
+  }
+
+  private DataType valuesType() {
+    if (asVector) {
+      return SQLDataTypes.VectorType();
     }
+    boolean isDouble = depth == 0 || precision == Precision.DOUBLE;
+    DataType real = nested(isDouble ? DataTypes.DoubleType : DataTypes.FloatType, depth);
+    return domain == Domain.REAL
+        ? real
+        : new StructType().add(ColumnReader.RE, real, false).add(ColumnReader.IM, real, false);
+  }
+
+  private DataType labelsType() {
+    return nested(
+        classes[0] instanceof Double ? DataTypes.DoubleType : DataTypes.StringType, labelDepth);
   }
 
   /** Numbered classes are doubles, as Spark's evaluators want them. */
@@ -111,14 +125,15 @@ final class ColumnWriter implements Serializable {
     return schema.add(name, type, false);
   }
 
-  StructType schema() {
+  /** The given columns, followed by the new ones. */
+  public StructType schema() {
     return schema;
   }
 
   /** Each row with its sample of the outputs, which are [rows, channels, *space]. */
-  List<Row> append(List<Row> rows, Tensor outputs, Model model) {
+  public List<Row> append(List<Row> rows, Tensor outputs, Model model) {
     Shape sample = outputs.shape().from(1);
-    Tensor decided = classes.length > 0 ? Logits.decide(model, outputs) : outputs;
+    Tensor decided = writesLabels ? Logits.decide(model, outputs) : outputs;
     Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
     Cell real = (from, count) -> numbers(outputs, 0, from, count);
     Cell imaginary = (from, count) -> numbers(outputs, 1, from, count);
@@ -136,13 +151,15 @@ final class ColumnWriter implements Serializable {
       for (int at = 0; at < row.size(); at++) {
         cells[at] = row.get(at);
       }
-      Object value = nest(real, first, sample, depth);
-      cells[row.size()] =
-          domain == Domain.REAL
-              ? value
-              : RowFactory.create(value, nest(imaginary, first, sample, depth));
-      if (classes.length > 0) {
-        cells[row.size() + 1] =
+      if (writesValues) {
+        Object value = nest(real, first, sample, depth);
+        cells[row.size()] =
+            domain == Domain.REAL
+                ? value
+                : RowFactory.create(value, nest(imaginary, first, sample, depth));
+      }
+      if (writesLabels) {
+        cells[cells.length - 1] =
             nest(labels, longer.size() * labelShape.size(), labelShape, labelDepth);
       }
       longer.add(RowFactory.create(cells));
@@ -156,8 +173,11 @@ final class ColumnWriter implements Serializable {
   }
 
   private Object numbers(Tensor outputs, int part, int from, int count) {
-    Plane plane = Plane.zeros(precision, count);
+    Plane plane = Plane.zeros(asVector ? Precision.DOUBLE : precision, count);
     outputs.read(part, from, count, plane, 0, 1);
+    if (asVector) {
+      return Vectors.dense((double[]) plane.array());
+    }
     return depth == 0 ? (Object) plane.get(0) : plane.array();
   }
 

@@ -1,4 +1,4 @@
-package dev.argand.spark;
+package dev.argand.spark.column;
 
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.StringType;

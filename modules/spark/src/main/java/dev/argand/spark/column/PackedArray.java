@@ -1,4 +1,4 @@
-package dev.argand.spark;
+package dev.argand.spark.column;
 
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -12,7 +12,7 @@ import java.util.List;
  * An array of numbers or class names that Spark can move and store. Like all else that it may hand
  * to Kryo, this is no record, since Kryo cannot fill one in.
  */
-final class Packed implements Serializable {
+public final class PackedArray implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final int[] sizes;
@@ -22,20 +22,20 @@ final class Packed implements Serializable {
   /**
    * The entries are a float[], double[] or String[], with the two parts of a complex one adjacent.
    */
-  Packed(Shape shape, Domain domain, Serializable entries) {
+  PackedArray(Shape shape, Domain domain, Serializable entries) {
     this(shape, domain.parts(), entries);
   }
 
-  private Packed(Shape shape, int parts, Serializable entries) {
+  private PackedArray(Shape shape, int parts, Serializable entries) {
     this.sizes = shape.toArray();
     this.parts = parts;
     this.entries = entries;
   }
 
   /** Arrays of one shape, along a new first axis. */
-  static Packed stack(List<Packed> all) {
-    Packed first = all.getFirst();
-    Packed stacked = first.blank(first.shape().prepend(all.size()));
+  public static PackedArray stack(List<PackedArray> all) {
+    PackedArray first = all.getFirst();
+    PackedArray stacked = first.blank(first.shape().prepend(all.size()));
     int each = first.numbers();
     for (int at = 0; at < all.size(); at++) {
       System.arraycopy(all.get(at).entries, 0, stacked.entries, at * each, each);
@@ -43,7 +43,8 @@ final class Packed implements Serializable {
     return stacked;
   }
 
-  Shape shape() {
+  /** The sizes of its axes. */
+  public Shape shape() {
     return Shape.of(sizes);
   }
 
@@ -52,31 +53,34 @@ final class Packed implements Serializable {
   }
 
   /** The instants, if this is [channels, instants]. */
-  int length() {
+  public int length() {
     return sizes[1];
   }
 
-  Packed reshape(Shape shape) {
-    return new Packed(shape, parts, entries);
+  /** The same entries in another shape. */
+  public PackedArray reshape(Shape shape) {
+    return new PackedArray(shape, parts, entries);
   }
 
-  Packed blank(Shape shape) {
+  /** An array of the same type and this shape, to be filled. */
+  public PackedArray blank(Shape shape) {
     Object room =
         Array.newInstance(entries.getClass().componentType(), shape.prepend(parts).size());
-    return new Packed(shape, parts, (Serializable) room);
+    return new PackedArray(shape, parts, (Serializable) room);
   }
 
   /** So many instants from one on. */
-  Packed slice(int from, int count) {
+  public PackedArray slice(int from, int count) {
     if (count == length()) {
       return this;
     }
-    Packed slice = blank(shape().with(1, count));
+    PackedArray slice = blank(shape().with(1, count));
     copy(from, count, slice, 0);
     return slice;
   }
 
-  void copy(int from, int count, Packed target, int to) {
+  /** Copies so many instants of each channel into another array. */
+  public void copy(int from, int count, PackedArray target, int to) {
     for (int channel = 0; channel < sizes[0]; channel++) {
       System.arraycopy(
           entries,
@@ -87,7 +91,8 @@ final class Packed implements Serializable {
     }
   }
 
-  Tensor tensor() {
+  /** The numbers. */
+  public Tensor tensor() {
     if (entries instanceof float[] floats) {
       return parts == 2 ? Tensor.interleaved(shape(), floats) : Tensor.real(shape(), floats);
     }
@@ -95,7 +100,8 @@ final class Packed implements Serializable {
     return parts == 2 ? Tensor.interleaved(shape(), doubles) : Tensor.real(shape(), doubles);
   }
 
-  Data data(Data.Form form) {
+  /** The numbers or names, for training. */
+  public Data data(Data.Form form) {
     if (entries instanceof String[] names) {
       Data flat = Data.names(List.of(names));
       return new Data(flat.values().reshape(shape()), form, flat.names());

@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.spark.SparkFiles;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A network, its plugins' jars and how to run it: sent once to each executor, whose tasks share
  * what it compiles.
  */
-final class Shipment implements Serializable {
+final class BroadcastNetwork implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** By folder, so that an executor loads each set of jars once. */
@@ -44,7 +43,7 @@ final class Shipment implements Serializable {
   private final int threads;
   private transient @Nullable Predictor predictor;
 
-  private Shipment(
+  private BroadcastNetwork(
       byte[] saved, Map<String, byte[]> jars, String backend, Precision precision, int threads) {
     this.saved = saved;
     this.jars = new TreeMap<>(jars);
@@ -53,15 +52,16 @@ final class Shipment implements Serializable {
     this.threads = threads;
   }
 
-  static Broadcast<Shipment> send(Network network, ArgandParams<?> params, SparkSession spark) {
-    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    return context.broadcast(
-        new Shipment(
-            bytes(network),
-            jars(params.getOrDefault(params.plugins())),
-            params.getOrDefault(params.backend()),
-            Stages.precision(params),
-            Stages.taskCpus(spark)));
+  static Broadcast<BroadcastNetwork> send(
+      Network network, ArgandParams<?> params, SparkSession spark) {
+    return Stages.context(spark)
+        .broadcast(
+            new BroadcastNetwork(
+                bytes(network),
+                jars(params.getOrDefault(params.plugins())),
+                params.getOrDefault(params.backend()),
+                Stages.precision(params),
+                Stages.taskCpus(spark)));
   }
 
   static byte[] bytes(Network network) {

@@ -1,4 +1,4 @@
-package dev.argand.spark;
+package dev.argand.spark.column;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
@@ -12,19 +12,20 @@ import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows in batches of a bounded size, each of consecutive samples with one shape. */
-final class Batches extends AbstractIterator<Batches.Batch> {
+public final class Batches extends AbstractIterator<Batches.Batch> {
   private static final int MOST_NUMBERS = 1 << 18;
   private static final int MOST_ROWS = 4096;
 
   /** Rows with their inputs, [rows, channels, *space]. */
-  record Batch(List<Row> rows, Packed inputs) {}
+  public record Batch(List<Row> rows, PackedArray inputs) {}
 
-  private record Sample(Row row, Packed input) {}
+  private record Sample(Row row, PackedArray input) {}
 
   private final PeekingIterator<Sample> samples;
   private final double growth;
 
-  Batches(Iterator<Row> rows, ColumnReader input, Network network) {
+  /** Batches that suit the sizes of this network's input and output. */
+  public Batches(Iterator<Row> rows, ColumnReader input, Network network) {
     this.samples =
         Iterators.peekingIterator(
             Iterators.transform(rows, row -> new Sample(row, input.input(row))));
@@ -43,12 +44,12 @@ final class Batches extends AbstractIterator<Batches.Batch> {
     Shape shape = samples.peek().input.shape();
     long most = Math.clamp((long) (MOST_NUMBERS / growth / shape.size()), 1, MOST_ROWS);
     List<Row> rows = new ArrayList<>();
-    List<Packed> inputs = new ArrayList<>();
+    List<PackedArray> inputs = new ArrayList<>();
     while (rows.size() < most && samples.hasNext() && samples.peek().input.shape().equals(shape)) {
       Sample sample = samples.next();
       rows.add(sample.row);
       inputs.add(sample.input);
     }
-    return new Batch(rows, Packed.stack(inputs));
+    return new Batch(rows, PackedArray.stack(inputs));
   }
 }
