@@ -7,4 +7,9 @@ module dev.argand.signal {
   requires com.google.common;
 
   exports dev.argand.signal;
+  exports dev.argand.signal.metric to
+      dev.argand.train;
+
+  provides dev.argand.core.plugin.Metric with
+      dev.argand.signal.metric.EvmDb;
 }

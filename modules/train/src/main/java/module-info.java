@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Data sets, losses, optimisers, metrics and the trainer. */
+/** The trainer and the evaluator, with the built-in losses, optimisers and metrics. */
 @NullMarked
 module dev.argand.train {
   requires transitive dev.argand.data;
@@ -9,6 +9,33 @@ module dev.argand.train {
   requires com.google.common;
 
   exports dev.argand.train;
-  exports dev.argand.train.metric;
   exports dev.argand.train.optim;
+  exports dev.argand.train.loop to
+      dev.argand.cli,
+      dev.argand.job;
+  exports dev.argand.train.settings to
+      dev.argand.cli,
+      dev.argand.job,
+      dev.argand.report;
+
+  provides dev.argand.core.plugin.Loss with
+      dev.argand.train.builtin.loss.MeanSquaredError,
+      dev.argand.train.builtin.loss.MeanAbsoluteError,
+      dev.argand.train.builtin.loss.Huber,
+      dev.argand.train.builtin.loss.NormalizedSquaredError,
+      dev.argand.train.builtin.loss.RelativeL2Loss,
+      dev.argand.train.builtin.loss.CrossEntropy,
+      dev.argand.train.builtin.loss.BinaryCrossEntropy;
+  provides dev.argand.core.plugin.Optimizer with
+      dev.argand.train.builtin.optimizer.Sgd,
+      dev.argand.train.builtin.optimizer.Sgd.WithMomentum,
+      dev.argand.train.builtin.optimizer.Adam,
+      dev.argand.train.builtin.optimizer.Adam.Decoupled,
+      dev.argand.train.builtin.optimizer.Adam.PhaseInvariant,
+      dev.argand.train.builtin.optimizer.LbfgsOptimizer,
+      dev.argand.train.builtin.optimizer.LevenbergMarquardtOptimizer;
+  provides dev.argand.core.plugin.Metric with
+      dev.argand.train.builtin.metric.NmseDb,
+      dev.argand.train.builtin.metric.RelativeL2,
+      dev.argand.train.builtin.metric.Accuracy;
 }

@@ -6,7 +6,7 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ public final class Networks {
 
   /** A slip under {@code train} shows at once, whatever the network is opened for. */
   private static Network fresh(Model model, Registry registry) {
-    var _ = Settings.of(model);
+    var _ = Settings.of(model, registry);
     return Network.of(model, registry);
   }
 }

@@ -14,14 +14,13 @@ import dev.argand.nn.TracedLayer;
 import dev.argand.report.draw.Chart;
 import dev.argand.report.draw.HeatMap;
 import dev.argand.report.draw.Page;
-import dev.argand.signal.SignalQuality;
 import dev.argand.theory.ModelVerdict;
+import dev.argand.train.Confusion;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Dataset;
-import dev.argand.train.metric.Confusion;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,16 +63,18 @@ public final class Report {
     page.paragraph("Read " + evaluation.description() + ".");
     Map<String, String> figures = new LinkedHashMap<>();
     evaluation
-        .regression()
-        .ifPresent(errors -> {
-          figures.put("NMSE", decibels(errors.nmseDb()));
-          figures.put("Relative L2 error", digits(errors.relativeL2()));
-          errors.acprDb().ifPresent(ratio -> figures.put("ACPR", decibels(ratio)));
+        .metrics()
+        .forEach((name, value) -> {
+          switch (name) {
+            case "nmse_db" -> figures.put("NMSE", decibels(value));
+            case "relative_l2" -> figures.put("Relative L2 error", digits(value));
+            case "acpr_db" -> figures.put("ACPR", decibels(value));
+            case "accuracy" ->
+                figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * value));
+            case "evm_db", "target_acpr_db" -> {}
+            default -> figures.put(name, digits(value));
+          }
         });
-    evaluation
-        .confusion()
-        .ifPresent(matrix ->
-            figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * matrix.accuracy())));
     figures.put("Loss", digits(evaluation.loss()));
     figures.put("Real parameters", String.valueOf(evaluation.parameters()));
     page.figures(figures);
@@ -107,7 +108,7 @@ public final class Report {
   }
 
   private static void addQuality(
-      Map<String, String> figures, String suffix, SignalQuality quality) {
+      Map<String, String> figures, String suffix, Linearization.Quality quality) {
     figures.put("EVM" + suffix, decibels(quality.evmDb()));
     quality.acprDb().ifPresent(ratio -> figures.put("ACPR" + suffix, decibels(ratio)));
   }

@@ -7,7 +7,6 @@ import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import java.util.Arrays;
-import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
 class MetricsTest {
@@ -28,22 +27,11 @@ class MetricsTest {
                     .plus(tone(-0.17, at).times(0.01))
                     .plus(tone(0.22, at).times(0.001))
                     .times(new Complex(0, 2)));
-    SignalQuality quality = new SignalQuality(OptionalDouble.of(0.2));
-    quality.add(dirty, clean);
-    assertThat(quality.acprDb().orElseThrow()).isCloseTo(-40, within(1e-3));
-    assertThat(quality.evmDb()).isCloseTo(10 * Math.log10(1.01e-4), within(1e-3));
-    assertThat(quality.powerDb()).isCloseTo(6.021, within(1e-3));
+    Leakage leakage = new Leakage(0.2);
+    leakage.add(dirty);
+    assertThat(leakage.acprDb()).isCloseTo(-40, within(1e-3));
     double[] power = Spectrum.of(clean).power();
     assertThat(Arrays.stream(power).sum()).isCloseTo(1, within(1e-9));
     assertThat(power[1024 + 61]).isEqualTo(Arrays.stream(power).max().orElseThrow());
-  }
-
-  @Test
-  void meansAreBySampleAndTheNmseIsOverAll() {
-    Errors errors = new Errors();
-    errors.add(Tensor.real(Shape.of(2, 1), 1.1, 10.1), Tensor.real(Shape.of(2, 1), 1.0, 10));
-    assertThat(errors.relativeL2()).isCloseTo(0.055, within(1e-12));
-    assertThat(errors.meanNmseDb()).isCloseTo(-30, within(1e-9));
-    assertThat(errors.nmseDb()).isCloseTo(10 * Math.log10(0.02 / 101), within(1e-9));
   }
 }

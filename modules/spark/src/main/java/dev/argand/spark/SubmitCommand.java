@@ -11,7 +11,7 @@ import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Callback;
 import dev.argand.train.DivergedException;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -117,7 +117,7 @@ final class SubmitCommand {
   }
 
   private void requireEffect(Network network, boolean hasWeights) {
-    Settings all = Settings.of(network.model());
+    Settings all = Settings.of(network);
     List<String> idle = new ArrayList<>(all.idleKeys());
     if (hasWeights) {
       idle.add("init");

@@ -56,8 +56,8 @@ class TrainingIT extends TwoExecutors {
       assertThat(slope.loss()).isCloseTo(local.loss(weights), within(1e-11));
       assertThat(slope.gradient()).containsExactly(local.slope(weights).gradient(), within(1e-11));
       if (curvature) {
-        assertThat(flat(remote.curvature(weights, 1)))
-            .containsExactly(flat(local.curvature(weights, 1)), within(1e-11));
+        assertThat(flat(remote.curvature(weights, 1, 2048)))
+            .containsExactly(flat(local.curvature(weights, 1, 2048)), within(1e-11));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import dev.argand.train.cluster.Shards;
 import java.io.Serializable;
 
 /**
@@ -19,19 +20,11 @@ public interface Cluster {
   final class Job<R extends Serializable> implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final Work<R> work;
-    private final Merge<R> merge;
+    private final Shards.Work<R> work;
+    private final Shards.Merge<R> merge;
     private final long numbers;
 
-    interface Work<R> extends Serializable {
-      R on(Shard shard);
-    }
-
-    interface Merge<R> extends Serializable {
-      R of(R first, R second);
-    }
-
-    Job(Work<R> work, Merge<R> merge, long numbers) {
+    Job(Shards.Work<R> work, Shards.Merge<R> merge, long numbers) {
       this.work = work;
       this.merge = merge;
       this.numbers = numbers;
@@ -40,7 +33,7 @@ public interface Cluster {
     /** One shard's result. Jobs on the same shard wait for each other. */
     public R on(Shard shard) {
       synchronized (shard) {
-        return work.on(shard);
+        return work.on(shard.state);
       }
     }
 

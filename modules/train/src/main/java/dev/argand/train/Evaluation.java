@@ -1,11 +1,9 @@
 package dev.argand.train;
 
 import dev.argand.core.ArgandException;
-import dev.argand.train.metric.Confusion;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 
 /**
  * A network's score on a data set, in the user's units.
@@ -13,62 +11,52 @@ import java.util.OptionalDouble;
  * @param description how the data were read, in one line
  * @param loss the model's loss, with no weight decay
  * @param parameters the learned real numbers
- * @param regression the errors, unless the targets are classes
- * @param confusion the confusion matrix and accuracy, if they are
+ * @param metrics each figure that has a meaning for these data, under its metric's name with {@code
+ *     _} for {@code -}: {@code nmse_db}, {@code relative_l2} and {@code evm_db}, or {@code
+ *     accuracy}; those of {@code metrics}; and with a bandwidth {@code acpr_db} and {@code
+ *     target_acpr_db}
+ * @param confusion the confusion matrix, if the targets are classes
  */
 public record Evaluation(
     String description,
     double loss,
     long parameters,
-    Optional<Regression> regression,
+    Map<String, Double> metrics,
     Optional<Confusion> confusion) {
-  /**
-   * The errors of a regression.
-   *
-   * @param nmseDb the NMSE in dB; with segments, the mean of theirs
-   * @param relativeL2 the mean relative L2 error of a sample, segment or recording
-   * @param evmDb the NMSE in dB after the best complex gain
-   * @param acprDb the prediction's adjacent-channel power ratio, if a bandwidth was given
-   * @param targetAcprDb the target's
-   */
-  public record Regression(
-      double nmseDb,
-      double relativeL2,
-      double evmDb,
-      OptionalDouble acprDb,
-      OptionalDouble targetAcprDb) {}
+  /** Past this, the full matrix would dwarf all other figures. */
+  private static final int MOST_CLASSES_LISTED = 200;
+
+  /** One figure, by its metric's name; refused if there is none. */
+  public double metric(String name) {
+    Double figure = metrics.get(name.replace('-', '_'));
+    if (figure == null) {
+      throw new ArgandException("this evaluation has no " + name + "; it has " + metrics.keySet());
+    }
+    return figure;
+  }
 
   /** The share of right classes; refused for a regression. */
   public double accuracy() {
-    return confusion
-        .orElseThrow(() -> new ArgandException("a regression has no accuracy; see nmseDb"))
-        .accuracy();
+    return metric("accuracy");
   }
 
-  /** The NMSE in dB; refused for a classifier. */
+  /** The NMSE in dB, or with segments the mean of theirs; refused for a classifier. */
   public double nmseDb() {
-    return regression
-        .orElseThrow(() -> new ArgandException("a classifier has no NMSE; see accuracy"))
-        .nmseDb();
+    return metric("nmse_db");
   }
 
-  /** Every figure, under its name in the command line's JSON. */
+  /** Every figure by name, with the confusion matrix if it has at most 200 classes. */
   public Map<String, Object> figures() {
     Map<String, Object> figures = new LinkedHashMap<>();
     figures.put("loss", loss);
     figures.put("parameters", parameters);
-    regression.ifPresent(errors -> {
-      figures.put("nmse_db", errors.nmseDb);
-      figures.put("relative_l2", errors.relativeL2);
-      figures.put("evm_db", errors.evmDb);
-      errors.acprDb.ifPresent(value -> figures.put("acpr_db", value));
-      errors.targetAcprDb.ifPresent(value -> figures.put("target_acpr_db", value));
-    });
-    confusion.ifPresent(matrix -> {
-      figures.put("accuracy", matrix.accuracy());
-      figures.put("classes", matrix.classes());
-      figures.put("confusion", matrix.counts());
-    });
+    figures.putAll(metrics);
+    confusion
+        .filter(matrix -> matrix.classes().size() <= MOST_CLASSES_LISTED)
+        .ifPresent(matrix -> {
+          figures.put("classes", matrix.classes());
+          figures.put("confusion", matrix.counts());
+        });
     return figures;
   }
 }

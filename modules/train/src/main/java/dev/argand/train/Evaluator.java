@@ -2,23 +2,32 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
-import dev.argand.core.plugin.Options;
+import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
+import dev.argand.signal.Leakage;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
-import dev.argand.train.data.Reading;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.loader.Block;
+import dev.argand.train.loader.ExampleReader;
+import dev.argand.train.loader.Playback;
+import dev.argand.train.loop.Scores;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
 
 /** Scores a network on data. A recording is treated whole. Immutable. */
 public final class Evaluator {
   private final Predictor predictor;
-  private final int segment;
+  private final OptionalInt segment;
   private final OptionalDouble bandwidth;
 
-  private Evaluator(Predictor predictor, int segment, OptionalDouble bandwidth) {
+  private Evaluator(Predictor predictor, OptionalInt segment, OptionalDouble bandwidth) {
     this.predictor = predictor;
     this.segment = segment;
     this.bandwidth = bandwidth;
@@ -31,7 +40,7 @@ public final class Evaluator {
 
   /** An evaluator of this predictor's network. */
   public static Evaluator of(Predictor predictor) {
-    return new Evaluator(predictor, 0, OptionalDouble.empty());
+    return new Evaluator(predictor, OptionalInt.empty(), OptionalDouble.empty());
   }
 
   /**
@@ -39,10 +48,7 @@ public final class Evaluator {
    * shorter last segment counts by its length.
    */
   public Evaluator inSegmentsOf(int instants) {
-    if (instants < 1) {
-      throw new ArgandException("a segment has at least 1 instant, not " + instants);
-    }
-    return new Evaluator(predictor, instants, bandwidth);
+    return new Evaluator(predictor, OptionalInt.of(instants), bandwidth);
   }
 
   /** This evaluator also measuring the ACPR of a channel this fraction of the sample rate wide. */
@@ -57,60 +63,54 @@ public final class Evaluator {
 
   /** Scores a data set, one part at a time. */
   public Evaluation evaluate(Dataset data) {
-    Network network = predictor.network();
-    Options options = Settings.of(network.model()).options();
-    ExampleReader reader = new ExampleReader(network, options, data);
-    Scores scores = new Scores(predictor, new Loss(options), reader.classes(), bandwidth);
-    Block rest = null;
-    Reading example = null;
-    long count = 0;
-    for (int part = 0; part < data.parts(); part++) {
-      Block block = ExampleReader.checkFinite(reader.read(data.load(part)));
-      example = new Reading(block.input(), block.recording());
-      count += block.count();
-      if (segment > 0) {
-        rest = segments(rest, block, scores);
-      } else if (block.recording()) {
-        Tensor prediction = predictor.predict(block.input()).slice(2, block.from(), block.to());
-        scores.add(
-            prediction, block.target().slice(2, block.from(), block.to()), block.continues());
-      } else {
-        scores.add(predictor.predict(block.input()), block.target());
-      }
-    }
-    if (example == null) {
-      throw new ArgandException("there is nothing in the data");
-    }
-    if (rest != null) {
-      scores.add(predictor.predict(rest.input()), rest.target());
-    }
-    String cut = segment > 0 && segment < count ? ", in segments of " + segment : "";
-    return scores.evaluation(example.description(count) + cut, segment > 0);
+    ExampleReader reader = new ExampleReader(problem(), data);
+    return evaluate(reader.read(data), reader.classes());
   }
 
-  /** Scores whole segments, and gives what must wait for the recording's next piece. */
-  private @Nullable Block segments(@Nullable Block rest, Block block, Scores scores) {
-    if (!block.recording()) {
-      throw new ArgandException("segments are cut from a recording, but the data are samples");
+  private Problem problem() {
+    return Problem.of(predictor.network(), predictor.settings());
+  }
+
+  Evaluation evaluate(List<Block> parts, List<String> classes) {
+    Problem problem = problem();
+    Network scored = problem.scored();
+    boolean classifies = problem.settings().classifies();
+    if (bandwidth.isPresent() && (classifies || scored.trace().output().shape().rank() != 2)) {
+      throw new ArgandException("a bandwidth applies only to a model whose output is a signal");
     }
-    Block all = block.cut(block.from(), block.to());
-    if (rest != null) {
-      all =
-          new Block(
-              Tensor.concat(2, List.of(rest.input(), all.input())),
-              Tensor.concat(2, List.of(rest.target(), all.target())),
-              true,
-              0,
-              rest.count() + all.count());
-    }
-    for (int first = 0, end; first < all.count(); first = end) {
-      end = first + Math.min(segment, all.count() - first);
-      Block piece = all.cut(first, end);
-      if (piece.count() < segment && block.continues()) {
-        return piece;
-      }
-      scores.add(predictor.predict(piece.input()), piece.target());
-    }
-    return null;
+    Scores scores =
+        new Scores(
+            problem,
+            classifies ? List.of("accuracy") : List.of("nmse-db", "relative-l2", "evm-db"),
+            segment);
+    Confusion confusion = new Confusion(classes);
+    Optional<Leakage> predicted = bandwidth.stream().mapToObj(Leakage::new).findFirst();
+    Optional<Leakage> wanted = bandwidth.stream().mapToObj(Leakage::new).findFirst();
+    Predictor running =
+        scored.equals(predictor.network()) ? predictor : scored.predictor(predictor.settings());
+    Playback playback =
+        new Playback(
+            List.of(running),
+            segment,
+            played -> {
+              scores.add(played);
+              if (classifies) {
+                confusion.add(Logits.decide(scored.model(), played.prediction()), played.target());
+              }
+              predicted.ifPresent(leakage -> leakage.add(played.prediction(), played.continues()));
+              wanted.ifPresent(leakage -> leakage.add(played.target(), played.continues()));
+            });
+    String description = playback.play(parts);
+
+    double loss = scores.loss();
+    Map<String, Double> metrics = new LinkedHashMap<>(scores.figures());
+    predicted.ifPresent(leakage -> metrics.put("acpr_db", leakage.acprDb()));
+    wanted.ifPresent(leakage -> metrics.put("target_acpr_db", leakage.acprDb()));
+    return new Evaluation(
+        description,
+        loss,
+        scored.parameterCount(),
+        Collections.unmodifiableMap(metrics),
+        classifies ? Optional.of(confusion) : Optional.empty());
   }
 }

@@ -1,14 +1,22 @@
 package dev.argand.train;
 
-import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace.Mode;
-import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.graph.CompiledGraph;
+import dev.argand.train.graph.LossGraph;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.RunningLoss;
+import dev.argand.train.graph.Seeds;
+import dev.argand.train.graph.TrainingStep;
+import dev.argand.train.loader.Block;
+import dev.argand.train.loader.ExampleReader;
+import dev.argand.train.loader.Labels;
+import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -21,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * It takes no scales from the data, and labels are indices unless the network has its classes.
  */
 public final class Learner {
-  private final Task task;
+  private final Problem problem;
   private final ExampleReader reader;
-  private final Program differentiator;
-  private @Nullable Stepper stepper;
+  private final CompiledGraph differentiator;
+  private @Nullable TrainingStep stepper;
   private long steps;
 
   /**
@@ -36,15 +44,14 @@ public final class Learner {
    */
   public record Gradient(double loss, Map<String, Tensor> weights, Tensor input) {}
 
-  Learner(Task given) {
-    reader = new ExampleReader(given.network(), given.options(), Dataset.of(List.of()));
-    Network network = given.network().withClasses(reader.classes());
-    task = given.with(given.through().map(next -> next.limited(network)).orElse(network));
-    differentiator = task.program(Mode.PREDICTION, task.run(), this::gradientGraph);
+  Learner(Problem given) {
+    reader = new ExampleReader(given, Labels.Seen.NOTHING);
+    problem = given.with(given.network().withClasses(reader.classes()));
+    differentiator = problem.compile(Mode.PREDICTION, problem.run(), this::gradientGraph);
   }
 
-  private Graph gradientGraph(Task.Pass pass) {
-    List<Node> variables = new ArrayList<>(task.learned(pass.trace()).values());
+  private Graph gradientGraph(LossGraph pass) {
+    List<Node> variables = new ArrayList<>(problem.learned(pass.trace()).values());
     variables.add(pass.inputs().getFirst());
     return pass.graph(
         pass.gradients(variables).stream().map(each -> each.times(pass.scale())).toList(),
@@ -53,18 +60,16 @@ public final class Learner {
 
   /** One step at the model's learning rate; gives the loss before it. */
   public double step(Examples batch) {
-    return step(batch, task.options().get(Keys.LEARNING_RATE));
+    return step(batch, problem.settings().get(Keys.LEARNING_RATE));
   }
 
   /** One step at the given learning rate; gives the loss before it. */
   public double step(Examples batch, double rate) {
-    if (task.options().get(Keys.OPTIMIZER).isFullBatch()) {
-      throw new ArgandException("a full-batch optimiser takes its steps through Trainer.start");
-    }
+
     if (stepper == null) {
-      stepper = new Stepper(task);
+      stepper = new TrainingStep(problem);
     }
-    return stepper.step(read(batch), steps++, rate, new Tally());
+    return stepper.take(read(batch), steps++, rate, new RunningLoss());
   }
 
   /** The loss and its gradients as the network predicts, with no dropout; nothing changes. */
@@ -74,18 +79,20 @@ public final class Learner {
     List<Tensor> outputs =
         differentiator.select(batch.inputs()).run(batch.inputs().toArray(Tensor[]::new));
     Map<String, Tensor> weights = new LinkedHashMap<>();
-    for (String key : task.learned(task.network().trace()).keySet()) {
+    for (String key : problem.learned(problem.network().trace()).keySet()) {
       weights.put(key, outputs.get(2 + weights.size()));
     }
     return new Gradient(
-        Tally.ratio(outputs.get(0).re(0), outputs.get(1).re(0)),
+        RunningLoss.ratio(outputs.get(0).re(0), outputs.get(1).re(0)),
         Collections.unmodifiableMap(weights),
         outputs.getLast());
   }
 
   /** The network as it is now. */
   public Network network() {
-    return stepper == null ? task.network() : task.network().withSomeWeights(stepper.weights());
+    return stepper == null
+        ? problem.network()
+        : problem.network().withSomeWeights(stepper.weights());
   }
 
   private Batch read(Examples examples) {
@@ -97,7 +104,7 @@ public final class Learner {
               block.input().shape().with(1, 1),
               at -> at >= block.from() && at < block.to() ? 1 : 0));
     }
-    long seed = Seeds.of(task.seed(), Seeds.NOISE, steps);
+    long seed = Seeds.of(problem.seed(), Seeds.NOISE, steps);
     return new Batch(data, block.input().shape().get(0), at -> at, seed);
   }
 }

@@ -1,15 +1,21 @@
 package dev.argand.train;
 
-import dev.argand.core.Tensor;
 import dev.argand.nn.Predictor;
-import dev.argand.signal.SignalQuality;
+import dev.argand.signal.Leakage;
 import dev.argand.train.data.Dataset;
-import dev.argand.train.data.Examples;
-import dev.argand.train.data.Reading;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.loader.Block;
+import dev.argand.train.loader.ExampleReader;
+import dev.argand.train.loader.Levels;
+import dev.argand.train.loader.Playback;
+import dev.argand.train.loop.Scores;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.UnaryOperator;
+import java.util.OptionalInt;
+import java.util.function.Function;
 
 /**
  * What a predistorter does to a modelled amplifier.
@@ -17,49 +23,84 @@ import java.util.function.UnaryOperator;
  * @param description how the data were read, in one line
  * @param plain the amplifier's output when the signal itself drives it
  * @param predistorted its output when the predistorter drives it
- * @param drive the predistorter's output
+ * @param drivePeak the largest amplitude of the predistorter's output
  */
 public record Linearization(
-    String description, SignalQuality plain, SignalQuality predistorted, SignalQuality drive) {
-  /** Measures on the inputs of a data set; the bandwidth is a fraction of the sample rate. */
+    String description, Quality plain, Quality predistorted, double drivePeak) {
+  /**
+   * How cleanly an amplifier's output carries the wanted signal.
+   *
+   * @param evmDb the NMSE in dB after the best complex gain
+   * @param acprDb the adjacent-channel power ratio, if the bandwidth is known
+   * @param powerDb the mean power, in dB over an amplitude of 1
+   * @param peak the largest amplitude
+   */
+  public record Quality(double evmDb, OptionalDouble acprDb, double powerDb, double peak) {}
+
+  /**
+   * Measures on a data set whose targets are the wanted signals, usually the inputs again. The
+   * bandwidth is a fraction of the sample rate.
+   */
   public static Linearization of(
       Predictor predistorter, Predistortion chain, Dataset signals, OptionalDouble bandwidth) {
-    chain.checkFits(predistorter.network());
-    Predictor amplifier = chain.amplifier().predictor(predistorter.settings());
-    SignalQuality plain = new SignalQuality(bandwidth);
-    SignalQuality predistorted = new SignalQuality(bandwidth);
-    SignalQuality drive = new SignalQuality(OptionalDouble.empty());
-    String description = "nothing";
-    long count = 0;
-    for (int part = 0; part < signals.parts(); part++) {
-      Examples piece = signals.load(part);
-      Reading signal = Reading.of(predistorter.network(), piece.input());
-      UnaryOperator<Tensor> scored =
-          all -> all.slice(2, piece.before(), all.shape().get(2) - piece.after());
-      Tensor reference = scored.apply(signal.values());
-      Tensor driving = predistorter.predict(signal.values());
-      plain.add(scored.apply(amplifier.predict(signal.values())), reference);
-      predistorted.add(scored.apply(amplifier.predict(driving)), reference);
-      drive.add(scored.apply(driving), reference);
-      count += signal.count() - piece.before() - piece.after();
-      description = signal.description(count);
-    }
-    return new Linearization(description, plain, predistorted, drive);
+    return of(predistorter, chain, signals, bandwidth, OptionalInt.empty());
   }
 
-  /** Every figure, under its name in the command line's JSON. */
+  /** As the other, running each so many instants of a recording alone. */
+  public static Linearization of(
+      Predictor predistorter,
+      Predistortion chain,
+      Dataset signals,
+      OptionalDouble bandwidth,
+      OptionalInt segment) {
+    chain.checkFits(predistorter.network());
+    Problem problem = Problem.of(predistorter.network(), predistorter.settings());
+    List<Block> parts = new ExampleReader(problem, signals).read(signals);
+    Predictor amplifier = chain.amplifier().predictor(predistorter.settings());
+    Function<List<Predictor>, Quality> quality =
+        stages -> {
+          Scores scores = new Scores(problem, List.of("evm-db"), segment);
+          Optional<Leakage> leakage = bandwidth.stream().mapToObj(Leakage::new).findFirst();
+          Levels levels = new Levels();
+          new Playback(
+                  stages,
+                  segment,
+                  played -> {
+                    scores.add(played);
+                    levels.add(played.prediction());
+                    leakage.ifPresent(each -> each.add(played.prediction(), played.continues()));
+                  })
+              .play(parts);
+          return new Quality(
+              scores.figures().getOrDefault("evm_db", Double.NaN),
+              leakage.stream().mapToDouble(Leakage::acprDb).findFirst(),
+              20 * Math.log10(levels.largestRms()),
+              levels.peak());
+        };
+    Levels drive = new Levels();
+    String description =
+        new Playback(List.of(predistorter), segment, played -> drive.add(played.prediction()))
+            .play(parts);
+    return new Linearization(
+        description,
+        quality.apply(List.of(amplifier)),
+        quality.apply(List.of(predistorter, amplifier)),
+        drive.peak());
+  }
+
+  /** Every figure by name. */
   public Map<String, Object> figures() {
     Map<String, Object> figures = new LinkedHashMap<>();
     add(figures, "", predistorted);
     add(figures, "plain_", plain);
-    figures.put("drive_peak", drive.peak());
+    figures.put("drive_peak", drivePeak);
     return figures;
   }
 
-  private static void add(Map<String, Object> figures, String prefix, SignalQuality quality) {
-    quality.acprDb().ifPresent(value -> figures.put(prefix + "acpr_db", value));
-    figures.put(prefix + "evm_db", quality.evmDb());
-    figures.put(prefix + "power_db", quality.powerDb());
-    figures.put(prefix + "peak", quality.peak());
+  private static void add(Map<String, Object> figures, String prefix, Quality quality) {
+    quality.acprDb.ifPresent(value -> figures.put(prefix + "acpr_db", value));
+    figures.put(prefix + "evm_db", quality.evmDb);
+    figures.put(prefix + "power_db", quality.powerDb);
+    figures.put(prefix + "peak", quality.peak);
   }
 }

@@ -2,9 +2,10 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
-import dev.argand.nn.Trace.Mode;
+import dev.argand.train.graph.FrozenNetworkLoss;
 
 /**
  * A frozen amplifier model behind the network that is trained, so that the two together multiply a
@@ -73,11 +74,12 @@ public record Predistortion(Network amplifier, double gain, double limit) {
     }
   }
 
-  /** The amplifier's output over the gain. */
-  Node normalized(Node drive, String prefix) {
-    Node output =
-        amplifier.trace(amplifier.inputScales().divide(drive), Mode.PREDICTION, prefix).output();
-    return amplifier.toUserOutput(output).times(1 / gain);
+  /**
+   * A loss that compares the amplifier's output, over the gain, with the target. {@link
+   * Trainer#through} uses it.
+   */
+  public Loss loss(Loss inner) {
+    return new FrozenNetworkLoss(amplifier, gain, inner);
   }
 
   /** The network with this chain's limiter and gain. */

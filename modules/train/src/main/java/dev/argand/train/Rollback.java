@@ -1,6 +1,9 @@
 package dev.argand.train;
 
 import dev.argand.core.Tensor;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.RunningLoss;
+import dev.argand.train.loop.OptimizerLoop;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,26 +20,39 @@ final class Rollback {
 
   private record Copy(long step, Map<String, Tensor> state) {}
 
-  private final Task task;
-  private final Descent descent;
+  private final Problem problem;
+  private final OptimizerLoop loop;
   private @Nullable Copy older;
   private @Nullable Copy newer;
   private long due;
+  private boolean hasSeenOverflow;
 
-  Rollback(Task task, Descent descent) {
-    this.task = task;
-    this.descent = descent;
+  Rollback(Problem problem, OptimizerLoop loop) {
+    this.problem = problem;
+    this.loop = loop;
   }
 
   void before(long step) {
     long now = System.nanoTime();
     if (newer == null || now - due > 0) {
       older = newer;
-      newer = new Copy(step, descent.state());
+      newer = new Copy(step, loop.state());
+      hasSeenOverflow = !isFinite(newer.state);
       // The first copy is slow for reasons that do not last.
       long spent = older == null ? 0 : System.nanoTime() - now;
       due = now + Math.max(LEAST_NANOS, STEPS_PER_COPY * spent);
     }
+  }
+
+  /**
+   * Whether the latest copy is not finite. An infinite moment only stops its weight from moving.
+   */
+  boolean hasSeenOverflow() {
+    return hasSeenOverflow;
+  }
+
+  static boolean isFinite(Map<String, Tensor> state) {
+    return state.values().stream().allMatch(each -> each.firstNotFinite() < 0);
   }
 
   /** The failure of a step counted from 0, whose own loss or whose first weights are not finite. */
@@ -45,23 +61,24 @@ final class Rollback {
     if (copy.step == step && older != null) {
       copy = older;
     }
-    descent.restore(copy.state);
+    loop.restore(copy.state);
     long good = Math.max(copy.step, step - 1);
     for (long next = copy.step; next < good; next++) {
-      descent.step(next, rates, new Tally());
+      loop.step(next, rates, new RunningLoss());
     }
-    Map<String, Tensor> weights = descent.weights();
+    Map<String, Tensor> weights = loop.weights();
 
-    Optional<String> cause = descent.diagnose(good, rates);
+    Optional<String> cause = loop.diagnose(good, rates);
     long failed = good;
     if (cause.isEmpty() && good < step) {
-      descent.step(good, rates, new Tally());
-      cause = descent.diagnose(step, rates);
+      loop.step(good, rates, new RunningLoss());
+      cause = loop.diagnose(step, rates);
       failed = step;
     }
     return new DivergedException(
         failed + 1,
-        cause.orElse("the optimiser's update overflowed; try a lower learning-rate"),
-        task.network().withSomeWeights(weights));
+        cause.orElse(
+            "the optimiser's update overflowed; try standardize, or a lower learning-rate"),
+        problem.network().withSomeWeights(weights));
   }
 }

@@ -5,12 +5,19 @@ import dev.argand.core.Tensor;
 import dev.argand.core.internal.Warnings;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
+import dev.argand.train.cluster.ShardedData;
+import dev.argand.train.cluster.Shards;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.graph.FrozenNetworkLoss;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.loader.Preparation;
+import dev.argand.train.loop.DataObjective;
+import dev.argand.train.loop.TrainingPlan;
 import dev.argand.train.optim.Objective;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -23,17 +30,17 @@ import java.util.stream.Stream;
  * }
  */
 public final class Trainer {
-  private final Task task;
+  private final Problem problem;
   private final Optional<Dataset> validation;
   private final List<Callback> callbacks;
   private final Optional<Checkpoint> checkpoint;
 
   private Trainer(
-      Task task,
+      Problem problem,
       Optional<Dataset> validation,
       List<Callback> callbacks,
       Optional<Checkpoint> checkpoint) {
-    this.task = task;
+    this.problem = problem;
     this.validation = validation;
     this.callbacks = callbacks;
     this.checkpoint = checkpoint;
@@ -46,30 +53,35 @@ public final class Trainer {
 
   /** A trainer that starts from this network's weights. */
   public static Trainer of(Network network, RunSettings run) {
-    Task task = new Task(network, Settings.of(network.model()).options(), run, Optional.empty());
-    return new Trainer(task, Optional.empty(), List.of(), Optional.empty());
+    return new Trainer(Problem.of(network, run), Optional.empty(), List.of(), Optional.empty());
   }
 
   /** This trainer with validation data, in place of any {@code validation} split. */
   public Trainer validatingOn(Dataset data) {
-    return new Trainer(task, Optional.of(data), callbacks, checkpoint);
+    return new Trainer(problem, Optional.of(data), callbacks, checkpoint);
   }
 
   /** This trainer with one more callback. */
   public Trainer calling(Callback callback) {
     List<Callback> all = Stream.concat(callbacks.stream(), Stream.of(callback)).toList();
-    return new Trainer(task, validation, all, checkpoint);
+    return new Trainer(problem, validation, all, checkpoint);
   }
 
   /** This trainer going on from a checkpoint; one of another run is refused at the start. */
   public Trainer resuming(Checkpoint from) {
-    return new Trainer(task, validation, callbacks, Optional.of(from));
+    return new Trainer(problem, validation, callbacks, Optional.of(from));
   }
 
-  /** This trainer for a predistorter. Give it the signal as both input and target. */
+  /**
+   * This trainer for a predistorter. The target is what the amplifier is to put out, over the gain:
+   * usually the input again.
+   */
   public Trainer through(Predistortion chain) {
-    chain.checkFits(task.network());
-    Task chained = new Task(task.network(), task.options(), task.run(), Optional.of(chain));
+    chain.checkFits(problem.network());
+    Problem chained =
+        problem
+            .with(chain.limited(problem.network()))
+            .with(chain.loss(problem.settings().loss().plugin()));
     return new Trainer(chained, validation, callbacks, checkpoint);
   }
 
@@ -89,7 +101,7 @@ public final class Trainer {
 
   /** Reads and checks the data, and gives a run that has taken no step yet. */
   public Training start(Dataset data) {
-    return start(() -> Preparation.of(task, data, validation).course());
+    return start(() -> TrainingPlan.of(Preparation.of(problem, data, validation)));
   }
 
   /**
@@ -101,31 +113,38 @@ public final class Trainer {
     if (stepsPerRound < 1) {
       throw new ArgandException("a round has at least 1 step, not " + stepsPerRound);
     }
-    return start(() -> survey(cluster).course(stepsPerRound));
+    return start(() -> survey(cluster).plan(stepsPerRound));
   }
 
-  private Training start(Supplier<Course> course) {
-    List<String> idle = Settings.of(task.network().model()).idleKeys();
+  private Training start(Supplier<TrainingPlan> plan) {
+    List<String> idle = problem.settings().idleKeys();
     if (!idle.isEmpty()) {
       Warnings.log(Trainer.class, "no effect with these settings: " + String.join(", ", idle));
     }
-    Training training = new Training(course.get(), callbacks);
+    Training training = new Training(plan.get(), callbacks);
     checkpoint.ifPresent(training::restore);
     return training;
   }
 
   private ShardedData survey(Cluster cluster) {
-    if (validation.isPresent() || task.through().isPresent()) {
+    if (validation.isPresent() || problem.loss() instanceof FrozenNetworkLoss) {
       throw new ArgandException(
           "a cluster takes neither an amplifier to train through nor validation data of its own; 'validation: 0.2' holds out a part of each shard");
     }
-    return new ShardedData(task, cluster);
+    return new ShardedData(
+        problem,
+        new Shards() {
+          @Override
+          public <R extends Serializable> R run(Work<R> work, Merge<R> merge, long numbers) {
+            return cluster.run(new Cluster.Job<>(work, merge, numbers));
+          }
+        });
   }
 
   /** The loss on these data as a function of the learned weights, with no weight decay. */
   public Objective objective(Dataset data) {
-    Preparation ready = Preparation.of(task, data, validation);
-    return new DataObjective(ready.task(), ready.training());
+    Preparation ready = Preparation.of(problem, data, validation);
+    return new DataObjective(ready.problem(), ready.training());
   }
 
   /** As {@link #objective(Dataset)}, on the data of all shards. */
@@ -135,14 +154,6 @@ public final class Trainer {
 
   /** The optimiser alone, for a hand-written loop. */
   public Learner learner() {
-    return new Learner(task);
-  }
-
-  /**
-   * The step of training on one batch of random data, to be timed; each call takes it again and
-   * gives the loss. For a full-batch optimiser it is one evaluation of the loss and gradient.
-   */
-  public DoubleSupplier rehearsal(int batch) {
-    return Rehearsal.of(task, batch);
+    return new Learner(problem);
   }
 }

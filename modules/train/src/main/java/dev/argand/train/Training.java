@@ -1,14 +1,21 @@
 package dev.argand.train;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
-import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.core.plugin.Options;
 import dev.argand.nn.Network;
+import dev.argand.train.graph.FrozenNetworkLoss;
+import dev.argand.train.graph.Meter;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.RunningLoss;
+import dev.argand.train.graph.Sums;
+import dev.argand.train.loader.DataLoader;
+import dev.argand.train.loader.Preparation;
+import dev.argand.train.loop.Monitor;
+import dev.argand.train.loop.OptimizerLoop;
+import dev.argand.train.loop.TrainingPlan;
+import dev.argand.train.settings.Schedule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,79 +23,55 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 
 /** A run in progress, from {@link Trainer#start}. Use it from one thread, except to stop it. */
 public final class Training {
-  private static final String IDENTITY = "identity";
   private static final String POSITION = "position";
   private static final String HISTORY = "history";
+  private static final String METRICS = "metrics";
   private static final String OPTIMIZER = "optimizer/";
   private static final String BEST = "best/";
 
-  private final Task task;
-  private final String description;
-  private final Descent descent;
-  private final Optional<ToDoubleFunction<Map<String, Tensor>>> validation;
+  private final TrainingPlan plan;
+  private final Problem problem;
+  private final OptimizerLoop loop;
   private final List<Callback> callbacks;
   private final Schedule schedule;
   private final LongToDoubleFunction rates;
   private final Rollback rollback;
+  private final Monitor monitor;
+  private final RunIdentity identity;
   private final long steps;
-  private final int patience;
-  private final boolean keepBest;
-  private final Tensor identity;
   private final List<Epoch> history = new ArrayList<>();
-  private final Tally tally = new Tally();
+  private final RunningLoss epochLoss = new RunningLoss();
   private Map<String, Tensor> best = Map.of();
-  private double lowest = Double.POSITIVE_INFINITY;
-  private int bestEpoch;
   private long step;
   private double loss = Double.NaN;
   private volatile boolean stopped;
 
-  Training(Course course, List<Callback> callbacks) {
-    this.task = course.task();
-    Options options = task.options();
-    this.description = course.description();
-    this.descent = course.descent();
-    this.validation = course.validation();
+  Training(TrainingPlan plan, List<Callback> callbacks) {
+    this.plan = plan;
+    this.problem = plan.problem();
+    this.loop = plan.loop();
     this.callbacks = callbacks;
-    this.steps = descent.stepsPerEpoch() * options.get(Keys.EPOCHS);
+    int epochs = problem.settings().epochs();
+    this.steps = loop.stepsPerEpoch() * epochs;
     this.schedule =
-        new Schedule(
-            options,
-            descent.updatesPerEpoch() * options.get(Keys.EPOCHS),
-            descent.updatesPerEpoch());
+        new Schedule(problem.settings(), loop.updatesPerEpoch() * epochs, loop.updatesPerEpoch());
     this.rates = schedule::rate;
-    this.rollback = new Rollback(task, descent);
-    this.patience = options.find(Keys.PATIENCE).orElse(Integer.MAX_VALUE);
-    this.keepBest = options.find(Keys.KEEP_BEST).orElse(options.isGiven(Keys.PATIENCE));
-    if (validation.isEmpty() && (keepBest || options.isGiven(Keys.PATIENCE))) {
-      throw new ArgandException(
-          "patience and keep-best need validation data, or a split such as 'validation: 0.2'");
-    }
-    this.identity =
-        Tensor.integers(
-            Shape.of(3),
-            hash(task.network().model().layers(), settings(options)),
-            hash(course.data().toArray()),
-            hash(task.run().precision(), task.through().map(Predistortion::gain)));
-  }
-
-  private static List<?> settings(Options options) {
-    return Keys.ALL.stream().map(key -> options.find(key.name())).toList();
-  }
-
-  private static int hash(Object... parts) {
-    return Hashing.sha256().hashString(List.of(parts).toString(), UTF_8).asInt();
+    this.rollback = new Rollback(problem, loop);
+    this.monitor = new Monitor(plan);
+    this.identity = new RunIdentity(plan);
   }
 
   /**
    * Takes the remaining steps and gives the trained network.
    *
    * @throws DivergedException if the loss stops being finite
+   * @throws CancellationException if the thread is interrupted; the run can go on afterwards
    */
   public Network finish() {
     while (!isDone()) {
@@ -99,31 +82,39 @@ public final class Training {
 
   /** Whether the epochs are over, the optimiser has converged, or the run was stopped. */
   public boolean isDone() {
-    return stopped
-        || step >= steps
-        || descent.hasConverged()
-        || history.size() - bestEpoch >= patience;
+    return stopped || hasRunItsCourse();
+  }
+
+  private boolean hasRunItsCourse() {
+    return step >= steps || loop.hasConverged() || monitor.hasLostPatience();
   }
 
   /**
    * Takes one step and gives its loss.
    *
    * @throws DivergedException if the loss stops being finite; the run is then over
+   * @throws CancellationException if the thread is interrupted; no step is then taken
    */
   public double step() {
     checkState(step < steps, "all epochs are over");
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("training was interrupted after step " + step);
+    }
     rollback.before(step);
-    loss = descent.step(step, rates, tally);
-    if (!Double.isFinite(loss)) {
+    loss = loop.step(step, rates, epochLoss);
+    if (!Double.isFinite(loss) || rollback.hasSeenOverflow()) {
       throw diverged();
     }
-    boolean endsEpoch = ++step % descent.stepsPerEpoch() == 0;
+    boolean endsEpoch = ++step % loop.stepsPerEpoch() == 0;
     if (endsEpoch) {
       closeEpoch();
     }
     // No later loss will show a fault in the last update.
-    if (isDone() && descent.weights().values().stream().anyMatch(w -> w.firstNotFinite() >= 0)) {
+    if (isDone() && !Rollback.isFinite(loop.state())) {
       throw diverged();
+    }
+    if (hasRunItsCourse()) {
+      loop.checkResult();
     }
     for (int at = 0; at < callbacks.size(); at++) {
       if (endsEpoch) {
@@ -140,24 +131,28 @@ public final class Training {
   }
 
   private void closeEpoch() {
-    Map<String, Tensor> weights = validation.isPresent() ? descent.weights() : Map.of();
-    record(tally.loss(), validation.map(held -> held.applyAsDouble(weights)).orElse(Double.NaN));
-    if (keepBest && bestEpoch == history.size()) {
+    double trained = epochLoss.lossOfAll();
+    epochLoss.reset();
+    if (plan.validation().isEmpty()) {
+      record(trained, Double.NaN, Map.of());
+      return;
+    }
+    Map<String, Tensor> weights = loop.weightsToPredictWith();
+    Sums held = plan.validation().get().apply(weights);
+    record(
+        trained,
+        held.running().lossOfAll(),
+        Meter.figures(problem.settings().metrics(), held.arrays()));
+    if (monitor.keepsLatest()) {
       best = weights;
     }
-    tally.sum = 0;
-    tally.share = 0;
   }
 
-  private void record(double trained, double validated) {
-    OptionalDouble held =
-        validation.isPresent() ? OptionalDouble.of(validated) : OptionalDouble.empty();
-    history.add(new Epoch(history.size() + 1, trained, held));
-    schedule.observe(held.orElse(trained));
-    if (validated < lowest) {
-      lowest = validated;
-      bestEpoch = history.size();
-    }
+  private void record(double trained, double validated, Map<String, Double> metrics) {
+    boolean validates = plan.validation().isPresent();
+    OptionalDouble held = validates ? OptionalDouble.of(validated) : OptionalDouble.empty();
+    history.add(new Epoch(history.size() + 1, trained, held, metrics));
+    schedule.observe(validates ? monitor.observe(validated, metrics) : trained);
   }
 
   /** Ends the run after the present step. Any thread may call it. */
@@ -167,7 +162,12 @@ public final class Training {
 
   /** The network as it is now; with {@code keep-best}, as it was after the best epoch. */
   public Network network() {
-    return task.network().withSomeWeights(best.isEmpty() ? descent.weights() : best);
+    if (!best.isEmpty()) {
+      return problem.network().withSomeWeights(best);
+    }
+    return problem
+        .network()
+        .withSomeWeights(step == 0 ? loop.weights() : loop.weightsToPredictWith());
   }
 
   /** The steps taken. */
@@ -190,51 +190,90 @@ public final class Training {
     return Collections.unmodifiableList(history);
   }
 
-  /** The epoch with the lowest validation loss. */
+  /** The epoch that did best on the validation data, by the loss or the {@code monitor}. */
   public Optional<Epoch> bestEpoch() {
-    return bestEpoch == 0 ? Optional.empty() : Optional.of(history.get(bestEpoch - 1));
+    int number = monitor.bestEpoch();
+    return number == 0 ? Optional.empty() : Optional.of(history.get(number - 1));
   }
 
   /** How the training data were read, in one line. */
   public String description() {
-    return description;
+    return plan.description();
+  }
+
+  /**
+   * The score of {@link #network} on the data that it learns from, without any that are held out.
+   * Empty on a cluster and for a predistorter.
+   */
+  public Optional<Evaluation> evaluateTraining() {
+    return evaluate(plan.local().map(Preparation::training));
+  }
+
+  /** As {@link #evaluateTraining}, on the validation data if there are any. */
+  public Optional<Evaluation> evaluateValidation() {
+    return evaluate(plan.local().flatMap(Preparation::validation));
+  }
+
+  private Optional<Evaluation> evaluate(Optional<DataLoader> side) {
+    return side.filter(_ -> !(problem.loss() instanceof FrozenNetworkLoss))
+        .map(data -> {
+          Network network = network();
+          return Evaluator.of(network.predictor(problem.run()))
+              .evaluate(data.parts(), network.classes());
+        });
   }
 
   /** The whole state, for {@link Trainer#resuming}. */
   public Checkpoint checkpoint() {
     Map<String, Tensor> all = new LinkedHashMap<>();
-    all.put(IDENTITY, identity);
-    all.put(POSITION, Tensor.real(Shape.of(4), (double) step, tally.sum, tally.share, loss));
+    identity.addTo(all);
     all.put(
-        HISTORY,
-        Tensor.generateReal(
-            Shape.of(history.size(), 2),
-            at ->
-                at % 2 == 0
-                    ? history.get(at / 2).loss()
-                    : history.get(at / 2).validationLoss().orElse(Double.NaN)));
-    Checkpoint.put(all, OPTIMIZER, descent.state());
+        POSITION,
+        Tensor.real(Shape.of(4), (double) step, epochLoss.sum(), epochLoss.weight(), loss));
+    all.put(
+        HISTORY, byEpoch(List.of(Epoch::loss, epoch -> epoch.validationLoss().orElse(Double.NaN))));
+    if (!metricNames().isEmpty()) {
+      all.put(METRICS, byEpoch(metricNames().stream().map(Training::figure).toList()));
+    }
+    Checkpoint.put(all, OPTIMIZER, loop.state());
     Checkpoint.put(all, BEST, best);
     return new Checkpoint(all);
   }
 
+  private static ToDoubleFunction<Epoch> figure(String name) {
+    return epoch -> epoch.metrics().getOrDefault(name, Double.NaN);
+  }
+
+  private Tensor byEpoch(List<ToDoubleFunction<Epoch>> columns) {
+    int width = columns.size();
+    return Tensor.generateReal(
+        Shape.of(history.size(), width),
+        at -> columns.get(at % width).applyAsDouble(history.get(at / width)));
+  }
+
+  private List<String> metricNames() {
+    return problem.settings().metrics().stream()
+        .map(each -> Meter.figureName(each.plugin()))
+        .toList();
+  }
+
   void restore(Checkpoint checkpoint) {
-    List<String> parts = List.of("layers or settings", "data", "precision or gain");
-    for (int at = 0; at < parts.size(); at++) {
-      if (checkpoint.get(IDENTITY).re(at) != identity.re(at)) {
-        throw new ArgandException("the checkpoint is of a run with other " + parts.get(at));
-      }
-    }
+    identity.check(checkpoint);
     Tensor position = checkpoint.get(POSITION);
     step = (long) position.re(0);
-    tally.sum = position.re(1);
-    tally.share = position.re(2);
+    epochLoss.add(position.re(1), position.re(2));
     loss = position.re(3);
     Tensor losses = checkpoint.get(HISTORY);
-    for (int at = 0; at < losses.size(); at += 2) {
-      record(losses.re(at), losses.re(at + 1));
+    List<String> names = metricNames();
+    for (int epoch = 0; epoch < losses.shape().get(0); epoch++) {
+      Map<String, Double> metrics = new LinkedHashMap<>();
+      for (int column = 0; column < names.size(); column++) {
+        metrics.put(names.get(column), checkpoint.get(METRICS).re(epoch * names.size() + column));
+      }
+      metrics.values().removeIf(figure -> figure.isNaN());
+      record(losses.re(2 * epoch), losses.re(2 * epoch + 1), Collections.unmodifiableMap(metrics));
     }
-    descent.restore(checkpoint.section(OPTIMIZER));
+    loop.restore(checkpoint.section(OPTIMIZER));
     best = checkpoint.section(BEST);
   }
 }

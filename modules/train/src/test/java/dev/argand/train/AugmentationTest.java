@@ -8,6 +8,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.train.settings.Augmentation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

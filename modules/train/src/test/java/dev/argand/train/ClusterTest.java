@@ -72,8 +72,8 @@ class ClusterTest {
     assertThat(parts.loss(weights)).isCloseTo(whole.loss(weights), within(1e-12));
     assertThat(parts.slope(weights).gradient())
         .containsExactly(whole.slope(weights).gradient(), within(1e-12));
-    double[][] wanted = whole.curvature(weights, 1);
-    double[][] found = parts.curvature(weights, 1);
+    double[][] wanted = whole.curvature(weights, 1, 2048);
+    double[][] found = parts.curvature(weights, 1, 2048);
     for (int row = 0; row < wanted.length; row++) {
       assertThat(found[row]).containsExactly(wanted[row], within(1e-12));
     }

@@ -12,6 +12,7 @@ import dev.argand.nn.Network;
 import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LabelsTest {
@@ -76,17 +77,66 @@ class LabelsTest {
         .hasMessageContaining("add a modulus");
   }
 
+  private static Network perfect(String train) {
+    return network("shape: [3], type: real", "dense: {units: 3, bias: false}", train)
+        .withWeights(Map.of("0.weight", Tensor.real(Shape.of(3, 3), 9.0, 0, 0, 0, 9, 0, 0, 0, 9)));
+  }
+
+  private static Data ofClasses(int... classes) {
+    return Data.array(
+        Tensor.generateReal(Shape.of(classes.length, 3), at -> classes[at / 3] == at % 3 ? 1 : 0));
+  }
+
   @Test
-  void aSplitKeepsEachClassInProportion() {
-    Block all =
-        Block.samples(
-            Tensor.generateReal(Shape.of(50, 1), at -> at),
-            Tensor.generateReal(Shape.of(50, 1), at -> at < 40 ? 0 : 1));
-    Split split = new Split(0.2, 7, 1, false);
-    Block held = split.side(all, 0, true, true);
-    assertThat(held.target().toDoubles()).containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 1, 1);
-    assertThat(split.side(all, 0, true, false).input().toDoubles())
-        .hasSize(40)
-        .doesNotContain(held.input().toDoubles());
+  void anAbsentClassIsNeverGuessedForWeightsThatMeanSomething() {
+    Map<String, Examples> byClasses =
+        Map.of(
+            "[1, 2, 3]", Examples.of(ofClasses(0, 1), numbers(1, 2)),
+            "[0, 1, 2]", Examples.of(ofClasses(1, 2), numbers(1, 2)),
+            "[qpsk, fm, am]", Examples.of(ofClasses(1, 2), Data.names(List.of("fm", "am"))));
+    byClasses.forEach((classes, data) -> {
+      Network open = perfect("loss: cross-entropy");
+      assertThatThrownBy(() -> evaluator(open).evaluate(data)).hasMessageContaining("classes: [");
+      assertThatThrownBy(() -> trainer(open).fit(data)).hasMessageContaining("classes: [");
+      Network stated = perfect("loss: cross-entropy, classes: " + classes);
+      assertThat(evaluator(stated).evaluate(data).accuracy()).isEqualTo(1);
+    });
+  }
+
+  @Test
+  void anIgnoredZeroIsNoClassWhateverIsPresent() {
+    Examples lackingTheLast = Examples.of(ofClasses(2, 0, 1), numbers(0, 1, 2));
+    Network start = perfect("loss: cross-entropy, ignore-label: 0, epochs: 1");
+    assertThat(trainer(start).fit(lackingTheLast).classes()).containsExactly("1", "2", "3");
+    assertThat(evaluator(start).evaluate(lackingTheLast).accuracy()).isEqualTo(1);
+  }
+
+  @Test
+  void theLossSeesThroughALastSoftmaxOrSigmoid() {
+    Map<String, List<String>> cases =
+        Map.of(
+            "cross-entropy",
+            List.of("dense: 3", "softmax"),
+            "binary-cross-entropy",
+            List.of("dense: 1", "sigmoid"));
+    Examples data = Examples.of(Data.array(X), numbers(0, 1, 1, 0));
+    cases.forEach((loss, layers) -> {
+      String train = "loss: " + loss + ", learning-rate: 0.3";
+      Network bare = network("shape: [2], type: real", layers.getFirst(), train);
+      Network squashed = network("shape: [2], type: real", String.join(", ", layers), train);
+      Network trained = trainer(squashed).fit(data);
+      assertThat(trained.weights()).isEqualTo(trainer(bare).fit(data).weights());
+      assertThat(trained.model().layers()).hasSize(2);
+      assertThat(evaluator(trained).evaluate(data).figures())
+          .isEqualTo(evaluator(trainer(bare).fit(data)).evaluate(data).figures());
+    });
+  }
+
+  @Test
+  void manyClassesNeedNoFullMatrix() {
+    Network wide = network("shape: [2], type: real", "dense: 40000", "loss: cross-entropy");
+    Evaluation score =
+        evaluator(wide).evaluate(Examples.of(Data.array(X), numbers(0, 1, 2, 39999)));
+    assertThat(score.figures()).containsOnlyKeys("loss", "parameters", "accuracy");
   }
 }

@@ -12,13 +12,13 @@ import static org.assertj.core.api.Assertions.within;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
-import dev.argand.signal.Errors;
 import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.WeightVector;
 import dev.argand.train.optim.Objective;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,11 +39,7 @@ class RecordingTest {
       })
   void framesGiveTheLossAndGradientOfTheWhole(String layers) {
     Network network = network(INPUT, layers, "");
-    WeightVector vector =
-        new WeightVector(
-            new Task(network, Settings.of(network.model()).options(), EXACT, Optional.empty())
-                .learned(),
-            EXACT.precision());
+    WeightVector vector = new WeightVector(Problem.of(network, EXACT).learned(), EXACT.precision());
     for (int length : new int[] {6, 14, 16, 24, 58}) {
       Examples recording = Examples.of(complex(1, length), complex(2, length));
       Learner.Gradient whole = trainer(network).learner().gradient(recording);
@@ -69,8 +65,8 @@ class RecordingTest {
         .containsExactly(
             trainer(network).fit(x, y).weights().get("0.weight").toDoubles(), within(1e-10));
     for (Evaluator evaluator : List.of(evaluator(network), evaluator(network).inSegmentsOf(16))) {
-      assertThat(evaluator.evaluate(pieces).regression().orElseThrow().nmseDb())
-          .isCloseTo(evaluator.evaluate(x, y).regression().orElseThrow().nmseDb(), within(1e-10));
+      assertThat(evaluator.evaluate(pieces).nmseDb())
+          .isCloseTo(evaluator.evaluate(x, y).nmseDb(), within(1e-10));
     }
   }
 
@@ -81,11 +77,11 @@ class RecordingTest {
     Tensor y = complex(2, 1, 40);
     double mean = 0;
     for (int first = 0; first < 40; first += 20) {
-      Errors alone = new Errors();
-      alone.add(
-          network.predictor(EXACT).predict(x.slice(1, first, first + 20)),
-          y.slice(1, first, first + 20));
-      mean += alone.nmseDb() / 2;
+      mean +=
+          evaluator(network)
+                  .evaluate(x.slice(1, first, first + 20), y.slice(1, first, first + 20))
+                  .nmseDb()
+              / 2;
     }
     assertThat((double) evaluator(network).inSegmentsOf(20).evaluate(x, y).figures().get("nmse_db"))
         .isCloseTo(mean, within(1e-12));

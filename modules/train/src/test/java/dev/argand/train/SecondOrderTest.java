@@ -44,7 +44,7 @@ class SecondOrderTest {
     Objective objective =
         trainer(network(SIGNAL, FILTER, ""))
             .objective(Examples.of(complex(1, instants), complex(2, instants)));
-    double[][] curvature = objective.curvature(new double[8], 1);
+    double[][] curvature = objective.curvature(new double[8], 1, 2048);
     double[] base = objective.slope(new double[8]).gradient();
     for (int row = 0; row < 8; row += 3) {
       double[] unit = new double[8];

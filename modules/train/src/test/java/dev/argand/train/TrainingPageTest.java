@@ -1,5 +1,9 @@
 package dev.argand.train;
 
+import static dev.argand.train.Train.adamw;
+import static dev.argand.train.Train.epochs;
+import static dev.argand.train.Train.huber;
+import static dev.argand.train.Train.nmseDb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.core.Tensor;
@@ -7,6 +11,7 @@ import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
 import dev.argand.train.data.Examples;
+import dev.argand.train.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,10 +41,13 @@ class TrainingPageTest {
 
   @Test
   void theExamplesRun() throws IOException {
-    Network network =
+    Network untrained =
         Network.of(
             ModelFiles.parse(page().replaceFirst("(?s).*?```yaml\n(.*?)```.*", "$1")),
             Fixtures.REGISTRY);
+    Network network =
+        untrained.withTrain(
+            adamw(0.02).cosine(), huber(0.5), epochs(10).batch(2).patience(5).monitor(nmseDb()));
     RunSettings settings = Fixtures.EXACT;
     Examples examples = Examples.of(Fixtures.complex(1, 200), Fixtures.complex(1, 200));
     Examples heldOut = Examples.of(Fixtures.complex(2, 50), Fixtures.complex(2, 50));
@@ -67,6 +75,6 @@ class TrainingPageTest {
     Network network =
         Network.of(
             ModelFiles.read(ROOT.resolve("tools/examples/" + name + ".yaml")), Fixtures.REGISTRY);
-    assertThat(Settings.of(network.model()).idleKeys()).isEmpty();
+    assertThat(Settings.of(network).idleKeys()).isEmpty();
   }
 }

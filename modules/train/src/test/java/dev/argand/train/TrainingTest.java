@@ -18,10 +18,13 @@ import dev.argand.core.backend.Batch;
 import dev.argand.nn.Network;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.RunningLoss;
+import dev.argand.train.graph.TrainingStep;
+import dev.argand.train.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -198,18 +201,13 @@ class TrainingTest {
             "shape: [1], type: complex",
             "dense: {units: 1, bias: false}",
             "momentum: 0.5, beta2: 0.5");
-    Task task =
-        new Task(
-            start,
-            Settings.of(start.model()).options(),
-            EXACT.withPrecision(Precision.SINGLE),
-            Optional.empty());
-    Stepper stepper = new Stepper(task);
+    Problem problem = Problem.of(start, EXACT.withPrecision(Precision.SINGLE));
+    TrainingStep stepper = new TrainingStep(problem);
     Tensor zero = Tensor.real(Shape.of(1, 1), 0.0);
     for (int step = 0; step < 160; step++) {
       Tensor x = step == 0 ? complex(1, 1, 1) : zero;
-      stepper.step(Batch.of(List.of(x, zero)), step, 0.01, new Tally());
-      for (Tensor value : stepper.program.variables().values()) {
+      stepper.take(Batch.of(List.of(x, zero)), step, 0.01, new RunningLoss());
+      for (Tensor value : stepper.compiled().variables().values()) {
         for (double part : value.toDoubles()) {
           assertThat(part == 0 || Math.abs(part) >= Float.MIN_NORMAL).isTrue();
         }
@@ -243,7 +241,6 @@ class TrainingTest {
         .hasMessageContaining("validation");
     assertThatThrownBy(() -> trainer(small("optimizer: lbfgs, augment: phase")).fit(DATA))
         .hasMessageContaining("use adam");
-    assertThat(Settings.of(small("optimizer: lbfgs, clip: 1").model()).idleKeys())
-        .containsExactly("clip");
+    assertThat(Settings.of(small("optimizer: lbfgs, clip: 1")).idleKeys()).containsExactly("clip");
   }
 }

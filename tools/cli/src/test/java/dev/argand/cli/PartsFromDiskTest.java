@@ -89,8 +89,7 @@ class PartsFromDiskTest extends Workspace {
     Evaluation pieced = Evaluator.of(network.predictor(EXACT)).evaluate(parts);
 
     assertThat(pieced.loss()).isCloseTo(whole.loss(), within(1e-12));
-    assertThat(pieced.regression().orElseThrow().relativeL2())
-        .isCloseTo(whole.regression().orElseThrow().relativeL2(), within(1e-12));
+    assertThat(pieced.metric("relative-l2")).isCloseTo(whole.metric("relative-l2"), within(1e-12));
     assertThat(firstLoss(Trainer.of(network, EXACT), parts)).isCloseTo(whole.loss(), within(1e-12));
   }
 

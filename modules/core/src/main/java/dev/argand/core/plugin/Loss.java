@@ -1,5 +1,6 @@
 package dev.argand.core.plugin;
 
+import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,14 @@ import java.util.Optional;
 public interface Loss extends Plugin {
   /** One sample's part of the loss. */
   Terms terms(Sample sample);
+
+  /**
+   * What is compared with the target: the prediction, unless this loss first passes it through
+   * something fixed. The terms, the residual and any metrics get it in place of the prediction.
+   */
+  default Node compared(Sample sample) {
+    return sample.prediction();
+  }
 
   /** What its targets are. */
   default Target target() {
@@ -110,7 +119,8 @@ public interface Loss extends Plugin {
 
     /** The sum of the squared moduli of the entries that count, as a real scalar. */
     public Node energy(Node value) {
-      return sum(value.map("re(z) * re(z) + im(z) * im(z)"));
+      boolean isReal = value.domain() == Domain.REAL;
+      return sum(value.map(isReal ? "z * z" : "re(z) * re(z) + im(z) * im(z)"));
     }
 
     /** The terms of a loss that is the mean of these real entries over all samples. */
@@ -118,7 +128,7 @@ public interface Loss extends Plugin {
       return new Terms(sum(value), count(value));
     }
 
-    /** This sample with another prediction, for a loss that wraps another. */
+    /** This sample with another prediction. */
     public Sample withPrediction(Node other) {
       return new Sample(options, input, other, target, mask);
     }

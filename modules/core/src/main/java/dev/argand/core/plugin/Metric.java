@@ -20,9 +20,22 @@ public interface Metric extends Plugin {
   /** Which way is better. */
   Goal goal();
 
+  /** Whether it has a meaning for such targets. For labels, the prediction is the logits. */
+  default boolean suits(Loss.Target target) {
+    return true;
+  }
+
   /** Whether the figure is that of all the data together, or the mean of each sample's. */
   default Averaging averaging() {
     return Averaging.POOLED;
+  }
+
+  /**
+   * A ratio of two powers in dB, or not a number if the second is zero. An exact fit reads as −400
+   * dB rather than as an infinity, which JSON cannot hold.
+   */
+  static double decibels(double power, double reference) {
+    return reference > 0 ? 10 * Math.log10(Math.max(1e-40, power / reference)) : Double.NaN;
   }
 
   /** Which way is better. */
@@ -37,6 +50,8 @@ public interface Metric extends Plugin {
   enum Averaging {
     /** The figure of the totals over all samples. */
     POOLED,
+    /** Pooled, except that a recording in segments has the mean of its segments' figures. */
+    BY_SEGMENT,
     /** The mean of the samples' figures, weighted by their sizes. */
     BY_SAMPLE
   }

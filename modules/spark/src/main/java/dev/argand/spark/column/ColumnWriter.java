@@ -10,7 +10,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.nn.Logits;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Settings;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +70,7 @@ public final class ColumnWriter implements Serializable {
       depth = output.shape().equals(Shape.of(1)) ? 0 : input.depth() > 1 ? rank : 1;
     }
     labelDepth = labelsHaveChannels ? depth : spaceDepth;
-    boolean classifies = Settings.of(network.model()).classifies();
+    boolean classifies = Settings.of(network).classifies();
     if (classifies && domain == Domain.COMPLEX) {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }

@@ -3,7 +3,7 @@ package dev.argand.spark.column;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.nn.Network;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Settings;
 import java.io.Serializable;
 import org.apache.spark.sql.types.StructType;
 
@@ -42,7 +42,7 @@ public record Columns(
   /** The reader of the targets or class labels. */
   public ColumnReader targets(
       StructType schema, String label, Network network, Precision precision) {
-    boolean classes = Settings.of(network.model()).classifies();
+    boolean classes = Settings.of(network).classifies();
     return new ColumnReader(schema, label, network.trace().output(), classes, false, precision);
   }
 }

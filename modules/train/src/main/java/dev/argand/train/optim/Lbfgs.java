@@ -43,8 +43,7 @@ final class Lbfgs implements Minimizer {
   public Point step(Objective objective, Point from) {
     double[] gradient = from.slope().gradient();
     double[] direction = direction(gradient);
-    double length =
-        secants.isEmpty() ? Math.min(1, 1 / Math.sqrt(Vectors.dot(direction, direction))) : 1;
+    double length = secants.isEmpty() ? firstLength(from.loss(), direction) : 1;
     Point to = LineSearch.along(objective, from, direction, length);
     if (to.loss() < from.loss()) {
       remember(from, to);
@@ -53,6 +52,15 @@ final class Lbfgs implements Minimizer {
       return step(objective, from);
     }
     return to;
+  }
+
+  /**
+   * With no curvature known, a step moves the weights by at most 1. Small data have a small
+   * gradient, so it is at least long enough to take the loss to 0 along the tangent.
+   */
+  private static double firstLength(double loss, double[] direction) {
+    double squaredNorm = Vectors.dot(direction, direction);
+    return Math.min(1 / Math.sqrt(squaredNorm), Math.max(1, Math.abs(loss) / squaredNorm));
   }
 
   void remember(Point from, Point to) {

@@ -15,19 +15,29 @@ final class LevenbergMarquardt implements Minimizer {
   private static final double LEAST_DAMPING = 1e-15;
   private static final double MOST_DAMPING = 1e12;
 
+  private static final int LEAST_ROWS = 2048;
+
   private final int refinements;
+  private final int rowsPerWeight;
   private final long seed;
   private double damping = FIRST_DAMPING;
   private long steps;
 
-  LevenbergMarquardt(int refinements, long seed) {
+  LevenbergMarquardt(int refinements, int rowsPerWeight, long seed) {
+    this.rowsPerWeight = rowsPerWeight;
     this.refinements = refinements;
     this.seed = seed;
   }
 
   @Override
+  public boolean needsCurvature() {
+    return true;
+  }
+
+  @Override
   public Point step(Objective objective, Point from) {
-    double[][] curvature = objective.curvature(from.weights(), 31 * seed + steps++);
+    long rows = Math.max(LEAST_ROWS, (long) rowsPerWeight * from.weights().length);
+    double[][] curvature = objective.curvature(from.weights(), 31 * seed + steps++, rows);
     double unit = 0;
     for (int row = 0; row < curvature.length; row++) {
       unit += curvature[row][row] / curvature.length;

@@ -4,7 +4,7 @@ import dev.argand.core.Tensor;
 import java.util.Map;
 
 /** A full-batch optimiser. It never moves to weights whose loss is higher or not finite. */
-public sealed interface Minimizer permits Lbfgs, LevenbergMarquardt {
+public interface Minimizer {
   /** L-BFGS with a strong Wolfe line search, remembering the last {@code history} steps. */
   static Minimizer lbfgs(int history) {
     return new Lbfgs(history);
@@ -14,14 +14,20 @@ public sealed interface Minimizer permits Lbfgs, LevenbergMarquardt {
    * Levenberg–Marquardt, for squared losses.
    *
    * @param refinements L-BFGS steps after each damped step, preconditioned by its matrix
+   * @param rowsPerWeight the rows of the Jacobian that it spends on each weight at most
    * @param seed fixes the estimates of the curvature
    */
-  static Minimizer levenbergMarquardt(int refinements, long seed) {
-    return new LevenbergMarquardt(refinements, seed);
+  static Minimizer levenbergMarquardt(int refinements, int rowsPerWeight, long seed) {
+    return new LevenbergMarquardt(refinements, rowsPerWeight, seed);
   }
 
   /** One iteration. The objective must be the same function each time. */
   Point step(Objective objective, Point from);
+
+  /** Whether it asks its objective for the curvature. */
+  default boolean needsCurvature() {
+    return false;
+  }
 
   /** All that it remembers, as real tensors. */
   Map<String, Tensor> state();

@@ -15,10 +15,11 @@ public interface Objective {
   Slope slope(double[] weights);
 
   /**
-   * The Gauss–Newton matrix of a squared loss, or an unbiased estimate of it that {@code seed}
-   * fixes. Only the entries on and above the diagonal count.
+   * The Gauss–Newton matrix of a squared loss, or where there are more residuals than {@code rows}
+   * an unbiased estimate from that many, which {@code seed} fixes. Only the entries on and above
+   * the diagonal count.
    */
-  double[][] curvature(double[] weights, long seed);
+  double[][] curvature(double[] weights, long seed, long rows);
 
   /** The denominator of the means. It does not depend on the weights. */
   double share();

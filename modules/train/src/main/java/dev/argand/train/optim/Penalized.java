@@ -17,8 +17,8 @@ record Penalized(Objective plain, double decay) implements Objective {
   }
 
   @Override
-  public double[][] curvature(double[] weights, long seed) {
-    double[][] curvature = plain.curvature(weights, seed);
+  public double[][] curvature(double[] weights, long seed, long rows) {
+    double[][] curvature = plain.curvature(weights, seed, rows);
     for (int row = 0; row < curvature.length; row++) {
       curvature[row][row] += decay;
     }

@@ -27,7 +27,7 @@ class MinimizerTest {
     }
 
     @Override
-    public double[][] curvature(double[] w, long seed) {
+    public double[][] curvature(double[] w, long seed, long rows) {
       return new double[][] {{2 + 800 * w[0] * w[0], -400 * w[0]}, {0, 200}};
     }
 
@@ -42,8 +42,8 @@ class MinimizerTest {
     for (Minimizer minimizer :
         List.of(
             Minimizer.lbfgs(5),
-            Minimizer.levenbergMarquardt(0, 0),
-            Minimizer.levenbergMarquardt(3, 0))) {
+            Minimizer.levenbergMarquardt(0, 8, 0),
+            Minimizer.levenbergMarquardt(3, 8, 0))) {
       Point point = Point.of(new Valley(), new double[] {-1.2, 1});
       for (int step = 0; step < 60; step++) {
         Point next = minimizer.step(new Valley(), point);

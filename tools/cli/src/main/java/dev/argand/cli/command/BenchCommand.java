@@ -12,8 +12,8 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.internal.Limits;
-import dev.argand.train.Settings;
-import dev.argand.train.Trainer;
+import dev.argand.train.loop.BenchmarkStep;
+import dev.argand.train.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -56,13 +56,13 @@ public final class BenchCommand extends Subcommand {
     }
     Network network = model.network(TrainFlags.given(spec()));
     RunSettings settings = run.settings();
-    int batch = Settings.of(network.model()).batch();
+    int batch = Settings.of(network).batch();
     Map<String, Object> results = new LinkedHashMap<>();
     results.putAll(
         StepTimer.measure(
             () ->
                 mode == Mode.TRAIN
-                    ? Trainer.of(network, settings).rehearsal(batch)
+                    ? BenchmarkStep.of(network, settings, batch)
                     : prediction(network.predictor(settings), batch),
             seconds));
     results.put("mode", mode.name().toLowerCase(Locale.ROOT));

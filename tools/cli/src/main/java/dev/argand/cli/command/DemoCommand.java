@@ -118,7 +118,7 @@ public final class DemoCommand extends Subcommand {
   }
 
   private static double nmse(Evaluation evaluation) {
-    return evaluation.regression().orElseThrow().nmseDb();
+    return evaluation.nmseDb();
   }
 
   private static String line(String name, Evaluation evaluation) {

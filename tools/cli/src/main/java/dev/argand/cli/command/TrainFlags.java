@@ -2,7 +2,8 @@ package dev.argand.cli.command;
 
 import dev.argand.core.ArgandException;
 import dev.argand.nn.Network;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ final class TrainFlags implements IModelTransformer {
 
   @Override
   public CommandSpec transform(CommandSpec command) {
-    for (Settings.Key key : Settings.KEYS) {
+    for (Keys.Key key : Settings.KEYS) {
       if (command.findOption(flag(key)) == null) {
         command.addOption(
             OptionSpec.builder(flag(key))
@@ -44,7 +45,7 @@ final class TrainFlags implements IModelTransformer {
   static Map<String, Object> given(CommandSpec command) {
     ParseResult parsed = command.commandLine().getParseResult();
     Map<String, Object> values = new LinkedHashMap<>();
-    for (Settings.Key key : Settings.KEYS) {
+    for (Keys.Key key : Settings.KEYS) {
       OptionSpec option = parsed.matchedOption(flag(key));
       if (option != null) {
         values.put(key.name(), option.getValue());
@@ -66,7 +67,7 @@ final class TrainFlags implements IModelTransformer {
   /** Refuses flags that this network's optimiser, schedule and loss would ignore. */
   static void requireEffect(Map<String, Object> given, Network network) {
     List<String> idle =
-        Settings.of(network.model()).idleKeys().stream().filter(given::containsKey).toList();
+        Settings.of(network).idleKeys().stream().filter(given::containsKey).toList();
     if (!idle.isEmpty()) {
       throw new ArgandException(
           "--%s would have no effect with this optimiser, schedule and loss; leave it out"
@@ -74,7 +75,7 @@ final class TrainFlags implements IModelTransformer {
     }
   }
 
-  private static String flag(Settings.Key key) {
+  private static String flag(Keys.Key key) {
     return "--" + key.name();
   }
 }

@@ -1,11 +1,12 @@
 package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Registry;
 import dev.argand.job.Networks;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
-import dev.argand.train.Settings;
+import dev.argand.train.settings.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,8 +67,8 @@ public final class ModelOptions {
   }
 
   /** The model, once its training settings are found valid: a slip there shows in any command. */
-  public static Model checked(Model model) {
-    var _ = Settings.of(model);
+  public static Model checked(Model model, Registry registry) {
+    var _ = Settings.of(model, registry);
     return model;
   }
 

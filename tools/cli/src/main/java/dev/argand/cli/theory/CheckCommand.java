@@ -77,7 +77,7 @@ public final class CheckCommand extends Subcommand {
       checkModel(
           SavedModels.isSavedModel(model)
               ? SavedModels.load(model, plugins.registry()).model()
-              : ModelOptions.checked(ModelFiles.read(model)));
+              : ModelOptions.checked(ModelFiles.read(model), plugins.registry()));
     }
   }
 

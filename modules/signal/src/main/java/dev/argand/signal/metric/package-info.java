@@ -1,0 +1,2 @@
+/** The metrics of radio signals, as plugins. */
+package dev.argand.signal.metric;

@@ -1,0 +1,135 @@
+package dev.argand.train.graph;
+
+import com.google.common.collect.Maps;
+import dev.argand.core.ArgandException;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.core.internal.Suggestions;
+import dev.argand.core.plugin.Loss;
+import dev.argand.core.plugin.Reach;
+import dev.argand.nn.Network;
+import dev.argand.nn.RunSettings;
+import dev.argand.nn.Trace;
+import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.Trace.Weight;
+import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A network with the loss that it is to lower, and the way to run it.
+ *
+ * @param loss the settings' loss, or one that wraps it
+ */
+public record Problem(Network network, Settings settings, Loss loss, RunSettings run) {
+  /** The problem that a network's own settings state. */
+  public static Problem of(Network network, RunSettings run) {
+    Settings settings = Settings.of(network);
+    return new Problem(network, settings, settings.loss().plugin(), run);
+  }
+
+  /** This problem for the same model with other weights, scales or classes. */
+  public Problem with(Network other) {
+    return new Problem(other, settings, loss, run);
+  }
+
+  /** This problem with a loss that wraps the settings' own. */
+  public Problem with(Loss wrapping) {
+    return new Problem(network, settings, wrapping, run);
+  }
+
+  /** This problem with some keys under {@code train} changed. */
+  public Problem withTrain(Map<String, ?> keys) {
+    Network changed = network.withTrain(keys);
+    return new Problem(changed, Settings.of(changed), loss, run);
+  }
+
+  public long seed() {
+    return settings.seed();
+  }
+
+  /** What the loss at one position of a signal reads of the input. */
+  public Reach reach() {
+    return network.reach().size() == 1
+        ? network.reach().getFirst().then(loss.reach(settings.loss().options()))
+        : Reach.POINT;
+  }
+
+  /**
+   * The network whose outputs the loss takes: a classifier's, without a last softmax or sigmoid.
+   */
+  public Network scored() {
+    return settings.classifies() ? LogitNetwork.of(network, loss) : network;
+  }
+
+  /** Whether the loss is a sum of squares. */
+  public boolean hasResidual() {
+    Node output = network.trace().output();
+    Loss.Sample sample =
+        new Loss.Sample(
+            settings.loss().options(), network.trace().input(), output, output, Optional.empty());
+    return loss.residual(sample).isPresent();
+  }
+
+  /** A computation on the loss's graph, which starts with this network's weights. */
+  public CompiledGraph compile(Mode mode, RunSettings where, Function<LossGraph, Graph> build) {
+    return new CompiledGraph(
+        data -> where.compile(network.registry(), build.apply(LossGraph.of(this, data, mode))),
+        network.weights());
+  }
+
+  /**
+   * The variables that training changes, by key.
+   *
+   * @throws ArgandException if there are none, or if {@code freeze} names no weight
+   */
+  public Map<String, Node> learned() {
+    List<String> keys = List.copyOf(network.weights().keySet());
+    for (String frozen : settings.get(Keys.FREEZE)) {
+      if (keys.stream().noneMatch(key -> isWithin(key, frozen))) {
+        throw Suggestions.unknown("weight or layer with weights", frozen, keys).at("freeze");
+      }
+    }
+    Map<String, Node> learned = learned(network.trace());
+    if (learned.isEmpty()) {
+      throw new ArgandException("the model has no weights to train");
+    }
+    return learned;
+  }
+
+  /** The variables of a trace that training changes, by key. */
+  public Map<String, Node> learned(Trace trace) {
+    Map<String, Node> learned = new LinkedHashMap<>();
+    for (Weight weight : trace.parameters()) {
+      if (!isFrozen(weight.key())) {
+        learned.put(weight.key(), weight.node());
+      }
+    }
+    return learned;
+  }
+
+  /** A trace's updates of the running statistics that are not frozen, by key. */
+  public Map<String, Graph.Update> stateUpdates(Trace trace) {
+    Map<Node, Graph.Update> byVariable = Maps.uniqueIndex(trace.updates(), Graph.Update::variable);
+    Map<String, Graph.Update> updates = new LinkedHashMap<>();
+    for (Weight weight : trace.weights().values()) {
+      Graph.Update update = byVariable.get(weight.node());
+      if (update != null && !isFrozen(weight.key())) {
+        updates.put(weight.key(), update);
+      }
+    }
+    return updates;
+  }
+
+  private boolean isFrozen(String key) {
+    return settings.get(Keys.FREEZE).stream().anyMatch(frozen -> isWithin(key, frozen));
+  }
+
+  private static boolean isWithin(String key, String path) {
+    return key.equals(path) || key.startsWith(path + ".");
+  }
+}

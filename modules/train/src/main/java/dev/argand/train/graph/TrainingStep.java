@@ -1,0 +1,47 @@
+package dev.argand.train.graph;
+
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Batch;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.nn.Trace.Mode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One step on a batch, from the data to the new weights, as a single graph. */
+public final class TrainingStep {
+  private final Problem problem;
+  private final WeightUpdates optimizer;
+  private final CompiledGraph compiled;
+
+  public TrainingStep(Problem problem) {
+    var _ = problem.learned();
+    this.problem = problem;
+    this.optimizer = new WeightUpdates(problem.settings(), problem.run().precision());
+    this.compiled = problem.compile(Mode.TRAINING, problem.run(), this::graph);
+  }
+
+  private Graph graph(LossGraph pass) {
+    Map<String, Node> learned = problem.learned(pass.trace());
+    List<Graph.Update> updates =
+        new ArrayList<>(optimizer.of(learned, pass.gradients(learned.values()), pass.scale()));
+    updates.addAll(problem.stateUpdates(pass.trace()).values());
+    return pass.graph(List.of(), updates);
+  }
+
+  /** Takes the step with this number, from 0, and gives the loss before it. */
+  public double take(Batch batch, long number, double rate, RunningLoss running) {
+    optimizer.prepare(compiled.select(batch.inputs()), number, rate);
+    return running.add(compiled.run(batch));
+  }
+
+  /** The graph, which holds the weights and the optimiser's state. */
+  public CompiledGraph compiled() {
+    return compiled;
+  }
+
+  public Map<String, Tensor> weights() {
+    return compiled.variables(problem.network().weights()::containsKey);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.argand.train.loader;
+
+import dev.argand.core.Tensor;
+import dev.argand.nn.Scales;
+import java.io.Serializable;
+import java.util.Arrays;
+
+/** The RMS of each channel and the peak modulus, gathered block by block. */
+public final class Levels implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private double[] squares = {};
+  private long entries;
+  private double peakSquare;
+
+  /** Adds all of [samples, channels, *space]. */
+  public void add(Tensor values) {
+    add(values, Block.samples(values, values));
+  }
+
+  void add(Tensor values, Block block) {
+    int channels = values.shape().get(1);
+    int length = values.shape().from(2).size();
+    int from = block.recording() ? block.from() : 0;
+    int to = block.recording() ? block.to() : length;
+    squares = Arrays.copyOf(squares, channels);
+    for (int row = 0; row < values.shape().get(0) * channels; row++) {
+      double sum = 0;
+      for (int at = row * length + from; at < row * length + to; at++) {
+        double square = values.re(at) * values.re(at) + values.im(at) * values.im(at);
+        sum += square;
+        peakSquare = square > peakSquare ? square : peakSquare;
+      }
+      squares[row % channels] += sum;
+    }
+    entries += (long) values.shape().get(0) * (to - from);
+  }
+
+  public Levels plus(Levels other) {
+    Levels both = new Levels();
+    both.squares = Arrays.copyOf(squares, Math.max(squares.length, other.squares.length));
+    for (int channel = 0; channel < other.squares.length; channel++) {
+      both.squares[channel] += other.squares[channel];
+    }
+    both.entries = entries + other.entries;
+    both.peakSquare = Math.max(peakSquare, other.peakSquare);
+    return both;
+  }
+
+  /** A silent channel keeps a scale of 1. */
+  Scales scales() {
+    return new Scales(
+        Arrays.stream(squares).map(sum -> sum > 0 ? Math.sqrt(sum / entries) : 1).boxed().toList());
+  }
+
+  public double peak() {
+    return Math.sqrt(peakSquare);
+  }
+
+  /** The RMS of the strongest channel. */
+  public double largestRms() {
+    return Math.sqrt(Arrays.stream(squares).max().orElse(0) / (double) Math.max(1, entries));
+  }
+
+  /** The sum of all squared moduli. */
+  double energy() {
+    return Arrays.stream(squares).sum();
+  }
+
+  /** Checkpoints of format 1 hold a hash of this text. */
+  @Override
+  public String toString() {
+    return entries + Arrays.toString(squares);
+  }
+}

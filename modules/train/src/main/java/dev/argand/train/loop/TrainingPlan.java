@@ -1,0 +1,49 @@
+package dev.argand.train.loop;
+
+import dev.argand.core.Tensor;
+import dev.argand.train.graph.Problem;
+import dev.argand.train.graph.Sums;
+import dev.argand.train.loader.Amplitudes;
+import dev.argand.train.loader.DataLoader;
+import dev.argand.train.loader.Preparation;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * All that a run needs of its data, wherever they are.
+ *
+ * @param validation the sums of the loss and the metrics on the held-out data, at given weights
+ * @param description how the data were read, in one line
+ * @param digest tells these data from others; it may take a pass over them
+ * @param local the data themselves, if they are on this machine
+ */
+public record TrainingPlan(
+    Problem problem,
+    OptimizerLoop loop,
+    Optional<Function<Map<String, Tensor>, Sums>> validation,
+    String description,
+    Supplier<String> digest,
+    Optional<Preparation> local) {
+  /** The plan for data on this machine. */
+  public static TrainingPlan of(Preparation data) {
+    Problem problem = data.problem();
+    DataLoader training = data.training();
+    Amplitudes amplitudes = new Amplitudes(problem, training.inputs, training.targets);
+    OptimizerLoop loop;
+    if (problem.settings().isFullBatch()) {
+      DataObjective objective = new DataObjective(problem, training);
+      loop = new FullBatchLoop(problem, objective, objective::diagnose, amplitudes);
+    } else {
+      loop = new MiniBatchLoop(problem, training);
+    }
+    return new TrainingPlan(
+        problem,
+        loop,
+        data.validation().map(held -> new Validation(problem, held)::measure),
+        training.description(),
+        () -> training.digest() + data.validation().map(DataLoader::digest).orElse(""),
+        Optional.of(data));
+  }
+}

@@ -1,0 +1,2 @@
+/** Optimisers bound to their data, and what is measured between their steps. */
+package dev.argand.train.loop;

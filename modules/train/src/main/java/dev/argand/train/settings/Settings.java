@@ -1,0 +1,298 @@
+package dev.argand.train.settings;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.argand.core.ArgandException;
+import dev.argand.core.internal.Suggestions;
+import dev.argand.core.plugin.Loss;
+import dev.argand.core.plugin.Metric;
+import dev.argand.core.plugin.Optimizer;
+import dev.argand.core.plugin.Option;
+import dev.argand.core.plugin.Options;
+import dev.argand.core.plugin.Options.PlainData;
+import dev.argand.core.plugin.Origin;
+import dev.argand.core.plugin.Plugin;
+import dev.argand.core.plugin.Registry;
+import dev.argand.core.plugin.Registry.Configured;
+import dev.argand.nn.Model;
+import dev.argand.nn.Network;
+import dev.argand.train.builtin.loss.FormulaLoss;
+import dev.argand.train.builtin.optimizer.SharedOptions;
+import dev.argand.train.optim.FullBatchOptimizer;
+import dev.argand.train.optim.Minimizer;
+import dev.argand.train.settings.Keys.Key;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The checked keys under a model's {@code train}, with the plugins that they name. Immutable.
+ *
+ * <p>The keys are one flat table. Each plugin reads those that it declares. A key of a plugin that
+ * is installed but not chosen is {@linkplain #idleKeys idle} rather than unknown, so that one file
+ * serves several optimisers. Any value may be text, and a list its items between commas.
+ */
+public final class Settings {
+  /** The keys of the trainer and of the built-in plugins. */
+  public static final List<Key> KEYS =
+      Stream.concat(Keys.GENERAL.stream(), Keys.OF_PLUGINS.stream()).toList();
+
+  private static final List<Option<?>> GENERAL =
+      Keys.GENERAL.stream().<Option<?>>map(Key::option).toList();
+  private static final Set<Registry.Kind> SERVICES =
+      Set.of(Registry.Kind.LOSS, Registry.Kind.OPTIMIZER, Registry.Kind.METRIC);
+  private static final Splitter ITEMS =
+      Splitter.on(',').trimResults(CharMatcher.anyOf(" []")).omitEmptyStrings();
+
+  private final Map<String, Object> given;
+  private final Origin origin;
+  private final Registry registry;
+  private final Options general;
+  private final Configured<Loss> loss;
+  private final Configured<Optimizer> optimizer;
+  private final List<Configured<Metric>> metrics;
+  private final Optional<Metric> monitor;
+
+  private Settings(Map<String, Object> given, Origin origin, Registry registry) {
+    this.given = given;
+    this.origin = origin;
+    this.registry = registry;
+    general = read(GENERAL);
+    loss = configured(at(Keys.LOSS, () -> findLoss(get(Keys.LOSS))));
+    optimizer = configured(at(Keys.OPTIMIZER, () -> registry.optimizer(get(Keys.OPTIMIZER))));
+    monitor =
+        Optional.of(get(Keys.MONITOR))
+            .filter(name -> !PlainData.canonical(name).equals("loss"))
+            .map(name -> at(Keys.MONITOR, () -> findMetric(name)));
+    Stream<Metric> listed =
+        get(Keys.METRICS).stream().map(name -> at(Keys.METRICS, () -> findMetric(name)));
+    metrics = Stream.concat(listed, monitor.stream()).distinct().map(this::configured).toList();
+    checkOtherKeys();
+  }
+
+  /** A network's settings. */
+  public static Settings of(Network network) {
+    return of(network.model(), network.registry());
+  }
+
+  /**
+   * A model's settings.
+   *
+   * @throws ArgandException for an unknown key or a bad value, with its file and line
+   */
+  public static Settings of(Model model, Registry registry) {
+    return new Settings(model.train(), model.origin().part("train"), registry);
+  }
+
+  /** The built-in keys, and the options of all other losses, optimisers and metrics. */
+  public static List<Key> keys(Registry registry) {
+    Map<String, Key> keys = new LinkedHashMap<>();
+    KEYS.forEach(key -> keys.put(key.name(), key));
+    for (Registry.Entry entry : registry.entries()) {
+      if (SERVICES.contains(entry.kind()) && entry.provider() instanceof Plugin plugin) {
+        String help = "an option of the " + entry.kind() + " " + entry.name();
+        plugin.options().forEach(option -> keys.putIfAbsent(option.name(), new Key(option, help)));
+      }
+    }
+    return List.copyOf(keys.values());
+  }
+
+  /** Checks those of the values that are built-in keys, and gives them with their defaults. */
+  public static Options check(Map<String, ?> values) {
+    return read(KEYS.stream().<Option<?>>map(Key::option).toList(), values, Origin.NONE);
+  }
+
+  private Loss findLoss(String text) {
+    return text.strip().matches("[\\w-]*") ? registry.loss(text) : new FormulaLoss(text);
+  }
+
+  private Metric findMetric(String name) {
+    Metric metric = registry.metric(name);
+    if (!metric.suits(loss.plugin().target())) {
+      throw new ArgandException(
+          "%s has no meaning for the targets of %s".formatted(metric.name(), loss.plugin().name()));
+    }
+    return metric;
+  }
+
+  private <T> T at(Option<?> key, Supplier<T> lookUp) {
+    try {
+      return lookUp.get();
+    } catch (ArgandException fault) {
+      throw origin.part(key.name()).locate(key.name(), fault);
+    }
+  }
+
+  /** A plugin with those of the keys that it declares. */
+  public <P extends Plugin> Configured<P> configured(P plugin) {
+    return new Configured<>(plugin, read(plugin.options()));
+  }
+
+  private Options read(List<Option<?>> options) {
+    return read(options, given, origin);
+  }
+
+  private static Options read(List<Option<?>> options, Map<String, ?> given, Origin origin) {
+    Map<String, Object> own = new LinkedHashMap<>();
+    for (Option<?> option : options) {
+      Object value = given.get(option.name());
+      if (value != null) {
+        boolean takesList = option.defaultValue().filter(List.class::isInstance).isPresent();
+        boolean isItems = takesList && !(value instanceof List<?> || value instanceof Map<?, ?>);
+        own.put(option.name(), isItems ? ITEMS.splitToList(value.toString()) : value);
+      }
+    }
+    return Options.of(options, own, origin);
+  }
+
+  private void checkOtherKeys() {
+    Set<String> others = Sets.difference(given.keySet(), readKeys());
+    if (others.isEmpty()) {
+      return;
+    }
+    Map<String, Key> known = Maps.uniqueIndex(keys(registry), Key::name);
+    for (String name : others) {
+      Key key = known.get(name);
+      if (key == null) {
+        throw origin.part(name).locate(Suggestions.unknown("option", name, known.keySet()));
+      }
+      var _ = read(List.of(key.option()));
+    }
+  }
+
+  /** The keys that the trainer or a chosen plugin reads. */
+  private Set<String> readKeys() {
+    return Stream.concat(
+            GENERAL.stream(), plugins().flatMap(each -> each.plugin().options().stream()))
+        .map(Option::name)
+        .collect(Collectors.toSet());
+  }
+
+  private Stream<Configured<?>> plugins() {
+    return Stream.concat(Stream.of(loss, optimizer), metrics.stream());
+  }
+
+  /** The value or default of one of the {@link Keys}. */
+  public <T> T get(Option<T> key) {
+    return general.get(key);
+  }
+
+  /** As {@link #get}, for a key that has no default. */
+  public <T> Optional<T> find(Option<T> key) {
+    return general.find(key);
+  }
+
+  /** Whether the user stated a key. */
+  public boolean isGiven(Option<?> key) {
+    return given.containsKey(key.name());
+  }
+
+  /** The samples or frames in a step. */
+  public int batch() {
+    return get(Keys.BATCH);
+  }
+
+  /** The passes over the data. */
+  public int epochs() {
+    return get(Keys.EPOCHS);
+  }
+
+  /** The seed. */
+  public long seed() {
+    return get(Keys.SEED);
+  }
+
+  /** The instants of a recording that are trained on alone, if it is cut so. */
+  public Optional<Integer> segment() {
+    return find(Keys.SEGMENT);
+  }
+
+  /** The loss. */
+  public Configured<Loss> loss() {
+    return loss;
+  }
+
+  /** The optimiser. */
+  public Configured<Optimizer> optimizer() {
+    return optimizer;
+  }
+
+  /** The metrics that were asked for, the monitored one among them. */
+  public List<Configured<Metric>> metrics() {
+    return metrics;
+  }
+
+  /** The metric that steers the run, unless the loss does. */
+  public Optional<Metric> monitor() {
+    return monitor;
+  }
+
+  /** Whether the targets are class labels. */
+  public boolean classifies() {
+    return loss.plugin().target() != Loss.Target.VALUES;
+  }
+
+  /** Whether each step of the optimiser reads all the data. */
+  public boolean isFullBatch() {
+    return optimizer.plugin() instanceof FullBatchOptimizer;
+  }
+
+  /** A new minimiser, if the optimiser is a full-batch one. */
+  public Optional<Minimizer> minimizer() {
+    return optimizer.plugin() instanceof FullBatchOptimizer fullBatch
+        ? Optional.of(fullBatch.minimizer(optimizer.options(), seed()))
+        : Optional.empty();
+  }
+
+  /** The L2 penalty that the trainer adds for a full-batch optimiser that declares it. */
+  public double weightDecay() {
+    Option<Double> key = SharedOptions.WEIGHT_DECAY;
+    return optimizer.plugin().options().contains(key)
+        ? optimizer.options().find(key).orElse(0.0)
+        : 0;
+  }
+
+  /** The keys that were given but have no effect with this optimiser, schedule and loss. */
+  public List<String> idleKeys() {
+    Set<String> acting = new HashSet<>(readKeys());
+    List<Option<?>> idle = new ArrayList<>();
+    if (isFullBatch()) {
+      idle.addAll(List.of(Keys.LEARNING_RATE, Keys.SCHEDULE, Keys.WARMUP, Keys.CLIP));
+    }
+    if (isFullBatch() || get(Keys.SCHEDULE) != Schedule.Kind.PLATEAU) {
+      idle.addAll(List.of(Keys.PLATEAU_PATIENCE, Keys.PLATEAU_FACTOR));
+    }
+    if (!classifies()) {
+      idle.addAll(List.of(Keys.CLASSES, Keys.IGNORE_LABEL));
+    }
+    idle.forEach(key -> acting.remove(key.name()));
+    return given.keySet().stream().filter(key -> !acting.contains(key)).toList();
+  }
+
+  /** Every value that acts, however it was spelt. Equal settings give equal text. */
+  @Override
+  public String toString() {
+    Map<String, Object> values = new TreeMap<>();
+    GENERAL.forEach(
+        key -> general.find(key.name()).ifPresent(value -> values.put(key.name(), value)));
+    plugins()
+        .forEach(each -> {
+          for (Option<?> option : each.plugin().options()) {
+            each.options().find(option.name()).ifPresent(value -> values.put(option.name(), value));
+          }
+        });
+    values.put(Keys.LOSS.name(), loss.plugin().name());
+    values.put(Keys.OPTIMIZER.name(), optimizer.plugin().name());
+    return values.toString();
+  }
+}
