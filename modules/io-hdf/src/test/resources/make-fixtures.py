@@ -5,6 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 from scipy.io import savemat
+from scipy.sparse import csc_array
 
 HERE = Path(__file__).parent
 Z = (np.arange(24) * (1 - 0.5j)).reshape(2, 3, 4)
@@ -21,3 +22,5 @@ with h5py.File(HERE / "h5py.h5", "w") as file:
 savemat(HERE / "scipy-5.mat", {"z": Z, "s": {"z": Z}, "big": np.array([2**63], dtype="u8"), "counts": np.array([1, 65535], dtype="u2"),
                                "names": np.array(["sea", "town", "sea"], dtype=object)}, do_compression=True)
 savemat(HERE / "scipy-4.mat", {"z": Z[0], "title": "text"}, format="4")
+savemat(HERE / "scipy-odd.mat", {"note": "😀", "mask": csc_array(np.eye(2, dtype=bool)), "s": {"note": "😀", "z": Z},
+                                 "labels": np.array(["sea", "Grün 😀", "sea"]), "z": Z})

@@ -43,6 +43,16 @@ public record Item(String name, String summary, Optional<Loader> loader) {
     return new Item(name, summary, Optional.empty());
   }
 
+  /** Something that may be an array, but gives this fault when it is asked for. */
+  public static Item unreadable(String name, ArgandException fault) {
+    return array(
+        name,
+        "unreadable",
+        () -> {
+          throw fault.at(name);
+        });
+  }
+
   /** Reads the named item or, with an empty name, the only array. */
   public static Contents pick(List<Item> items, String name) throws IOException {
     List<Item> matches =
@@ -60,7 +70,7 @@ public record Item(String name, String summary, Optional<Loader> loader) {
       problem =
           "no array '" + name + "'" + near.map(n -> " (did you mean '" + n + "'?)").orElse("");
     } else {
-      problem = "'" + name + "' is not a numeric array";
+      problem = "'" + name + "' is not a numeric array (" + matches.getFirst().summary + ")";
     }
     String all =
         items.stream().limit(MOST_LISTED).map(Item::toString).collect(Collectors.joining(", "));

@@ -1,27 +1,44 @@
 package dev.argand.io.hdf;
 
+import com.google.common.base.Throwables;
 import dev.argand.core.ArgandException;
+import io.jhdf.exceptions.HdfException;
+import io.jhdf.exceptions.UnsupportedHdfException;
 import java.io.IOException;
 
-/** The libraries meet a damaged file with any exception; users get one kind. */
+/** jHDF meets a damaged file with any exception; users get one kind, with the first cause. */
 final class Guard {
-  /** The deepest nesting of groups or structs that is looked into. */
-  static final int MAX_DEPTH = 32;
-
   private Guard() {}
 
-  interface Reading<T> {
-    T get() throws IOException;
+  interface Work<T> {
+    T run() throws IOException;
   }
 
-  static <T> T reading(String format, Reading<T> reading) throws IOException {
+  static <T> T run(Work<T> work) throws IOException {
     try {
-      return reading.get();
-    } catch (ArgandException e) {
-      throw e;
+      return work.run();
     } catch (RuntimeException | StackOverflowError e) {
-      String detail = e.getMessage() == null ? "" : ": " + e.getMessage();
-      throw new ArgandException("damaged, or not " + format + detail, e);
+      throw explained(e);
+    }
+  }
+
+  static ArgandException explained(Throwable e) {
+    return switch (Throwables.getRootCause(e)) {
+      case ArgandException known -> known;
+      case UnsupportedHdfException feature ->
+          new ArgandException(
+              "it uses a part of HDF5 that is not read (%s); copy it to a new file with h5py's default settings"
+                  .formatted(feature.getMessage()),
+              e);
+      case HdfException damage -> new ArgandException("damaged: " + damage.getMessage(), e);
+      default ->
+          new ArgandException("damaged: its structures or compressed bytes make no sense", e);
+    };
+  }
+
+  static void require(boolean holds, String problem) {
+    if (!holds) {
+      throw new ArgandException("damaged: " + problem);
     }
   }
 }

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -73,8 +72,7 @@ final class Archives {
         return Segments.start(stored, length);
       }
       try (Inflater inflater = new Inflater(true)) {
-        return MemorySegment.ofArray(
-            new InflaterInputStream(Segments.stream(stored), inflater).readNBytes(length));
+        return Segments.inflateStart(stored, inflater, length);
       }
     }
 

@@ -3,6 +3,7 @@ package dev.argand.io.internal;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.argand.core.ArgandException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -51,8 +52,7 @@ public final class Segments {
     }
   }
 
-  /** The bytes as a stream. */
-  public static InputStream stream(MemorySegment bytes) {
+  private static InputStream stream(MemorySegment bytes) {
     return new InputStream() {
       private long at;
 
@@ -79,13 +79,34 @@ public final class Segments {
           "damaged: " + packed.byteSize() + " bytes cannot unpack to " + size);
     }
     MemorySegment unpacked = Storage.allocate(size);
-    InputStream in = new InflaterInputStream(stream(packed), inflater, BLOCK_BYTES);
-    byte[] block = new byte[BLOCK_BYTES];
+    return unpacked.asSlice(0, inflate(packed, inflater, unpacked, size + 1));
+  }
+
+  /** Up to so many of the first bytes that a deflate stream unpacks to. */
+  public static MemorySegment inflateStart(MemorySegment packed, Inflater inflater, int length)
+      throws IOException {
+    MemorySegment start = MemorySegment.ofArray(new byte[length]);
+    return start.asSlice(0, inflate(packed, inflater, start, length));
+  }
+
+  /**
+   * Returns the number of bytes. Asking for more than there are makes zlib compare its checksum.
+   */
+  private static long inflate(
+      MemorySegment packed, Inflater inflater, MemorySegment target, long most) throws IOException {
+    byte[] block = new byte[(int) Math.min(BLOCK_BYTES, most)];
+    InputStream in = new InflaterInputStream(stream(packed), inflater, block.length);
     long at = 0;
-    // Reading to the very end makes zlib compare its checksum.
-    for (int count; (count = in.read(block)) >= 0; at += count) {
-      MemorySegment.copy(block, 0, slice(unpacked, at, count), JAVA_BYTE, 0, count);
+    try {
+      for (int count;
+          at < most && (count = in.read(block, 0, (int) Math.min(block.length, most - at))) >= 0;
+          at += count) {
+        MemorySegment.copy(block, 0, slice(target, at, count), JAVA_BYTE, 0, count);
+      }
+    } catch (EOFException _) {
+      // Some writers of MAT files leave the stream's end out. Callers notice any bytes that lack.
+      return at;
     }
-    return unpacked.asSlice(0, at);
+    return at;
   }
 }

@@ -1,14 +1,16 @@
-package dev.argand.io.hdf;
+package dev.argand.io.mat;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.argand.core.ArgandException;
 import dev.argand.io.Format;
 import dev.argand.io.Item;
+import dev.argand.io.hdf.Hdf5;
+import dev.argand.io.internal.Segments;
 import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +30,7 @@ public final class Mat implements Format {
   @Override
   public List<Item> items(Path file) throws IOException {
     MemorySegment bytes = Storage.map(file);
-    byte[] start =
-        bytes.asSlice(0, Math.min(bytes.byteSize(), HEADER_BYTES)).toArray(ValueLayout.JAVA_BYTE);
-    String header = new String(start, ISO_8859_1);
+    String header = Segments.text(Segments.start(bytes, HEADER_BYTES), ISO_8859_1);
     int firstZero = header.indexOf('\0');
     if (firstZero >= 0 && firstZero < 4) {
       return Mat4.items(bytes);
@@ -38,14 +38,15 @@ public final class Mat implements Format {
     if (header.endsWith("\0\2IM") || header.endsWith("\2\0MI") || header.startsWith("HDF", 1)) {
       return new Hdf5().items(file);
     }
-    if (header.endsWith("IM") || header.endsWith("MI")) {
-      return Guard.reading("a MAT file", () -> Mat5Arrays.items(file));
+    if (header.length() == HEADER_BYTES && (header.endsWith("IM") || header.endsWith("MI"))) {
+      ByteOrder order = header.endsWith("IM") ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+      return Mat5Input.items(bytes.asSlice(HEADER_BYTES), order);
     }
     throw new ArgandException("not a binary MAT file; from Octave, save it with -v7");
   }
 
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.of(Mat5Arrays::write);
+    return Optional.of(Mat5Output::write);
   }
 }
