@@ -1,5 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <archetype-descriptor xmlns="https://maven.apache.org/plugins/maven-archetype-plugin/archetype-descriptor/1.1.0" name="argand-plugin">
+  <requiredProperties>
+    <!-- Two modules cannot share a package, and the group's own is often an application's. -->
+    <requiredProperty key="package">
+      <defaultValue>${groupId.replace("-", "_")}.${artifactId.replace("-", "_")}</defaultValue>
+    </requiredProperty>
+  </requiredProperties>
   <fileSets>
     <fileSet filtered="true" packaged="true" encoding="UTF-8">
       <directory>src/main/java</directory>

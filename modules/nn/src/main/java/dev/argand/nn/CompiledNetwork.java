@@ -52,6 +52,7 @@ record CompiledNetwork(
       double bytes =
           (double) value.shape().size() * value.domain().parts() * settings.precision().bytes();
       Limits.checkMemory(bytes, "one sample's output of " + step);
+      Limits.checkMemory(step.workingBytes(), step + " on " + step.input().shape());
     }
     Node output =
         inverse

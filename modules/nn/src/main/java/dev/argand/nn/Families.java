@@ -6,6 +6,7 @@ import static dev.argand.nn.Layers.repeat;
 import static dev.argand.nn.Layers.residual;
 
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Pooling;
 
 /**
  * The six fully convolutional families, on a periodic input of one channel. Each repeats a {@code
@@ -35,13 +36,28 @@ public final class Families {
     return eqCnn(input, depth, layer).then(pool(pooling));
   }
 
+  /** The same, with the pooling from a factory such as {@link Layers#mean}. */
+  public static Model cnn(InputSpec input, int depth, LayerSpec layer, Pooling.Spec pooling) {
+    return eqCnn(input, depth, layer).then(pool(pooling));
+  }
+
   /** resCNN: residual layers, then pooling. Shift-invariant. */
   public static Model resCnn(InputSpec input, int depth, LayerSpec layer, String pooling) {
     return eqResCnn(input, depth, layer).then(pool(pooling));
   }
 
+  /** The same, with the pooling from a factory such as {@link Layers#mean}. */
+  public static Model resCnn(InputSpec input, int depth, LayerSpec layer, Pooling.Spec pooling) {
+    return eqResCnn(input, depth, layer).then(pool(pooling));
+  }
+
   /** CODE: flows, then pooling. Shift-invariant. */
   public static Model code(InputSpec input, int depth, LayerSpec layer, String pooling) {
+    return eqCode(input, depth, layer).then(pool(pooling));
+  }
+
+  /** The same, with the pooling from a factory such as {@link Layers#mean}. */
+  public static Model code(InputSpec input, int depth, LayerSpec layer, Pooling.Spec pooling) {
     return eqCode(input, depth, layer).then(pool(pooling));
   }
 }

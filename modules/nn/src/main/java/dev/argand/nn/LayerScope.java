@@ -2,6 +2,7 @@ package dev.argand.nn;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -21,6 +22,7 @@ import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Limits;
 import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
 import java.util.ArrayList;
@@ -30,10 +32,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One application of one layer: the context that its plugin sees. */
 final class LayerScope implements LayerContext {
+  /** A list of inner layers as it was first applied, under the path that its keys start with. */
+  private record Inner(String path, List<LayerSpec> specs, List<TracedLayer> layers) {
+    Set<String> keys() {
+      return layers.stream().flatMap(Inner::keys).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static Stream<String> keys(TracedLayer layer) {
+      return Stream.concat(
+          layer.weights().stream().map(Weight::key),
+          layer.inner().stream().flatMap(List::stream).flatMap(Inner::keys));
+    }
+  }
+
   private final Tracer tracer;
   private final String key;
   private final LayerSpec spec;
@@ -43,11 +62,13 @@ final class LayerScope implements LayerContext {
   private final int rank;
   private final DataFlow flow;
   private final Map<String, Weight> weights = new LinkedHashMap<>();
-  private final Map<String, List<TracedLayer>> inner = new LinkedHashMap<>();
+  private final List<Inner> inner = new ArrayList<>();
+  private final Set<String> awaitedStates = new TreeSet<>();
   private final Map<String, String> unlikePyTorch = new LinkedHashMap<>();
   // For each state as this application saw it, its variable.
   private final Map<Node, Node> variables = new HashMap<>();
   private final Map<Node, Node> states = new HashMap<>();
+  private double workingBytes;
   private boolean innerIsEquivariant = true;
   private @Nullable Symmetry declaredSymmetry;
   private @Nullable List<Reach> declaredReach;
@@ -82,6 +103,12 @@ final class LayerScope implements LayerContext {
     if (tracer.carries != null && tracer.carries.isRecurrent(key)) {
       recurrence = tracer.carries.begin(key);
       output = recurrence.run(input, field.reach().getFirst(), x -> plugin.apply(this, x));
+      if (!awaitedStates.isEmpty()) {
+        throw new ArgandException(
+            "it reads the carried state "
+                + awaitedStates
+                + " but never gives it to carry, so it cannot run block by block");
+      }
     } else {
       output = inverse ? plugin.invert(this, input) : plugin.apply(this, input);
     }
@@ -119,11 +146,12 @@ final class LayerScope implements LayerContext {
         input,
         output,
         List.copyOf(weights.values()),
-        List.copyOf(inner.values()),
+        inner.stream().map(Inner::layers).toList(),
         own.symmetry(),
         own.reach(),
         field.then(own).reach(),
-        Collections.unmodifiableMap(unlikePyTorch));
+        Collections.unmodifiableMap(unlikePyTorch),
+        workingBytes);
   }
 
   @Override
@@ -187,7 +215,7 @@ final class LayerScope implements LayerContext {
 
   @Override
   public boolean measuresBatch() {
-    return isTraining() || tracer.mode == Mode.STATISTICS;
+    return (isTraining() || tracer.mode == Mode.STATISTICS) && !tracer.model.freezes(key);
   }
 
   @Override
@@ -209,6 +237,7 @@ final class LayerScope implements LayerContext {
   public Node carried(String name, Shape shape, Domain domain) {
     checkArgument(rank == 1, "a recurrence needs exactly one spatial axis");
     tracer.recurrent.add(key);
+    awaitedStates.add(name);
     return recurrence == null
         ? Carries.zeros(shape, domain)
         : recurrence.carried(name, shape, domain);
@@ -216,6 +245,7 @@ final class LayerScope implements LayerContext {
 
   @Override
   public void carry(String name, Node value) {
+    awaitedStates.remove(name);
     if (recurrence != null) {
       recurrence.carry(name, value);
     }
@@ -236,10 +266,48 @@ final class LayerScope implements LayerContext {
     return chain(key + ".", layers, y, true);
   }
 
+  @Override
+  public Node invert(String branch, List<LayerSpec> layers, Node y) {
+    return chain(key + "." + branch + ".", layers, y, true);
+  }
+
+  private void remember(Inner applied) {
+    for (Inner earlier : inner) {
+      if (earlier.path.equals(applied.path) && isSameList(earlier.specs, applied.specs)) {
+        return;
+      }
+    }
+    for (Inner earlier : inner) {
+      if (earlier.path.equals(applied.path)
+          && !Collections.disjoint(earlier.keys(), applied.keys())) {
+        throw new ArgandException(
+            "two different lists of inner layers would share the weights "
+                + Sets.intersection(earlier.keys(), applied.keys())
+                + "; the plugin must name a branch for each, as in context.apply(\"first\", layers, x)");
+      }
+    }
+    inner.add(applied);
+  }
+
+  /** Two lists that the user wrote are two, even if they read alike. */
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isSameList(List<LayerSpec> first, List<LayerSpec> second) {
+    return first.equals(second)
+        && (first.isEmpty()
+            || first.getFirst() == second.getFirst()
+            || !isWritten(first.getFirst())
+            || !isWritten(second.getFirst()));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isWritten(LayerSpec item) {
+    return Tracer.writtenLayers(layer).anyMatch(written -> written == item);
+  }
+
   private Node chain(String path, List<LayerSpec> layers, Node x, boolean inverse) {
     Locality from = flow.atOutput(x);
     Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer);
-    inner.putIfAbsent(path, chain.layers());
+    remember(new Inner(path, layers, chain.layers()));
     flow.know(chain.output(), from.then(chain.locality()));
     innerIsEquivariant &=
         x.shape().rank() == 1 || chain.locality().symmetry() == Symmetry.EQUIVARIANT;
@@ -261,6 +329,15 @@ final class LayerScope implements LayerContext {
   public void differsFromPyTorch(Option<?> option, String theirs) {
     if (!options().isGiven(option)) {
       unlikePyTorch.put(option.name(), theirs);
+    }
+  }
+
+  @Override
+  public void needsMemory(double bytes) {
+    workingBytes += bytes;
+    // A prediction is checked when it is compiled, so that a model opens on any heap.
+    if (isTraining()) {
+      Limits.checkMemory(workingBytes, "training it");
     }
   }
 }

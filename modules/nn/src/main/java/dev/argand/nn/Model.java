@@ -1,5 +1,6 @@
 package dev.argand.nn;
 
+import com.google.common.base.Splitter;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  *
  * {@snippet :
  * Model model = Model.of(InputSpec.complex(1, 256))
- *     .then(conv(16, 7), activation("modrelu"), pool("mean"), layer("modulus"), dense(10))
+ *     .then(conv(16, 7), modRelu(), pool(mean()), modulus(), dense(10))
  *     .withTrain("loss", "cross-entropy");
  * }
  *
@@ -47,8 +48,8 @@ public record Model(
   }
 
   /** A model with no training settings. */
-  public static Model of(InputSpec input, List<LayerSpec> layers) {
-    return new Model(input, layers, Map.of(), Origin.NONE);
+  public static Model of(InputSpec input, List<? extends LayerSpec> layers) {
+    return new Model(input, List.copyOf(layers), Map.of(), Origin.NONE);
   }
 
   /** Reads the plain data of a model file. */
@@ -66,8 +67,8 @@ public record Model(
   }
 
   /** This model with other layers. */
-  public Model withLayers(List<LayerSpec> others) {
-    return new Model(input, others, train, origin);
+  public Model withLayers(List<? extends LayerSpec> others) {
+    return new Model(input, List.copyOf(others), train, origin);
   }
 
   /** This model with another input. */
@@ -94,6 +95,22 @@ public record Model(
     return new Model(input, layers, merged, origin);
   }
 
+  /** The keys of the layers and weights that the setting {@code freeze} leaves as they are. */
+  public List<String> frozen() {
+    Object given = train.getOrDefault("freeze", List.of());
+    return given instanceof List<?> keys
+        ? keys.stream().map(Object::toString).toList()
+        : Splitter.on(',').trimResults().omitEmptyStrings().splitToList(given.toString());
+  }
+
+  /**
+   * Whether the layer or weight with this key is {@linkplain #frozen frozen}, or lies in one that
+   * is.
+   */
+  public boolean freezes(String key) {
+    return frozen().stream().anyMatch(path -> (key + ".").startsWith(path + "."));
+  }
+
   /** The model file's text, which reads back as an equal model. */
   @Override
   public String toString() {
@@ -102,11 +119,12 @@ public record Model(
 
   private static Map<String, Object> canonical(Map<String, ?> settings) {
     Map<String, Object> renamed = new LinkedHashMap<>();
-    settings.forEach((key, value) -> {
-      if (renamed.put(PlainData.canonical(key), value) != null) {
-        throw new ArgandException("'" + key + "' is given twice");
-      }
-    });
+    PlainData.ofMap(settings)
+        .forEach((key, value) -> {
+          if (renamed.put(PlainData.canonical(key), value) != null) {
+            throw new ArgandException("'" + key + "' is given twice");
+          }
+        });
     return PlainData.ofMap(renamed);
   }
 }

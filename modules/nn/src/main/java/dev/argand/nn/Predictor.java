@@ -24,6 +24,7 @@ import dev.argand.nn.internal.Limits;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -175,6 +176,16 @@ public final class Predictor {
    */
   public Tensor requireFinite(Tensor outputs) {
     if (outputs.firstNotFinite() >= 0) {
+      Optional<String> undefined =
+          network.trace().steps().stream()
+              .flatMap(step -> step.undefinedValues().stream())
+              .findFirst();
+      if (undefined.isPresent()) {
+        throw new ArgandException(
+            "the model's output is not finite: "
+                + undefined.get()
+                + "; keep it in that range, as by a relu or a modulus");
+      }
       String problem =
           "the model's output is not finite: the numbers overflow, or leave the domain of an"
               + " activation";

@@ -11,6 +11,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.tracing.Ranges;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,7 @@ import java.util.stream.Stream;
  * @param field by spatial axis, what an output reads of the model's input
  * @param unlikePyTorch the options that the model leaves out although PyTorch's default would give
  *     other results, each with that default
+ * @param workingBytes the memory that it needs for one sample beside its output, where that is much
  */
 public record TracedLayer(
     String key,
@@ -48,7 +50,8 @@ public record TracedLayer(
     Symmetry symmetry,
     List<Reach> reach,
     List<Reach> field,
-    Map<String, String> unlikePyTorch) {
+    Map<String, String> unlikePyTorch,
+    double workingBytes) {
 
   /** Whether its plugin declares the trait. A sigmoid is also known by its formula. */
   public boolean is(Layer.Trait trait) {
@@ -61,6 +64,18 @@ public record TracedLayer(
     return Stream.of("sigmoid(z)", "1 / (1 + exp(-z))")
         .map(Formula::parse)
         .anyMatch(formula::equals);
+  }
+
+  /**
+   * Why this activation can give values that are not numbers without any overflow, if it can: a
+   * clause for the message when the output is not finite.
+   */
+  public Optional<String> undefinedValues() {
+    return activation
+        .flatMap(_ -> Ranges.undefinedLogarithm(output))
+        .map(argument ->
+            "%s takes log1p(%s), which has no real value where %2$s is below -1"
+                .formatted(this, argument));
   }
 
   /** The layer's name. */

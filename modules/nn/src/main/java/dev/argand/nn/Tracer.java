@@ -16,6 +16,7 @@ import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.tracing.Locality;
+import dev.argand.nn.tracing.Ranges;
 import dev.argand.nn.tracing.StateUpdates;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +27,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a model's layers once, and collects its {@link Trace}. */
@@ -125,7 +128,7 @@ final class Tracer {
       plugin = layer.plugin();
       LayerScope scope = new LayerScope(this, key, spec, layer, x, field);
       return plugin instanceof Activation && !inverse
-          ? scope.activate(function(spec, x.domain()))
+          ? scope.activate(function(spec, x))
           : scope.run(inverse);
     } catch (RuntimeException | LinkageError thrown) {
       if (named != null && thrown == named) {
@@ -143,14 +146,29 @@ final class Tracer {
    * Whether the user wrote the inner layers, so that a fault in one needs no word on the container.
    */
   private static boolean listsLayers(Configured<Plugin> container) {
-    return container.plugin().options().stream()
-        .flatMap(option -> container.options().find(option).stream())
-        .anyMatch(Tracer::isListOfLayers);
+    return values(container)
+        .filter(List.class::isInstance)
+        .flatMap(Tracer::specs)
+        .findAny()
+        .isPresent();
   }
 
-  private static boolean isListOfLayers(Object value) {
-    return value instanceof List<?> items
-        && items.stream().anyMatch(item -> item instanceof LayerSpec || isListOfLayers(item));
+  /** The layers that stand in a container's options. */
+  static Stream<LayerSpec> writtenLayers(Configured<Plugin> container) {
+    return values(container).flatMap(Tracer::specs);
+  }
+
+  private static Stream<Object> values(Configured<Plugin> layer) {
+    return layer.plugin().options().stream()
+        .flatMap(option -> layer.options().find(option).stream());
+  }
+
+  private static Stream<LayerSpec> specs(Object value) {
+    return switch (value) {
+      case LayerSpec spec -> Stream.of(spec);
+      case List<?> items -> items.stream().flatMap(Tracer::specs);
+      default -> Stream.empty();
+    };
   }
 
   private static ArgandException explain(@Nullable Plugin plugin, Throwable thrown) {
@@ -167,8 +185,25 @@ final class Tracer {
     return Registry.failure(plugin, thrown);
   }
 
-  private Activation.Resolved function(LayerSpec spec, Domain domain) {
-    return functions.computeIfAbsent(new Use(spec, domain), _ -> registry.activation(spec, domain));
+  private Activation.Resolved function(LayerSpec spec, Node x) {
+    Use use = new Use(spec, x.domain());
+    Activation.Resolved function = functions.get(use);
+    if (function == null) {
+      // A function that relies on the range of this input cannot serve another.
+      AtomicBoolean reliesOnRange = new AtomicBoolean();
+      function =
+          registry.activation(
+              spec,
+              x.domain(),
+              () -> {
+                reliesOnRange.set(true);
+                return Ranges.of(x);
+              });
+      if (!reliesOnRange.get()) {
+        functions.put(use, function);
+      }
+    }
+    return function;
   }
 
   Weight weight(String key, Shape shape, Domain domain, boolean learned, Initializer initializer) {

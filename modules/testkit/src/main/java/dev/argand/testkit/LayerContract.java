@@ -14,8 +14,8 @@ import org.junit.jupiter.api.DynamicTest;
 
 /**
  * Checks a layer in small example models: gradients against finite differences, agreement of the
- * backends, finite results at zero, independent samples, saving and loading, and the symmetry and
- * reach that it states or that are derived for it.
+ * backends, finite results at zero, independent samples, saving and loading, the state that a
+ * recurrence carries, and the symmetry and reach that it states or that are derived for it.
  */
 public abstract class LayerContract extends Contract {
   private final String name;

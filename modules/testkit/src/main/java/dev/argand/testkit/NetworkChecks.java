@@ -52,7 +52,8 @@ final class NetworkChecks {
         dynamicTest("predicts each sample alone", checks::independence),
         dynamicTest("survives saving and loading", checks::reload),
         dynamicTest("has the symmetry that it claims", () -> SpatialChecks.symmetry(specimen)),
-        dynamicTest("has the reach that it claims", () -> SpatialChecks.reach(specimen)));
+        dynamicTest("has the reach that it claims", () -> SpatialChecks.reach(specimen)),
+        dynamicTest("gives the same block by block", () -> SpatialChecks.blocks(specimen)));
   }
 
   private void gradients() {

@@ -7,7 +7,10 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Network;
 import dev.argand.nn.Shifts;
+import dev.argand.nn.SignalStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,6 +82,35 @@ final class SpatialChecks {
         }
       }
     }
+  }
+
+  /** A recurrence must leave, after each block of a stream, the state that the next one needs. */
+  static void blocks(Specimen specimen) {
+    Network network = specimen.network();
+    boolean streams =
+        !network.trace().recurrent().isEmpty()
+            && network.reach().getFirst().after() != Reach.UNBOUNDED
+            && !network.reach().getFirst().wraps();
+    if (!streams) {
+      return;
+    }
+    Tensor sample = specimen.input().slice(0, 0, 1);
+    Tensor signal = sample.reshape(sample.shape().from(1));
+    int length = signal.shape().get(1);
+    // Blocks of several positions tell the last state from an earlier one.
+    int block = Math.max(1, Math.min(3, length - 1));
+    SignalStream stream = specimen.predictor().stream();
+    List<Tensor> pieces = new ArrayList<>();
+    for (int from = 0; from < length; from += block) {
+      pieces.add(stream.push(signal.slice(1, from, Math.min(length, from + block))));
+    }
+    pieces.add(stream.finish());
+    Tensor whole = specimen.predict(sample);
+    Tensors.assertClose(
+        whole,
+        Tensor.concat(1, pieces).reshape(whole.shape()),
+        NetworkChecks.DOUBLE,
+        "the output in blocks of " + block + ", which carry() must join up,");
   }
 
   private static Tensor disturbed(Tensor sample, int axis, int at) {

@@ -4,7 +4,9 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,15 +97,20 @@ public sealed interface Formula {
   /** Each distinct subexpression once, arguments before their users; this formula is last. */
   default List<Formula> terms() {
     Set<Formula> terms = new LinkedHashSet<>();
-    collect(this, terms);
-    return List.copyOf(terms);
-  }
-
-  private static void collect(Formula formula, Set<Formula> terms) {
-    if (!terms.contains(formula)) {
-      formula.arguments().forEach(argument -> collect(argument, terms));
-      terms.add(formula);
+    // A derivative can be thousands of terms deep, so this keeps its own stack.
+    Deque<Formula> open = new ArrayDeque<>(List.of(this));
+    while (!open.isEmpty()) {
+      int waiting = open.size();
+      for (Formula argument : open.element().arguments().reversed()) {
+        if (!terms.contains(argument)) {
+          open.push(argument);
+        }
+      }
+      if (open.size() == waiting) {
+        terms.add(open.pop());
+      }
     }
+    return List.copyOf(terms);
   }
 
   /** The names of the variables, in order of first use. */
@@ -149,6 +156,30 @@ public sealed interface Formula {
   /** This formula with its domain, and with each step that provably stays real marked as such. */
   default Typed typed(Map<String, Domain> variables) {
     return Typing.of(this, variables);
+  }
+
+  /** Limits that the value provably keeps; none if it can be complex. */
+  default Range range(Map<String, Domain> variables) {
+    return Typing.range(this, variables);
+  }
+
+  /**
+   * Limits on a real value.
+   *
+   * @param low the least that it can be, or −∞
+   * @param high the most that it can be, or ∞
+   */
+  record Range(double low, double high) {
+    /** No limits. */
+    public static final Range ALL = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+
+    /**
+     * The value clamped to these limits, which tells a proof of them and changes no value within.
+     */
+    public Formula clamp(Formula value) {
+      Formula raised = Double.isFinite(low) ? call(Op.MAX, value, of(low)) : value;
+      return Double.isFinite(high) ? call(Op.MIN, raised, of(high)) : raised;
+    }
   }
 
   /**

@@ -3,6 +3,8 @@ package dev.argand.core.formula;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.internal.Suggestions;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,15 +18,30 @@ final class Typing {
   /** A term, with its bounds if it is real. */
   private record Term(Formula formula, @Nullable Bounds bounds) {}
 
+  /** A term to be typed under the assumptions of the branch that it stands in. */
+  private record Task(Typing typing, Formula formula) {
+    boolean isOpen() {
+      return !typing.done.containsKey(formula);
+    }
+  }
+
+  private record Guard(Formula condition, boolean holds) {}
+
   private final Map<String, Domain> variables;
   private final Map<Formula, Bounds> assumed;
   private final int guards;
   private final Map<Formula, Term> done = new HashMap<>();
+  private final Map<Guard, Typing> branches = new HashMap<>();
 
   private Typing(Map<String, Domain> variables, Map<Formula, Bounds> assumed, int guards) {
     this.variables = variables;
     this.assumed = assumed;
     this.guards = guards;
+  }
+
+  static Formula.Range range(Formula formula, Map<String, Domain> variables) {
+    Bounds bounds = new Typing(variables, Map.of(), 0).term(formula).bounds;
+    return bounds == null ? Formula.Range.ALL : new Formula.Range(bounds.low(), bounds.high());
   }
 
   static Formula.Typed of(Formula formula, Map<String, Domain> variables) {
@@ -35,16 +52,37 @@ final class Typing {
     return new Formula.Typed(term.formula, term.bounds == null ? Domain.COMPLEX : Domain.REAL);
   }
 
+  /** Types the arguments first, from a stack of its own: a derivative can be very deep. */
   private Term term(Formula formula) {
-    Term term = done.get(formula);
-    if (term == null) {
-      term = derive(formula);
-      if (term.bounds != null) {
-        term = new Term(term.formula, term.bounds.meet(assumed.getOrDefault(formula, Bounds.ALL)));
+    Deque<Task> open = new ArrayDeque<>(List.of(new Task(this, formula)));
+    while (!done.containsKey(formula)) {
+      Task task = open.element();
+      List<Task> missing = task.typing.needs(task.formula).stream().filter(Task::isOpen).toList();
+      missing.reversed().forEach(open::push);
+      if (missing.isEmpty() && open.pop().isOpen()) {
+        task.typing.finish(task.formula);
       }
-      done.put(formula, term);
     }
-    return term;
+    return done.get(formula);
+  }
+
+  private List<Task> needs(Formula formula) {
+    if (formula instanceof Formula.Call call && call.op() == Op.WHERE) {
+      Task condition = new Task(this, call.argument(0));
+      return condition.isOpen()
+          ? List.of(condition)
+          : List.of(
+              new Task(given(condition.formula, true), call.argument(1)),
+              new Task(given(condition.formula, false), call.argument(2)));
+    }
+    return formula.arguments().stream().map(argument -> new Task(this, argument)).toList();
+  }
+
+  private void finish(Formula formula) {
+    Term term = derive(formula);
+    Bounds limits = assumed.getOrDefault(formula, Bounds.ALL);
+    done.put(
+        formula, term.bounds == null ? term : new Term(term.formula, term.bounds.meet(limits)));
   }
 
   private Term derive(Formula formula) {
@@ -73,6 +111,10 @@ final class Typing {
   }
 
   private Typing given(Formula condition, boolean holds) {
+    return branches.computeIfAbsent(new Guard(condition, holds), _ -> assuming(condition, holds));
+  }
+
+  private Typing assuming(Formula condition, boolean holds) {
     Map<Formula, Bounds> narrowed = new HashMap<>(assumed);
     narrow(condition, holds, narrowed);
     return guards == MAX_GUARDS || narrowed.equals(assumed)
@@ -109,6 +151,9 @@ final class Typing {
     }
     if (a == null || b == null) {
       return new Term(rebuilt, ofComplex(call.op()));
+    }
+    if (call.op() == Op.LOG1P && a.high() < -1 && call.variables().isEmpty()) {
+      throw new ArgandException(call + " has no real value, since log1p needs at least -1");
     }
     if (call.op() == Op.RE) {
       return arguments.getFirst();

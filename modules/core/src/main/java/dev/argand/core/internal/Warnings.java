@@ -1,12 +1,18 @@
 package dev.argand.core.internal;
 
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 import org.slf4j.spi.SLF4JServiceProvider;
 
-/** Logs through SLF4J, but leaves it alone where it has no provider, as it would print a notice. */
+/**
+ * Logs through SLF4J. Where that has no provider it would drop the message, so the platform's
+ * logger takes it, which by default writes to standard error.
+ */
 public final class Warnings {
   private static final boolean HEARD = hasProvider();
+  private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
 
   private Warnings() {}
 
@@ -14,6 +20,8 @@ public final class Warnings {
   public static void log(Class<?> source, String message) {
     if (HEARD) {
       LoggerFactory.getLogger(source).warn("{}", message);
+    } else if (SAID.add(message)) {
+      System.getLogger(source.getName()).log(System.Logger.Level.WARNING, message);
     }
   }
 

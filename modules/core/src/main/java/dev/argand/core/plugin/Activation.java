@@ -5,6 +5,7 @@ import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
 import java.util.HashMap;
 import java.util.List;
@@ -59,8 +60,36 @@ public interface Activation extends Plugin {
                 prefix + each.name, shape, each.domain, Initializer.constant(each.initial));
         values.put(each.name, value.withRank(x.shape().rank()));
       }
-      Node output = Node.map(formula, values).broadcastTo(x.shape());
+      Node output = Node.map(withFlatRoots(), values).broadcastTo(x.shape());
       return domain == Domain.COMPLEX ? output.toComplex() : output;
+    }
+
+    /**
+     * The formula with the slope of its roots at 0 taken as 0, as that of |z| is. It is infinite
+     * there, and padding and ReLUs make exact zeros common. Guarding the innermost roots is enough,
+     * since a branch that is not taken also drops what outer ones pass down.
+     */
+    private Formula withFlatRoots() {
+      Formula zero = Formula.of(0);
+      Map<Formula, Formula> guarded = new HashMap<>();
+      for (Formula term : formula.terms()) {
+        if (isRoot(term) && term.terms().stream().filter(Resolved::isRoot).count() == 1) {
+          Formula base = term.arguments().getFirst();
+          Formula isZero = Formula.call(Op.EQUAL, base.apply(Op.ABS), zero);
+          guarded.put(term, Formula.where(isZero, term.replace(Map.of(base, zero)), term));
+        }
+      }
+      return formula.replace(guarded);
+    }
+
+    private static boolean isRoot(Formula term) {
+      if (!(term instanceof Formula.Call call) || call.argument(0) instanceof Formula.Constant) {
+        return false;
+      }
+      boolean mayBeFraction =
+          !(call.arguments().getLast() instanceof Formula.Constant power)
+              || (power.re() > 0 && power.re() < 1);
+      return call.op() == Op.SQRT || (call.op() == Op.POWER && mayBeFraction);
     }
 
     /** The formula in {@code z} alone, with each parameter at its initial value. */

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.Activation.Parameter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What an {@link Activation} may ask while it writes its formula. */
 public final class ActivationContext {
@@ -61,7 +62,7 @@ public final class ActivationContext {
     return inner.formula();
   }
 
-  Activation.Resolved resolve(Activation activation) {
+  Activation.Resolved resolve(Activation activation, Supplier<Formula.Range> range) {
     Formula formula = activation.formula(this);
     Map<Formula, Formula> numbers = new HashMap<>();
     for (Option<?> option : activation.options()) {
@@ -75,7 +76,14 @@ public final class ActivationContext {
         }
       }
     }
-    return new Activation.Resolved(
-        formula.replace(numbers), List.copyOf(parameters.values()), domain);
+    Formula filled = formula.replace(numbers);
+    List<Activation.Parameter> learned = List.copyOf(parameters.values());
+    try {
+      return new Activation.Resolved(filled, learned, domain);
+    } catch (ArgandException _) {
+      // It may still stay real on the values that reach it, as log(1 + z) does after a modulus.
+      Formula limited = filled.substitute("z", range.get().clamp(Formula.z()));
+      return new Activation.Resolved(limited, learned, domain);
+    }
   }
 }

@@ -66,7 +66,8 @@ public interface LayerContext {
 
   /**
    * Whether {@linkplain #track tracked} statistics are to be measured on the batch, rather than
-   * read from the state: in training, and while they are estimated afresh after it.
+   * read from the state: in training, and while they are estimated afresh after it, unless the
+   * layer is frozen.
    */
   boolean measuresBatch();
 
@@ -91,8 +92,9 @@ public interface LayerContext {
   void carry(String name, Node value);
 
   /**
-   * Applies inner layers, whose keys are this layer's followed by their list position. Applying
-   * them again uses the same weights.
+   * Applies inner layers, whose keys are this layer's followed by their list position. Applying the
+   * same list again uses the same weights. Another list with weights needs a {@linkplain
+   * #apply(String, List, Node) branch} of its own, and is refused where it would share a key.
    */
   Node apply(List<LayerSpec> layers, Node x);
 
@@ -101,6 +103,9 @@ public interface LayerContext {
 
   /** Undoes {@link #apply(List, Node)}: each layer's inverse, last first. */
   Node invert(List<LayerSpec> layers, Node y);
+
+  /** Undoes {@link #apply(String, List, Node)}. */
+  Node invert(String branch, List<LayerSpec> layers, Node y);
 
   /**
    * States how the output follows circular shifts of the input. If an inner list of layers is not
@@ -122,4 +127,10 @@ public interface LayerContext {
    * @param theirs PyTorch's default, as a model file would give it
    */
   void differsFromPyTorch(Option<?> option, String theirs);
+
+  /**
+   * States how many bytes the layer needs for one sample beside its output, where that is much. A
+   * run whose heap is too small is then refused at once.
+   */
+  void needsMemory(double bytes);
 }

@@ -4,27 +4,34 @@ import dev.argand.core.plugin.Options.PlainData;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One item of a model file's {@code layers}, or a pooling operator: a name and its options, as
  * {@linkplain PlainData plain data}. A {@link Registry} gives it a meaning.
  *
- * @param name the plugin's name
- * @param options the options as written; {@code name: value} is held under {@link #SHORTHAND}
- * @param origin where the options stand in a file
+ * <p>Immutable. Specs with the same name and options are equal, whether or not they are {@link
+ * Typed}.
  */
-public record LayerSpec(String name, Map<String, Object> options, Origin origin) {
+public sealed class LayerSpec implements Cloneable {
   /** The key that stands for a plugin's first option. */
   public static final String SHORTHAND = "";
 
   private static final Pattern ANY_NAME = Pattern.compile("[^:=()*/+^{}]{1,100}");
   private static final Pattern NAME = Pattern.compile("(?!z$|z-\\d|z-z)[A-Za-z][\\w-]*");
 
+  private final String name;
+  // Changed only in a fresh copy, which is how a typed spec keeps its class.
+  private Map<String, Object> options;
+  private Origin origin;
+
   /** Makes the name canonical and copies the options. */
-  public LayerSpec {
-    name = PlainData.canonical(name);
-    options = PlainData.ofMap(options);
+  public LayerSpec(String name, Map<String, Object> options, Origin origin) {
+    this.name = PlainData.canonical(name);
+    this.options = PlainData.ofMap(options);
+    this.origin = origin;
   }
 
   /** A layer with no options. */
@@ -72,11 +79,38 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
     throw origin.locate(PlainData.expected("a name, or 'name: {options}'" + hint + ",", data));
   }
 
+  /** The plugin's name. */
+  public final String name() {
+    return name;
+  }
+
+  /** The options as written; {@code name: value} is held under {@link #SHORTHAND}. */
+  public final Map<String, Object> options() {
+    return options;
+  }
+
+  /** Where the options stand in a file. */
+  public final Origin origin() {
+    return origin;
+  }
+
   /** This layer with one more option, or with one changed. */
   public LayerSpec with(String option, Object value) {
     Map<String, Object> changed = new LinkedHashMap<>(options);
     changed.put(option, value);
-    return new LayerSpec(name, changed, origin.with(option, Origin.within(value)));
+    try {
+      LayerSpec copy = (LayerSpec) clone();
+      copy.options = PlainData.ofMap(changed);
+      copy.origin = origin.with(option, Origin.within(value));
+      return copy;
+    } catch (CloneNotSupportedException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
+  /** This layer with an option that its plugin declares, so the compiler checks the value. */
+  public <T> LayerSpec with(Option<T> option, T value) {
+    return with(option.name(), value);
   }
 
   /** This layer with the inner {@code layers} of a container. */
@@ -85,7 +119,7 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
   }
 
   /** The item as a model file has it; the reverse of {@link #from}. */
-  public Object toData() {
+  public final Object toData() {
     if (options.isEmpty()) {
       return name;
     }
@@ -94,7 +128,50 @@ public record LayerSpec(String name, Map<String, Object> options, Origin origin)
   }
 
   @Override
-  public String toString() {
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof LayerSpec spec
+        && name.equals(spec.name)
+        && options.equals(spec.options);
+  }
+
+  @Override
+  public final int hashCode() {
+    return Objects.hash(name, options);
+  }
+
+  @Override
+  public final String toString() {
     return options.isEmpty() ? name : name + ": " + options.getOrDefault(SHORTHAND, options);
+  }
+
+  /**
+   * A spec with a method for each option of one plugin. The methods use the plugin's own {@link
+   * Option}s, so each option is still declared once:
+   *
+   * {@snippet :
+   * public static final class Spec extends LayerSpec.Typed<Spec> {
+   *   public Spec() { super("echo"); }
+   *   public Spec delay(int positions) { return with(DELAY, positions); }
+   * }
+   * }
+   *
+   * @param <S> the subclass, which its methods return
+   */
+  public abstract static non-sealed class Typed<S extends Typed<S>> extends LayerSpec {
+    /** The plugin of this name, with no options yet. */
+    protected Typed(String name) {
+      super(name, Map.of(), Origin.NONE);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A copy has the subclass's type.
+    public final S with(String option, Object value) {
+      return (S) super.with(option, value);
+    }
+
+    @Override
+    public final <T> S with(Option<T> option, T value) {
+      return with(option.name(), value);
+    }
   }
 }

@@ -7,6 +7,7 @@ import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Options.PlainData;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -317,6 +318,11 @@ public final class Option<T> {
     /** Copies the list. */
     public PerAxis {
       values = List.copyOf(values);
+    }
+
+    /** One number for all axes, or one for each. */
+    public static PerAxis<Integer> of(int... values) {
+      return new PerAxis<>(Arrays.stream(values).boxed().toList());
     }
 
     /** The value for each of {@code rank} axes. */

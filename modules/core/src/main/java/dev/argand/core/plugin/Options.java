@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.TreeMap;
 
 /** Checked values for a list of declared options. Immutable. */
 public final class Options {
@@ -122,9 +124,13 @@ public final class Options {
       };
     }
 
-    /** An immutable copy of a map, in its order. */
+    /**
+     * An immutable copy of a map, in its order. A map that has none is sorted by key, since {@link
+     * Map#of} shuffles its entries anew in each JVM and a saved model would follow.
+     */
     public static Map<String, Object> ofMap(Map<?, ?> map) {
-      Map<String, Object> copy = new LinkedHashMap<>();
+      boolean isOrdered = map.keySet().spliterator().hasCharacteristics(Spliterator.ORDERED);
+      Map<String, Object> copy = isOrdered ? new LinkedHashMap<>() : new TreeMap<>();
       map.forEach((key, value) -> copy.put(key.toString(), of(value)));
       return Collections.unmodifiableMap(copy);
     }

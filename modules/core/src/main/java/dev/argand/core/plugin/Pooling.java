@@ -22,4 +22,21 @@ public interface Pooling extends Plugin {
     /** The result lies between the largest of the real values and that plus a constant. */
     NEAR_MAXIMUM
   }
+
+  /**
+   * A pooling with its options. It is no layer, so only the factory {@code pool} takes it.
+   *
+   * @param operator its name and options
+   */
+  record Spec(LayerSpec operator) {
+    /** The pooling of this name. */
+    public static Spec of(String name) {
+      return new Spec(LayerSpec.of(name));
+    }
+
+    /** This pooling with an option that its plugin declares. */
+    public <T> Spec with(Option<T> option, T value) {
+      return new Spec(operator.with(option, value));
+    }
+  }
 }

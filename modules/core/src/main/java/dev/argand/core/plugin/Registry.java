@@ -3,6 +3,7 @@ package dev.argand.core.plugin;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.formula.Formula;
 import dev.argand.core.internal.Jars;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.internal.Warnings;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The plugins that names refer to. Immutable. A plugin that cannot be loaded is left out and listed
@@ -28,6 +30,10 @@ public final class Registry {
 
   private static final List<String> BUILT_IN_PACKAGES =
       List.of("dev.argand.plugin.", "dev.argand.train.", "dev.argand.signal.");
+
+  private static final String HOW_TO_ADD_A_BACKEND =
+      "add argand-backend-vector and argand-backend-scalar to the dependencies, and in a single jar"
+          + " merge the files under META-INF/services";
 
   private final List<Entry> entries;
   private final List<String> failures;
@@ -194,6 +200,12 @@ public final class Registry {
 
   /** The function that a spec names, on real or complex input. */
   public Activation.Resolved activation(LayerSpec spec, Domain input) {
+    return activation(spec, input, () -> Formula.Range.ALL);
+  }
+
+  /** The same; the input's range is asked for if the function can leave the reals without it. */
+  public Activation.Resolved activation(
+      LayerSpec spec, Domain input, Supplier<Formula.Range> range) {
     Entry entry = find(Kind.ACTIVATION, spec.name());
     if (!(entry.provider instanceof Activation activation)) {
       throw new ArgandException("'" + spec.name() + "' is a layer, not an activation");
@@ -202,7 +214,8 @@ public final class Registry {
     Activation.Resolved function;
     try {
       function =
-          new ActivationContext(this, options, input, new LinkedHashMap<>()).resolve(activation);
+          new ActivationContext(this, options, input, new LinkedHashMap<>())
+              .resolve(activation, range);
     } catch (RuntimeException | LinkageError thrown) {
       throw thrown instanceof ArgandException fault ? fault : failure(activation, thrown);
     }
@@ -223,6 +236,9 @@ public final class Registry {
     for (Backend backend : ranked) {
       Optional<String> obstacle = obstacle(backend);
       if (obstacle.isEmpty()) {
+        if (reasons.isEmpty() && backend.name().equals("scalar")) {
+          reasons.add("the far faster vector backend was not found; " + HOW_TO_ADD_A_BACKEND);
+        }
         if (!reasons.isEmpty() && !fallbackLogged.getAndSet(true)) {
           warn("using the " + backend.name() + " backend; " + String.join("; ", reasons));
         }
@@ -231,7 +247,7 @@ public final class Registry {
       reasons.add(obstacle.get());
     }
     reasons.addAll(problems());
-    reasons.add("add argand-backend-vector or argand-backend-scalar to the dependencies");
+    reasons.add(HOW_TO_ADD_A_BACKEND);
     throw new ArgandException("no backend can run: " + String.join("; ", reasons));
   }
 

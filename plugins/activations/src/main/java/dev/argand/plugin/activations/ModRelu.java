@@ -5,15 +5,14 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.Layer;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.Set;
 
 /** A ReLU on the modulus, with a learned threshold for each channel. */
 public final class ModRelu extends AbstractPlugin implements Activation {
-  private static final Option<Double> BIAS = Option.number("bias").orElse(-0.1);
 
   public ModRelu() {
-    super("modrelu", "max(0, |z| + bias) z/|z|, with a learned bias", BIAS);
+    super("modrelu", "max(0, |z| + bias) z/|z|, with a learned bias", LayerSpecs.MODRELU_BIAS);
   }
 
   @Override
@@ -23,7 +22,7 @@ public final class ModRelu extends AbstractPlugin implements Activation {
 
   @Override
   public Formula formula(ActivationContext context) {
-    context.parameter("bias", context.get(BIAS));
+    context.parameter("bias", context.get(LayerSpecs.MODRELU_BIAS));
     return Formula.parse("max(0, abs(z) + bias) * phase(z)");
   }
 }

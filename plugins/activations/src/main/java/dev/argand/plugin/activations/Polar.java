@@ -1,5 +1,7 @@
 package dev.argand.plugin.activations;
 
+import static dev.argand.core.spec.LayerSpecs.FUNCTION;
+
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -7,11 +9,9 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
 
 /** A real function applied to the modulus, with the phase kept. */
 public final class Polar extends AbstractPlugin implements Activation {
-  private static final Option<LayerSpec> FUNCTION = Option.activation("function");
 
   public Polar() {
     super("polar", "f(|z|) z/|z|, for any real activation or formula f", FUNCTION);
@@ -26,6 +26,10 @@ public final class Polar extends AbstractPlugin implements Activation {
         TypedFormula.withArgument(function, modulus)
             .map(typed -> context.activation(typed, Domain.REAL))
             .orElseGet(() -> context.activation(function, Domain.REAL).substitute("z", modulus));
-    return radius.times(Formula.z().apply(Op.PHASE));
+    // The function or its slope may be infinite at 0, which a phase of 0 would not cancel.
+    return Formula.where(
+        Formula.call(Op.EQUAL, modulus, Formula.of(0)),
+        Formula.of(0),
+        radius.times(Formula.z().apply(Op.PHASE)));
   }
 }

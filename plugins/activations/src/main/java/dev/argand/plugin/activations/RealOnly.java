@@ -1,5 +1,8 @@
 package dev.argand.plugin.activations;
 
+import static dev.argand.core.spec.LayerSpecs.PreluSpec.PER_CHANNEL;
+import static dev.argand.core.spec.LayerSpecs.PreluSpec.SLOPE;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
@@ -10,6 +13,7 @@ import dev.argand.core.plugin.Activation.Parameter;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.Set;
 
 /** Functions of a real value. They extend to complex input in several ways, so the user chooses. */
@@ -57,7 +61,7 @@ public abstract class RealOnly extends AbstractPlugin implements Activation {
 
   public static final class LeakyRelu extends RealOnly {
     public LeakyRelu() {
-      super("leaky-relu", "x above 0, else slope x", Option.number("slope").orElse(0.01));
+      super("leaky-relu", "x above 0, else slope x", LayerSpecs.LEAKY_SLOPE);
     }
 
     @Override
@@ -67,8 +71,6 @@ public abstract class RealOnly extends AbstractPlugin implements Activation {
   }
 
   public static final class Prelu extends RealOnly {
-    private static final Option<Double> SLOPE = Option.number("slope").orElse(0.25);
-    private static final Option<Boolean> PER_CHANNEL = Option.flag("per-channel").orElse(true);
 
     public Prelu() {
       super("prelu", "A leaky ReLU whose slope is learned", SLOPE, PER_CHANNEL);
@@ -86,7 +88,7 @@ public abstract class RealOnly extends AbstractPlugin implements Activation {
 
   public static final class Elu extends RealOnly {
     public Elu() {
-      super("elu", "x above 0, else alpha (exp(x) - 1)", Option.number("alpha").orElse(1.0));
+      super("elu", "x above 0, else alpha (exp(x) - 1)", LayerSpecs.ELU_ALPHA);
     }
 
     @Override
@@ -119,10 +121,7 @@ public abstract class RealOnly extends AbstractPlugin implements Activation {
 
   public static final class Softplus extends RealOnly {
     public Softplus() {
-      super(
-          "softplus",
-          "log(1 + exp(beta x)) / beta",
-          Option.number("beta").where(beta -> beta > 0, "a positive number").orElse(1.0));
+      super("softplus", "log(1 + exp(beta x)) / beta", LayerSpecs.SOFTPLUS_BETA);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.argand.plugin.activations;
 
+import static dev.argand.core.spec.LayerSpecs.FUNCTION;
+
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -8,12 +10,10 @@ import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
 import java.util.Set;
 
 /** A real function applied to the real and the imaginary part apart. */
 public final class Split extends AbstractPlugin implements Activation {
-  private static final Option<LayerSpec> FUNCTION = Option.activation("function");
 
   public Split() {
     super("split", "f(re z) + i f(im z), for any real activation or formula f", FUNCTION);

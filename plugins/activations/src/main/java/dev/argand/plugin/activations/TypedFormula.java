@@ -1,17 +1,17 @@
 package dev.argand.plugin.activations;
 
+import static dev.argand.core.spec.LayerSpecs.FormulaSpec.NUMBERS;
+import static dev.argand.core.spec.LayerSpecs.FormulaSpec.PARAMETERS;
+
 import dev.argand.core.ArgandException;
-import dev.argand.core.Complex;
-import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
-import dev.argand.core.plugin.Activation.Parameter;
 import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
-import dev.argand.core.plugin.Origin;
+import dev.argand.core.spec.LayerSpecs.FormulaSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +20,7 @@ import java.util.Optional;
 /** The activation that a user types as a formula, with named numbers and learned parameters. */
 public final class TypedFormula extends AbstractPlugin implements Activation {
   private static final String NAME = "activation";
-  private static final Option<String> FORMULA = Option.text("formula").map(TypedFormula::checked);
-  private static final Option<Map<String, Complex>> NUMBERS = Option.complex("options").table();
-  private static final Option<Map<String, Options>> PARAMETERS =
-      Option.of(
-              "parameters", "a first value, or {initial, type, per-channel}", TypedFormula::learned)
-          .table();
-
-  private static final Option<Complex> INITIAL = Option.complex("initial");
-  private static final Option<Domain> TYPE = Option.choice("type", Domain.class).optional();
-  private static final Option<Boolean> PER_CHANNEL = Option.flag("per-channel").orElse(true);
+  private static final Option<String> FORMULA = FormulaSpec.FORMULA.map(TypedFormula::checked);
 
   public TypedFormula() {
     super(NAME, "Any formula in z", FORMULA, NUMBERS, PARAMETERS);
@@ -50,9 +41,9 @@ public final class TypedFormula extends AbstractPlugin implements Activation {
         });
     context
         .get(PARAMETERS)
-        .forEach((name, options) -> {
+        .forEach((name, parameter) -> {
           checkUsed(formula, name);
-          if (numbers.containsKey(context.parameter(parameter(name, options)))) {
+          if (numbers.containsKey(context.parameter(parameter.apply(name)))) {
             throw new ArgandException("'" + name + "' is both an option and a parameter");
           }
         });
@@ -96,20 +87,5 @@ public final class TypedFormula extends AbstractPlugin implements Activation {
     if (!formula.variables().contains(name)) {
       throw new ArgandException("the formula " + formula + " does not use '" + name + "'");
     }
-  }
-
-  private static Options learned(Object value, Origin origin) {
-    LayerSpec spec = LayerSpec.of("parameter", value);
-    // A start written as 1+0i asks for a complex parameter.
-    if (value instanceof String text && text.strip().matches(".*[ij]")) {
-      spec = spec.with(TYPE.name(), Domain.COMPLEX);
-    }
-    return Options.of(List.of(INITIAL, TYPE, PER_CHANNEL), spec.options(), origin);
-  }
-
-  private static Parameter parameter(String name, Options options) {
-    Complex initial = options.get(INITIAL);
-    Domain domain = options.find(TYPE).orElse(initial.im() == 0 ? Domain.REAL : Domain.COMPLEX);
-    return new Parameter(name, domain, options.get(PER_CHANNEL), initial);
   }
 }

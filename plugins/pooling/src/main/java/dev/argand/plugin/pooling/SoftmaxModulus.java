@@ -2,18 +2,20 @@ package dev.argand.plugin.pooling;
 
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
-import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Pooling;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.Map;
 import java.util.Set;
 
 /** A continuous step from the mean (beta = 0) towards the entry of largest modulus. */
 public final class SoftmaxModulus extends AbstractPlugin implements Pooling {
-  private static final Option<Double> BETA = Option.number("beta").orElse(1.0);
 
   public SoftmaxModulus() {
-    super("softmax-modulus", "The entries weighted by the softmax of beta |z|", BETA);
+    super(
+        "softmax-modulus",
+        "The entries weighted by the softmax of beta |z|",
+        LayerSpecs.SOFTMAX_BETA);
   }
 
   /** Not Lipschitz: between the entries r and −r the slope grows with r. */
@@ -24,7 +26,7 @@ public final class SoftmaxModulus extends AbstractPlugin implements Pooling {
 
   @Override
   public Node reduce(Options options, Node values, int... axes) {
-    Node score = values.map("abs(z)").times(options.get(BETA));
+    Node score = values.map("abs(z)").times(options.get(LayerSpecs.SOFTMAX_BETA));
     Node weight =
         Node.map("exp(score - top)", Map.of("score", score, "top", score.detach().max(axes)));
     return values.times(weight).sum(axes).over(weight.sum(axes));

@@ -1,5 +1,7 @@
 module ${package} {
-  requires dev.argand.core;
+  requires transitive dev.argand.core;
+
+  exports ${package};
 
   provides dev.argand.core.plugin.Activation with
       ${package}.Saturate;

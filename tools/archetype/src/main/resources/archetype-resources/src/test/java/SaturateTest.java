@@ -1,14 +1,13 @@
 package ${package};
 
 import dev.argand.core.Complex;
-import dev.argand.core.plugin.LayerSpec;
 import dev.argand.testkit.ActivationContract;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 class SaturateTest extends ActivationContract {
   SaturateTest() {
-    super(LayerSpec.of("saturate").with("level", 2));
+    super(Saturate.saturate().level(2));
   }
 
   @Override

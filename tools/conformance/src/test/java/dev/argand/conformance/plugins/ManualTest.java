@@ -33,6 +33,7 @@ class ManualTest {
       import dev.argand.core.formula.*;
       import dev.argand.core.graph.*;
       import dev.argand.core.plugin.*;
+      import dev.argand.nn.*;
       import dev.argand.testkit.*;
       """;
   private static final Pattern DECLARATION = Pattern.compile("class (\\w+) .*?(\\w+) \\{");
@@ -84,7 +85,7 @@ class ManualTest {
         Files.writeString(services.resolve("dev.argand.core." + service), name);
       }
     }
-    assertThat(tests).hasSameSizeAs(Registry.Kind.values());
+    assertThat(tests).containsExactly("SwishTest", "EchoTest", "MidrangeTest", "OneThreadTest");
     assertThat(
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, arguments.toArray(String[]::new)))

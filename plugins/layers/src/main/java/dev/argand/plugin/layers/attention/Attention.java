@@ -5,7 +5,8 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.plugin.layers.linear.Bias;
+import dev.argand.core.spec.LayerSpecs.HeadsSpec;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 
 /** Multi-head self-attention, with each position as a token. */
 public final class Attention extends AbstractPlugin implements Layer {
@@ -13,10 +14,10 @@ public final class Attention extends AbstractPlugin implements Layer {
     super(
         "attention",
         "Multi-head self-attention among the positions",
-        SelfAttention.HEADS,
-        SelfAttention.CAUSAL,
-        SelfAttention.DROPOUT,
-        Bias.OPTION,
+        HeadsSpec.HEADS,
+        HeadsSpec.CAUSAL,
+        HeadsSpec.DROPOUT,
+        WeightedSpec.BIAS,
         Initializer.Scheme.OPTION);
   }
 

@@ -1,11 +1,14 @@
 package dev.argand.plugin.layers.attention;
 
+import static dev.argand.core.spec.LayerSpecs.HeadsSpec.CAUSAL;
+import static dev.argand.core.spec.LayerSpecs.HeadsSpec.DROPOUT;
+import static dev.argand.core.spec.LayerSpecs.HeadsSpec.HEADS;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.dropout.Dropout;
@@ -19,9 +22,6 @@ import java.util.function.IntFunction;
 
 /** Multi-head attention among the positions of a sample, under the keys that PyTorch uses. */
 final class SelfAttention {
-  static final Option<Integer> HEADS = Option.count("heads").orElse(1);
-  static final Option<Boolean> CAUSAL = Option.flag("causal").orElse(false);
-  static final Option<Double> DROPOUT = Dropout.rate("dropout").orElse(0.0);
 
   /**
    * Queries go in blocks, so that the scores held at once grow only linearly with the positions.
@@ -29,6 +29,9 @@ final class SelfAttention {
   private static final int QUERY_BLOCK = 128;
 
   private static final int MAX_POSITIONS = 1 << 18;
+
+  /** What the compiled kernels hold, as measured, for each key that a block of queries reads. */
+  private static final int BYTES_PER_BLOCK_AND_KEY = 20;
 
   private SelfAttention() {}
 
@@ -50,6 +53,9 @@ final class SelfAttention {
       throw new ArgandException(
           "the input has " + positions + " positions; the limit is " + MAX_POSITIONS);
     }
+    double keysRead = (double) Math.ceilDiv(positions, QUERY_BLOCK) * positions / (causal ? 2 : 1);
+    double scores = (double) context.get(HEADS) * Math.min(positions, QUERY_BLOCK) * positions;
+    context.needsMemory(BYTES_PER_BLOCK_AND_KEY * keysRead + Float.BYTES * scores);
     context.declare(causal ? Symmetry.NONE : Symmetry.EQUIVARIANT);
     context.declare(Collections.nCopies(rank, causal ? Reach.CAUSAL : Reach.ALL));
     return x.reshape(Shape.of(channels, positions));

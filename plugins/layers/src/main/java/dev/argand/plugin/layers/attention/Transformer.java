@@ -1,38 +1,40 @@
 package dev.argand.plugin.layers.attention;
 
+import static dev.argand.core.spec.LayerSpecs.TransformerSpec.ACTIVATION;
+import static dev.argand.core.spec.LayerSpecs.TransformerSpec.HIDDEN;
+import static dev.argand.core.spec.LayerSpecs.TransformerSpec.NORM_FIRST;
+
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.HeadsSpec;
+import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
+import dev.argand.core.spec.LayerSpecs.TransformerSpec;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import dev.argand.plugin.layers.dropout.Dropout;
-import dev.argand.plugin.layers.linear.Bias;
 import dev.argand.plugin.layers.normalization.Normalizer;
 import java.util.function.UnaryOperator;
 
 /** An encoder block: attention, then two dense layers at each position, each as a residual step. */
 public final class Transformer extends AbstractPlugin implements Layer {
-  private static final Option<Integer> HIDDEN = Option.count("hidden").optional();
-  private static final Option<LayerSpec> ACTIVATION =
-      Option.activation("activation").orElse(LayerSpec.of("split", "gelu"));
-  private static final Option<Boolean> NORM_FIRST = Option.flag("norm-first").orElse(true);
 
   public Transformer() {
     super(
         "transformer",
         "An encoder block: attention and a two-layer network, both normalised and residual",
-        SelfAttention.HEADS,
+        HeadsSpec.HEADS,
         HIDDEN,
         ACTIVATION,
-        SelfAttention.CAUSAL,
-        SelfAttention.DROPOUT,
+        HeadsSpec.CAUSAL,
+        HeadsSpec.DROPOUT,
         NORM_FIRST,
-        Normalizer.METHOD,
-        Normalizer.EPS,
-        Bias.OPTION,
+        TransformerSpec.NORM_BIAS,
+        NormalizationSpec.METHOD,
+        NormalizationSpec.EPS,
+        WeightedSpec.BIAS,
         Initializer.Scheme.OPTION);
   }
 
@@ -52,8 +54,10 @@ public final class Transformer extends AbstractPlugin implements Layer {
       LayerContext context, String norm, Node x, UnaryOperator<Node> change) {
     Normalizer normalizer = new Normalizer(context, x.domain());
     boolean first = context.get(NORM_FIRST);
-    Node sum = x.plus(drop(context, change.apply(first ? normalizer.overChannels(x, norm) : x)));
-    return first ? sum : normalizer.overChannels(sum, norm);
+    UnaryOperator<Node> normalize =
+        y -> normalizer.overChannels(y, norm, context.get(TransformerSpec.NORM_BIAS));
+    Node sum = x.plus(drop(context, change.apply(first ? normalize.apply(x) : x)));
+    return first ? sum : normalize.apply(sum);
   }
 
   private static Node feedForward(LayerContext context, Node x) {
@@ -69,6 +73,6 @@ public final class Transformer extends AbstractPlugin implements Layer {
   }
 
   private static Node drop(LayerContext context, Node x) {
-    return Dropout.entries(context, x, context.get(SelfAttention.DROPOUT));
+    return Dropout.entries(context, x, context.get(HeadsSpec.DROPOUT));
   }
 }

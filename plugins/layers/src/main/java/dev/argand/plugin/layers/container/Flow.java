@@ -1,5 +1,10 @@
 package dev.argand.plugin.layers.container;
 
+import static dev.argand.core.spec.LayerSpecs.FlowSpec.LEARN_TIME;
+import static dev.argand.core.spec.LayerSpecs.FlowSpec.METHOD;
+import static dev.argand.core.spec.LayerSpecs.FlowSpec.STEPS;
+import static dev.argand.core.spec.LayerSpecs.FlowSpec.TIME;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -9,26 +14,17 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs;
+import dev.argand.core.spec.LayerSpecs.Solver;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /** x(time) for x′ = f(x), in equal steps. Its inverse runs the time backward. */
 public final class Flow extends AbstractPlugin implements Layer {
-  private enum Method {
-    RK4,
-    EULER
-  }
-
-  private static final Option<Double> TIME = Option.number("time").orElse(1.0);
-  private static final Option<Integer> STEPS = Option.integer("steps", 1, 100_000).orElse(8);
-  private static final Option<Method> METHOD =
-      Option.choice("method", Method.class).orElse(Method.RK4);
-  private static final Option<Boolean> LEARN_TIME = Option.flag("learn-time").orElse(false);
 
   public Flow() {
-    super("flow", "x(time) for x' = f(x)", Sequence.LAYERS, TIME, STEPS, METHOD, LEARN_TIME);
+    super("flow", "x(time) for x' = f(x)", LayerSpecs.LAYERS, TIME, STEPS, METHOD, LEARN_TIME);
   }
 
   @Override
@@ -38,23 +34,23 @@ public final class Flow extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    return new Solver(context, 1).solve(x);
+    return new Integrator(context, 1).solve(x);
   }
 
   @Override
   public Node invert(LayerContext context, Node y) {
-    return new Solver(context, -1).solve(y);
+    return new Integrator(context, -1).solve(y);
   }
 
   /** Runs forward (direction 1) or backward (−1). */
-  private record Solver(LayerContext context, int direction) {
+  private record Integrator(LayerContext context, int direction) {
     private static final Formula SLOPE = Formula.parse("k");
     private static final Formula FOUR_SLOPES = Formula.parse("k1 + k4 + 2 * (k2 + k3)");
 
     Node solve(Node start) {
       Node x = start;
       for (int step = 0; step < context.get(STEPS); step++) {
-        x = context.get(METHOD) == Method.EULER ? advance(x, 1, field(x)) : rungeKutta(x);
+        x = context.get(METHOD) == Solver.EULER ? advance(x, 1, field(x)) : rungeKutta(x);
       }
       return x;
     }

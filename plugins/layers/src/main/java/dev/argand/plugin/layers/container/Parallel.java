@@ -1,5 +1,8 @@
 package dev.argand.plugin.layers.container;
 
+import static dev.argand.core.spec.LayerSpecs.ParallelSpec.BRANCHES;
+import static dev.argand.core.spec.LayerSpecs.ParallelSpec.JOIN;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
@@ -8,7 +11,7 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.Join;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,20 +20,6 @@ import java.util.function.BinaryOperator;
 
 /** Several branches on the same input, joined. */
 public final class Parallel extends AbstractPlugin implements Layer {
-  private enum Join {
-    SUM,
-    PRODUCT,
-    CONCAT
-  }
-
-  private static final int MAX_BRANCHES = 1000;
-  private static final Option<List<List<LayerSpec>>> BRANCHES =
-      Option.layers("branches")
-          .list()
-          .where(
-              branches -> !branches.isEmpty() && branches.size() <= MAX_BRANCHES,
-              "1 to " + MAX_BRANCHES + " lists of layers");
-  private static final Option<Join> JOIN = Option.choice("join", Join.class);
 
   public Parallel() {
     super("parallel", "Branches on the same input, added, multiplied or joined", BRANCHES, JOIN);

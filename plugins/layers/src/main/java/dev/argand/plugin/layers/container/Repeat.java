@@ -1,12 +1,14 @@
 package dev.argand.plugin.layers.container;
 
+import static dev.argand.core.spec.LayerSpecs.TIMES;
+
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Origin;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,10 +17,9 @@ import java.util.Set;
 
 /** Copies of a sequence, each with its own weights. */
 public final class Repeat extends AbstractPlugin implements Layer.Composite {
-  private static final Option<Integer> TIMES = Option.integer("times", 1, 100_000);
 
   public Repeat() {
-    super("repeat", "Copies of the layers, each with its own weights", TIMES, Sequence.LAYERS);
+    super("repeat", "Copies of the layers, each with its own weights", TIMES, LayerSpecs.LAYERS);
   }
 
   @Override
@@ -28,7 +29,7 @@ public final class Repeat extends AbstractPlugin implements Layer.Composite {
 
   @Override
   public List<LayerSpec> expand(LayerContext context, Node x) {
-    return Collections.nCopies(context.get(TIMES), sequence(context.get(Sequence.LAYERS)));
+    return Collections.nCopies(context.get(TIMES), sequence(context.get(LayerSpecs.LAYERS)));
   }
 
   /** A sequence whose layers keep their places in the file, for the messages. */

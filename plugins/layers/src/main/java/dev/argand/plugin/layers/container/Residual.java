@@ -1,21 +1,22 @@
 package dev.argand.plugin.layers.container;
 
+import static dev.argand.core.spec.LayerSpecs.ResidualSpec.SCALE;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.Map;
 import java.util.Set;
 
 /** x + scale · f(x). */
 public final class Residual extends AbstractPlugin implements Layer {
-  private static final Option<Double> SCALE = Option.number("scale").orElse(1.0);
 
   public Residual() {
-    super("residual", "x + scale f(x)", Sequence.LAYERS, SCALE);
+    super("residual", "x + scale f(x)", LayerSpecs.LAYERS, SCALE);
   }
 
   @Override
@@ -36,7 +37,7 @@ public final class Residual extends AbstractPlugin implements Layer {
 
   /** The inner layers' output, which must fit to be added to their input. */
   static Node change(LayerContext context, Node x) {
-    Node change = context.apply(context.get(Sequence.LAYERS), x);
+    Node change = context.apply(context.get(LayerSpecs.LAYERS), x);
     if (!change.shape().equals(x.shape())) {
       throw new ArgandException(
           "the inner layers must keep the shape " + x.shape() + ", but give " + change.shape());

@@ -1,24 +1,19 @@
 package dev.argand.plugin.layers.dropout;
 
+import static dev.argand.core.spec.LayerSpecs.RATE;
+
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
 import java.util.Map;
 
 /** Zeroes random values in training and scales the rest up. Both parts of a value go together. */
 public abstract class Dropout extends AbstractPlugin implements Layer {
-  private static final Option<Double> RATE = rate("rate").orElse(0.5);
 
   Dropout(String name, String summary) {
     super(name, summary, RATE);
-  }
-
-  /** An option for the share of values to drop. */
-  public static Option<Double> rate(String name) {
-    return Option.number(name).where(rate -> rate >= 0 && rate < 1, "a number from 0, below 1");
   }
 
   /** Drops each entry by itself. */

@@ -37,11 +37,14 @@ record Dft(int length, int sign, int inputOrigin, int outputOrigin, double scale
   /** The most entries in a matrix that stands for a transform with few inputs or outputs. */
   static final int MATRIX_ENTRIES = 1 << 18;
 
-  Dft {
+  /** The size of an axis, if it can be transformed. A prime one takes longer transforms within. */
+  static int lengthOf(Node x, int axis) {
+    int length = x.shape().get(axis);
     if (length > MAX_LENGTH) {
       throw new ArgandException(
           "an axis of size " + length + " is too long to transform; the limit is " + MAX_LENGTH);
     }
+    return length;
   }
 
   /** The first {@code outputs} sums along an axis. */

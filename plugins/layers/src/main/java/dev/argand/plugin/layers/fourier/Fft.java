@@ -1,11 +1,13 @@
 package dev.argand.plugin.layers.fourier;
 
+import static dev.argand.core.spec.LayerSpecs.FftSpec.ALONG;
+import static dev.argand.core.spec.LayerSpecs.FftSpec.CENTERED;
+import static dev.argand.core.spec.LayerSpecs.FftSpec.ORTHONORMAL;
+
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.sampling.Axes;
@@ -14,9 +16,6 @@ import java.util.List;
 
 /** The discrete Fourier transform of each channel over space, at any size. */
 public abstract class Fft extends AbstractPlugin implements Layer {
-  private static final Option<Boolean> CENTERED = Option.flag("centered").orElse(false);
-  private static final Option<Boolean> ORTHONORMAL = Option.flag("orthonormal").orElse(false);
-  private static final Option<PerAxis<Boolean>> ALONG = Option.flag("along").orElse(true).perAxis();
 
   private final int sign;
 
@@ -41,7 +40,7 @@ public abstract class Fft extends AbstractPlugin implements Layer {
     for (int axis : Axes.spatial(x)) {
       boolean chosen = context.perAxis(ALONG).get(axis - 1);
       if (chosen) {
-        int length = x.shape().get(axis);
+        int length = Dft.lengthOf(x, axis);
         int origin = context.get(CENTERED) ? length / 2 : 0;
         double power = context.get(ORTHONORMAL) ? -0.5 : Math.min(0, -sign);
         y = new Dft(length, sign, origin, origin, Math.pow(length, power)).along(y, axis, length);

@@ -1,5 +1,7 @@
 package dev.argand.plugin.layers.fourier;
 
+import static dev.argand.core.spec.LayerSpecs.SpectralConvSpec.MODES;
+
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
@@ -7,10 +9,9 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.LayerSpecs.KernelSpec;
 import dev.argand.plugin.layers.sampling.Axes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,12 +20,13 @@ import java.util.stream.IntStream;
 
 /** The layer of a Fourier neural operator: a learned matrix on each of the lowest frequencies. */
 public final class SpectralConv extends AbstractPlugin implements Layer {
-  private static final Option<Integer> CHANNELS = Option.count("channels");
-  private static final Option<PerAxis<Integer>> MODES =
-      Option.integer("modes", 1, 1 << 20).perAxis();
 
   public SpectralConv() {
-    super("spectral-conv", "A learned matrix on each of the lowest frequencies", CHANNELS, MODES);
+    super(
+        "spectral-conv",
+        "A learned matrix on each of the lowest frequencies",
+        KernelSpec.CHANNELS,
+        MODES);
   }
 
   /**
@@ -60,13 +62,13 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
         context.parameter(
             "weight",
             Shape.of(bands.stream().map(Band::count).toList())
-                .prepend(context.get(CHANNELS), inputs),
+                .prepend(context.get(KernelSpec.CHANNELS), inputs),
             Domain.COMPLEX,
             Initializer.uniform(1 / Math.sqrt(inputs)));
 
     Node spectrum = x;
     for (int axis = rank; axis > 0; axis--) {
-      int length = x.shape().get(axis);
+      int length = Dft.lengthOf(x, axis);
       Band band = bands.get(axis - 1).on(length);
       weight =
           weight.stride(

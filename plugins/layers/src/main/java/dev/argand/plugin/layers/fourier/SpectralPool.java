@@ -1,5 +1,8 @@
 package dev.argand.plugin.layers.fourier;
 
+import static dev.argand.core.spec.LayerSpecs.SpectralPoolSpec.FACTOR;
+import static dev.argand.core.spec.LayerSpecs.SpectralPoolSpec.SIZE;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -8,8 +11,6 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.plugin.layers.sampling.Axes;
 import java.util.Collections;
@@ -17,8 +18,6 @@ import java.util.List;
 
 /** Samples each channel on a coarser grid, after removing the frequencies that it cannot hold. */
 public final class SpectralPool extends AbstractPlugin implements Layer {
-  private static final Option<PerAxis<Integer>> FACTOR = Option.count("factor").orElse(2).perAxis();
-  private static final Option<PerAxis<Integer>> SIZE = Option.count("size").perAxis().optional();
 
   public SpectralPool() {
     super("spectral-pool", "Lowers the resolution by keeping the lowest frequencies", FACTOR, SIZE);
@@ -48,7 +47,7 @@ public final class SpectralPool extends AbstractPlugin implements Layer {
   }
 
   private static Node resample(Node x, int axis, int size) {
-    int length = x.shape().get(axis);
+    int length = Dft.lengthOf(x, axis);
     if ((long) size * length <= Dft.MATRIX_ENTRIES) {
       return Lines.map(x, axis, lines -> Lines.multiply(dirichlet(size, length), lines));
     }

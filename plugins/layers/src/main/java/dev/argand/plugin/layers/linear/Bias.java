@@ -4,12 +4,11 @@ import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import java.util.Optional;
 
 /** The learned value that a linear layer adds to each channel. */
 public final class Bias {
-  public static final Option<Boolean> OPTION = Option.flag("bias").orElse(true);
 
   private Bias() {}
 
@@ -26,7 +25,7 @@ public final class Bias {
 
   /** It starts as in PyTorch beside uniform weights, and at zero beside all others. */
   public static Optional<Node> of(LayerContext context, String name, int channels, Node weight) {
-    if (!context.get(OPTION)) {
+    if (!context.get(WeightedSpec.BIAS)) {
       return Optional.empty();
     }
     Initializer start =

@@ -4,6 +4,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.spec.LayerSpecs.KernelSpec;
 import java.util.Set;
 
 /** Cross-correlation in one to three dimensions. */
@@ -26,7 +27,7 @@ public final class Conv extends AbstractPlugin implements Layer {
         Kernel.padsUnlikePyTorch(context, axis);
       }
     }
-    Node weight = kernel.weight(context, context.get(Kernel.CHANNELS), x.shape().get(0));
+    Node weight = kernel.weight(context, context.get(KernelSpec.CHANNELS), x.shape().get(0));
     return Bias.add(context, x.convolve(weight, kernel.geometry()), weight);
   }
 

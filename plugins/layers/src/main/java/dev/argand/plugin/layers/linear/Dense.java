@@ -1,5 +1,7 @@
 package dev.argand.plugin.layers.linear;
 
+import static dev.argand.core.spec.LayerSpecs.DenseSpec.UNITS;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
@@ -7,19 +9,18 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import java.util.Set;
 
 /** W x + b, with no conjugate. */
 public final class Dense extends AbstractPlugin implements Layer {
-  private static final Option<Integer> UNITS = Option.count("units");
 
   public Dense() {
     super(
         "dense",
         "W x + b, on input without spatial axes",
         UNITS,
-        Bias.OPTION,
+        WeightedSpec.BIAS,
         Initializer.Scheme.OPTION);
   }
 

@@ -1,5 +1,11 @@
 package dev.argand.plugin.layers.linear;
 
+import static dev.argand.core.spec.LayerSpecs.KernelSpec.ANCHOR;
+import static dev.argand.core.spec.LayerSpecs.KernelSpec.CHANNELS;
+import static dev.argand.core.spec.LayerSpecs.KernelSpec.DILATION;
+import static dev.argand.core.spec.LayerSpecs.KernelSpec.PADDING;
+import static dev.argand.core.spec.LayerSpecs.KernelSpec.STRIDE;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Convolution;
@@ -7,9 +13,16 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
+import dev.argand.core.spec.LayerSpecs;
+import dev.argand.core.spec.LayerSpecs.Anchor;
+import dev.argand.core.spec.LayerSpecs.Border;
+import dev.argand.core.spec.LayerSpecs.KernelSpec;
+import dev.argand.core.spec.LayerSpecs.Padding;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * What the options of a convolution, or of its transpose, say about its taps.
@@ -19,67 +32,56 @@ import java.util.List;
  * @param identityTap the row-major position of the tap on the output's own position
  */
 record Kernel(Shape size, Convolution geometry, int identityTap) {
-  /** What lies past the ends of an axis. */
-  enum Padding {
-    CIRCULAR,
-    ZEROS,
-    NONE
-  }
-
-  static final Option<Integer> CHANNELS = Option.count("channels");
-  static final Option<PerAxis<Integer>> SIZE = Option.count("kernel").perAxis();
-  private static final Option<PerAxis<Integer>> STRIDE = Option.count("stride").orElse(1).perAxis();
-  private static final Option<PerAxis<Integer>> DILATION =
-      Option.count("dilation").orElse(1).perAxis();
-  private static final Option<Integer> GROUPS = Option.count("groups").orElse(1);
-  private static final Option<PerAxis<Padding>> PADDING =
-      Option.choice("padding", Padding.class).perAxis().optional();
-  private static final Option<PerAxis<Anchor>> ANCHOR =
-      Option.choice("anchor", Anchor.class).orElse(Anchor.CENTER).perAxis();
 
   private static final int MAX_REACH = 1 << 20;
 
-  static Option<?>[] options() {
-    return new Option<?>[] {
+  static Option<?>[] options(Option<?>... own) {
+    Option<?>[] shared = {
       CHANNELS,
-      SIZE,
+      KernelSpec.KERNEL,
       STRIDE,
       DILATION,
-      GROUPS,
-      Bias.OPTION,
+      LayerSpecs.GROUPS,
+      WeightedSpec.BIAS,
       PADDING,
       ANCHOR,
       Initializer.Scheme.OPTION
     };
+    return Stream.concat(Stream.of(shared), Stream.of(own)).toArray(Option<?>[]::new);
   }
 
   static Kernel of(LayerContext context, Node x) {
     if (x.shape().rank() < 2) {
       throw new ArgandException("the input " + x.shape() + " has no spatial axis; use 'dense'");
     }
-    int groups = context.get(GROUPS);
+    int groups = context.get(LayerSpecs.GROUPS);
     if (x.shape().get(0) % groups != 0 || context.get(CHANNELS) % groups != 0) {
       throw new ArgandException(
           "groups (%s) must divide the input's channels (%s) and the output's (%s)"
               .formatted(groups, x.shape().get(0), context.get(CHANNELS)));
     }
-    Shape size = Shape.of(context.perAxis(SIZE));
+    Shape size = Shape.of(context.perAxis(KernelSpec.KERNEL));
     List<Convolution.Axis> axes = new ArrayList<>();
     int identityTap = 0;
     for (int axis = 0; axis < size.rank(); axis++) {
       int dilation = context.perAxis(DILATION).get(axis);
       int reach = reach(size.get(axis), dilation);
-      int before = context.perAxis(ANCHOR).get(axis).before(reach);
-      Padding padding = padding(context, axis);
-      boolean padded = padding != Padding.NONE;
+      Border border = border(context, axis);
+      int anchored =
+          switch (context.perAxis(ANCHOR).get(axis)) {
+            case CENTER -> reach / 2;
+            case FIRST -> 0;
+            case LAST -> reach;
+          };
+      boolean padded = border.kind() != Padding.NONE;
       axes.add(
           new Convolution.Axis(
               context.perAxis(STRIDE).get(axis),
               dilation,
-              padded ? before : 0,
-              padded ? reach - before : 0,
-              padding == Padding.CIRCULAR));
-      identityTap = identityTap * size.get(axis) + before / dilation;
+              border.amount().orElse(padded ? anchored : 0),
+              border.amount().orElse(padded ? reach - anchored : 0),
+              border.kind() == Padding.CIRCULAR));
+      identityTap = identityTap * size.get(axis) + anchored / dilation;
     }
     return new Kernel(size, new Convolution(axes, groups), identityTap);
   }
@@ -93,11 +95,18 @@ record Kernel(Shape size, Convolution geometry, int identityTap) {
     return (int) reach;
   }
 
-  private static Padding padding(LayerContext context, int axis) {
-    if (context.options().isGiven(PADDING)) {
-      return context.perAxis(PADDING).get(axis);
+  /** The padding along a spatial axis, as given or by default. */
+  static Border border(LayerContext context, int axis) {
+    if (!context.options().isGiven(PADDING)) {
+      Padding kind = context.periodic().get(axis) ? Padding.CIRCULAR : Padding.ZEROS;
+      return new Border(kind, OptionalInt.empty());
     }
-    return context.periodic().get(axis) ? Padding.CIRCULAR : Padding.ZEROS;
+    Border border = context.perAxis(PADDING).get(axis);
+    if (border.amount().isPresent() && context.perAxis(ANCHOR).get(axis) != Anchor.CENTER) {
+      throw new ArgandException(
+          "a number as 'padding' pads both ends alike, so it takes no 'anchor'; use 'padding: zeros'");
+    }
+    return border;
   }
 
   /** Notes that the padding along an axis is a default that a PyTorch user would not expect. */

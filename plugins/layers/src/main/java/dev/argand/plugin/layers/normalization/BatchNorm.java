@@ -1,5 +1,7 @@
 package dev.argand.plugin.layers.normalization;
 
+import static dev.argand.core.spec.LayerSpecs.BatchNormSpec.MOMENTUM;
+
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -8,25 +10,25 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Normalises each channel over the batch and space; prediction uses running statistics. */
 public final class BatchNorm extends AbstractPlugin implements Layer {
-  private static final Option<Double> MOMENTUM =
-      Option.number("momentum")
-          .where(share -> share >= 0 && share <= 1, "a number from 0 to 1")
-          .orElse(0.1);
 
   public BatchNorm() {
     super(
         "batch-norm",
         "Normalises each channel over the batch and space",
-        Normalizer.METHOD,
-        Normalizer.EPS,
-        Normalizer.AFFINE,
+        NormalizationSpec.METHOD,
+        NormalizationSpec.EPS,
+        NormalizationSpec.AFFINE,
         MOMENTUM);
   }
 
@@ -39,13 +41,38 @@ public final class BatchNorm extends AbstractPlugin implements Layer {
   public Node apply(LayerContext context, Node x) {
     Normalizer normalizer = new Normalizer(context, x.domain());
     Running running = Running.of(context, x, normalizer.whitens());
-    int[] space = IntStream.range(1, x.shape().rank()).toArray();
-    Moments moments = running.moments(x.shape().rank());
-    if (context.measuresBatch()) {
-      moments = normalizer.measure(x, value -> value.mean(space).meanOverBatch());
-      running.follow(context, moments, Node.batchSize().times(x.shape().from(1).size()));
-    }
+    Moments saved = running.moments(x.shape().rank(), normalizer.squaredUnit());
+    Moments moments =
+        context.measuresBatch() ? measure(context, normalizer, running, saved, x) : saved;
     return normalizer.finish(normalizer.standardize(x, moments), 1, true);
+  }
+
+  /**
+   * The batch's moments, which the running ones follow. A batch that holds one value of a channel
+   * has no spread: that value is normalised as in prediction, and its distance from the running
+   * mean feeds the running variance.
+   */
+  private static Moments measure(
+      LayerContext context, Normalizer normalizer, Running running, Moments saved, Node x) {
+    int[] space = IntStream.range(1, x.shape().rank()).toArray();
+    int positions = x.shape().from(1).size();
+    Node count = Node.batchSize().times(positions);
+    UnaryOperator<Node> average = value -> value.mean(space).meanOverBatch();
+    BinaryOperator<Node> unlessAlone =
+        (own, kept) ->
+            positions > 1
+                ? own
+                : Node.map("where(n > 1, own, kept)", Map.of("n", count, "own", own, "kept", kept));
+    Node mean = average.apply(x);
+    Moments batch =
+        normalizer.about(x, unlessAlone.apply(mean, saved.mean()), Optional.empty(), average);
+    Node toVariance = count.map("z / max(1, z - 1)").times(1 / normalizer.squaredUnit());
+    running.follow(context, mean, Node.concat(0, batch.spread()).times(toVariance));
+    List<Node> spread =
+        IntStream.range(0, batch.spread().size())
+            .mapToObj(row -> unlessAlone.apply(batch.spread().get(row), saved.spread().get(row)))
+            .toList();
+    return new Moments(batch.mean(), spread, Optional.empty());
   }
 
   /** The saved statistics, under PyTorch's keys so that its weights load. */
@@ -62,27 +89,21 @@ public final class BatchNorm extends AbstractPlugin implements Layer {
           context.state("num_batches_tracked", Shape.SCALAR, Domain.REAL, Initializer.zeros()));
     }
 
-    Moments moments(int rank) {
+    Moments moments(int rank, double squaredUnit) {
       Node centre = mean.withRank(rank);
       int rows = spread.shape().size() / mean.shape().size();
-      Node table = spread.reshape(mean.shape().prepend(rows));
+      Node table = spread.times(squaredUnit).reshape(mean.shape().prepend(rows));
       return new Moments(
           centre,
           IntStream.range(0, rows)
               .mapToObj(row -> table.slice(0, row, row + 1).reshape(centre.shape()))
-              .toList());
+              .toList(),
+          Optional.empty());
     }
 
-    void follow(LayerContext context, Moments batch, Node count) {
-      double momentum = context.get(MOMENTUM);
-      context.track(mean, batch.mean().reshape(mean.shape()), momentum);
-      Node biased = Node.concat(0, batch.spread()).reshape(spread.shape());
-      // One value says nothing about the spread.
-      Node unbiased =
-          Node.map(
-              "where(n > 1, biased * (n / (n - 1)), old)",
-              Map.of("old", spread, "biased", biased, "n", count));
-      context.track(spread, unbiased, momentum);
+    void follow(LayerContext context, Node batchMean, Node unbiasedSpread) {
+      context.track(mean, batchMean.reshape(mean.shape()), context.get(MOMENTUM));
+      context.track(spread, unbiasedSpread.reshape(spread.shape()), context.get(MOMENTUM));
       context.update(steps, steps.map("z + 1"));
     }
   }

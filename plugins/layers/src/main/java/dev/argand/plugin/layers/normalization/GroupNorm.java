@@ -5,6 +5,8 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.spec.LayerSpecs;
+import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
 import dev.argand.plugin.layers.selection.ChannelGroups;
 import java.util.stream.IntStream;
 
@@ -14,10 +16,10 @@ public final class GroupNorm extends AbstractPlugin implements Layer {
     super(
         "group-norm",
         "Normalises each group of channels over its channels and space",
-        ChannelGroups.OPTION,
-        Normalizer.METHOD,
-        Normalizer.EPS,
-        Normalizer.AFFINE);
+        LayerSpecs.GROUPS,
+        NormalizationSpec.METHOD,
+        NormalizationSpec.EPS,
+        NormalizationSpec.AFFINE);
   }
 
   @Override
@@ -28,7 +30,7 @@ public final class GroupNorm extends AbstractPlugin implements Layer {
     }
     int[] within = IntStream.range(1, grouped.shape().rank()).toArray();
     Normalizer normalizer = new Normalizer(context, x.domain());
-    Moments moments = normalizer.measure(grouped, value -> value.mean(within));
+    Moments moments = normalizer.measure(grouped, within);
     return normalizer.finish(normalizer.standardize(grouped, moments), 2, true).reshape(x.shape());
   }
 }

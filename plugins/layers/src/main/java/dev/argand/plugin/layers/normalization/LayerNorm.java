@@ -5,6 +5,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
 
 /** Normalises over the channels, at each position of each sample. */
 public final class LayerNorm extends AbstractPlugin implements Layer {
@@ -12,9 +13,9 @@ public final class LayerNorm extends AbstractPlugin implements Layer {
     super(
         "layer-norm",
         "Normalises over the channels at each position",
-        Normalizer.METHOD,
-        Normalizer.EPS,
-        Normalizer.AFFINE);
+        NormalizationSpec.METHOD,
+        NormalizationSpec.EPS,
+        NormalizationSpec.AFFINE);
   }
 
   @Override
@@ -25,7 +26,7 @@ public final class LayerNorm extends AbstractPlugin implements Layer {
               + " 'group-norm' normalises over space too");
     }
     Normalizer normalizer = new Normalizer(context, x.domain());
-    Moments moments = normalizer.measure(x, value -> value.mean(0));
+    Moments moments = normalizer.measure(x, 0);
     return normalizer.finish(normalizer.standardize(x, moments), 1, true);
   }
 }

@@ -2,28 +2,14 @@ package dev.argand.plugin.layers.normalization;
 
 import dev.argand.core.graph.Node;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 
 /**
  * The statistics that a normalisation removes. Each broadcasts over the values.
  *
  * @param mean the centre
  * @param spread the mean |z − centre|²; or, for whitening, the variances of the real and of the
- *     imaginary part and their covariance
+ *     imaginary part and their covariance. All are of the values in the {@link Normalizer}'s unit
+ * @param direction the number of modulus 1 that stands for the real axis in the spread, if not 1
  */
-record Moments(Node mean, List<Node> spread) {
-  private static final List<String> POWER = List.of("re(z - mean)^2 + im(z - mean)^2");
-  private static final List<String> COVARIANCE =
-      List.of("re(z - mean)^2", "im(z - mean)^2", "re(z - mean) * im(z - mean)");
-
-  /** The moments of x about a centre that is either its mean or fixed. */
-  static Moments about(Node mean, Node x, boolean whiten, UnaryOperator<Node> average) {
-    // The spread is stationary at the mean, so that path has no gradient and needs no pass.
-    Map<String, Node> values = Map.of("z", x, "mean", mean.detach());
-    return new Moments(
-        mean,
-        (whiten ? COVARIANCE : POWER)
-            .stream().map(product -> average.apply(Node.map(product, values))).toList());
-  }
-}
+record Moments(Node mean, List<Node> spread, Optional<Node> direction) {}

@@ -6,29 +6,29 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
+import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
+import dev.argand.core.spec.LayerSpecs.Spread;
 
 /** Scales the channels at each position to unit power, with no centring and no bias. */
 public final class RmsNorm extends AbstractPlugin implements Layer {
-  private static final Option<Normalizer.Method> METHOD =
-      Normalizer.METHOD.orElse(Normalizer.Method.MODULUS);
+  private static final Option<Spread> METHOD = NormalizationSpec.METHOD.orElse(Spread.MODULUS);
 
   public RmsNorm() {
     super(
         "rms-norm",
         "Divides by the root mean square of the channels at each position",
         METHOD,
-        Normalizer.EPS,
-        Normalizer.AFFINE);
+        NormalizationSpec.EPS,
+        NormalizationSpec.AFFINE);
   }
 
   @Override
   public Node apply(LayerContext context, Node x) {
     if (x.domain() == Domain.REAL) {
-      context.differsFromPyTorch(Normalizer.EPS, "1.1920929e-7");
+      context.differsFromPyTorch(NormalizationSpec.EPS, "1.1920929e-7");
     }
     Normalizer normalizer = new Normalizer(context, x.domain(), context.get(METHOD));
-    Moments moments =
-        Moments.about(Node.constant(0), x, normalizer.whitens(), value -> value.mean(0));
+    Moments moments = normalizer.measureAboutZero(x, 0);
     return normalizer.finish(normalizer.standardize(x, moments), 1, false);
   }
 }

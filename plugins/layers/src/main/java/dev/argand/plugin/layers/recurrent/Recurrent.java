@@ -1,5 +1,10 @@
 package dev.argand.plugin.layers.recurrent;
 
+import static dev.argand.core.spec.LayerSpecs.RecurrentSpec.ACTIVATION;
+import static dev.argand.core.spec.LayerSpecs.RecurrentSpec.BIDIRECTIONAL;
+import static dev.argand.core.spec.LayerSpecs.RecurrentSpec.OUTPUT;
+import static dev.argand.core.spec.LayerSpecs.RecurrentSpec.UNITS;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -10,9 +15,10 @@ import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.LayerSpecs.RecurrentOutput;
+import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import dev.argand.plugin.layers.linear.Bias;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,16 +27,6 @@ import java.util.function.UnaryOperator;
 
 /** A gated cell unrolled along the only spatial axis, under the keys that PyTorch uses. */
 abstract class Recurrent extends AbstractPlugin implements Layer {
-  private enum Output {
-    SEQUENCE,
-    LAST
-  }
-
-  private static final Option<Integer> UNITS = Option.integer("units", 1, 1 << 20);
-  private static final Option<LayerSpec> ACTIVATION = Option.activation("activation").optional();
-  private static final Option<Boolean> BIDIRECTIONAL = Option.flag("bidirectional").orElse(false);
-  private static final Option<Output> OUTPUT =
-      Option.choice("output", Output.class).orElse(Output.SEQUENCE);
 
   /** The graph holds every instant, so its length is limited. A stream is not. */
   private static final int MAX_INSTANTS = 8192;
@@ -46,7 +42,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
         ACTIVATION,
         BIDIRECTIONAL,
         OUTPUT,
-        Bias.OPTION,
+        WeightedSpec.BIAS,
         Initializer.Scheme.OPTION);
     this.gates = gates;
     this.states = states;
@@ -84,7 +80,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
               + " recording of any length, in frames of the length that its input declares");
     }
     boolean both = context.get(BIDIRECTIONAL);
-    boolean carries = !both && context.get(OUTPUT) == Output.SEQUENCE;
+    boolean carries = !both && context.get(OUTPUT) == RecurrentOutput.SEQUENCE;
     context.declare(Symmetry.NONE);
     context.declare(List.of(carries ? Reach.CAUSAL : Reach.ALL));
     Node forward = run(context, x, false, carries);
@@ -131,7 +127,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     for (int index = 0; carries && index < states.size(); index++) {
       context.carry(states.get(index), state.get(index));
     }
-    return context.get(OUTPUT) == Output.LAST
+    return context.get(OUTPUT) == RecurrentOutput.LAST
         ? state.getFirst()
         : Node.concat(0, reverse ? outputs.reversed() : outputs).permute(1, 0);
   }

@@ -3,8 +3,7 @@ package dev.argand.plugin.layers.sampling;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +19,13 @@ import java.util.stream.IntStream;
  *     1 for the chosen phase, or equal parts for phases that tie
  */
 record Phase(int axis, int stride, Node share) {
-  static final Option<PerAxis<Integer>> STRIDE = Option.count("stride").orElse(2).perAxis();
 
   /** The choice along each axis that has a stride. */
   static List<Phase> choose(LayerContext context, Node x) {
     Node landmark = Landmark.of(x);
     List<Phase> phases = new ArrayList<>();
     for (int axis : Axes.spatial(x)) {
-      int stride = context.perAxis(STRIDE).get(axis - 1);
+      int stride = context.perAxis(LayerSpecs.POLYPHASE_STRIDE).get(axis - 1);
       if (x.shape().get(axis) % stride != 0) {
         throw new ArgandException(
             "the stride %s must divide the size %s, or shifts would change the result"

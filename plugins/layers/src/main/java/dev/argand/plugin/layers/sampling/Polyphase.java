@@ -1,26 +1,26 @@
 package dev.argand.plugin.layers.sampling;
 
+import static dev.argand.core.spec.LayerSpecs.LAYERS;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.List;
 
 /** Adaptive polyphase sampling around inner layers: down, the layers, and up onto the same grid. */
 public final class Polyphase extends AbstractPlugin implements Layer {
-  private static final Option<List<LayerSpec>> LAYERS = Option.layers("layers");
 
   public Polyphase() {
     super(
         "polyphase",
         "Runs layers at a lower resolution and stays equivariant",
         LAYERS,
-        Phase.STRIDE);
+        LayerSpecs.POLYPHASE_STRIDE);
   }
 
   @Override
@@ -37,7 +37,7 @@ public final class Polyphase extends AbstractPlugin implements Layer {
     }
     context.declare(Symmetry.EQUIVARIANT);
     context.declare(
-        context.perAxis(Phase.STRIDE).stream()
+        context.perAxis(LayerSpecs.POLYPHASE_STRIDE).stream()
             .map(stride -> new Reach(Reach.UNBOUNDED, Reach.UNBOUNDED, stride, stride, false))
             .toList());
     return Phase.up(phases, inner);

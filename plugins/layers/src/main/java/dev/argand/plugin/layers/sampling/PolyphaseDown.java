@@ -6,12 +6,16 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.LayerSpecs;
 import java.util.List;
 
 /** Adaptive polyphase downsampling: a shifted input gives a shifted output. */
 public final class PolyphaseDown extends AbstractPlugin implements Layer {
   public PolyphaseDown() {
-    super("polyphase-down", "Downsamples on a grid that moves with the input", Phase.STRIDE);
+    super(
+        "polyphase-down",
+        "Downsamples on a grid that moves with the input",
+        LayerSpecs.POLYPHASE_STRIDE);
   }
 
   @Override
@@ -19,7 +23,7 @@ public final class PolyphaseDown extends AbstractPlugin implements Layer {
     List<Phase> phases = Phase.choose(context, x);
     context.declare(phases.isEmpty() ? Symmetry.EQUIVARIANT : Symmetry.UP_TO_SHIFT);
     context.declare(
-        context.perAxis(Phase.STRIDE).stream()
+        context.perAxis(LayerSpecs.POLYPHASE_STRIDE).stream()
             .map(stride -> new Reach(Reach.UNBOUNDED, Reach.UNBOUNDED, stride, 1, false))
             .toList());
     return Phase.down(phases, x);

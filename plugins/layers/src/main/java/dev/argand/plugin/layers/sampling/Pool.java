@@ -1,19 +1,21 @@
 package dev.argand.plugin.layers.sampling;
 
+import static dev.argand.core.spec.LayerSpecs.PoolSpec.OPERATOR;
+import static dev.argand.core.spec.LayerSpecs.PoolSpec.PADDING;
+import static dev.argand.core.spec.LayerSpecs.PoolSpec.STRIDE;
+import static dev.argand.core.spec.LayerSpecs.PoolSpec.WINDOW;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.LayerSpec;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Pooling;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
-import dev.argand.plugin.layers.linear.Anchor;
+import dev.argand.core.spec.LayerSpecs.Padding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,18 +25,6 @@ import java.util.stream.IntStream;
 
 /** Applies a {@link Pooling} to each channel, over all of space or over sliding windows. */
 public final class Pool extends AbstractPlugin implements Layer {
-  private enum Padding {
-    NONE,
-    CIRCULAR
-  }
-
-  private static final Option<LayerSpec> OPERATOR = Option.spec("operator");
-  private static final Option<PerAxis<Integer>> WINDOW =
-      Option.integer("window", 1, 1 << 20).perAxis().optional();
-  private static final Option<PerAxis<Integer>> STRIDE =
-      Option.count("stride").perAxis().optional();
-  private static final Option<PerAxis<Padding>> PADDING =
-      Option.choice("padding", Padding.class).orElse(Padding.NONE).perAxis();
 
   public Pool() {
     super(
@@ -74,7 +64,7 @@ public final class Pool extends AbstractPlugin implements Layer {
     for (int axis = 0; axis < window.size(); axis++) {
       int reach = window.get(axis) - 1;
       boolean wraps = reach > 0 && context.perAxis(PADDING).get(axis) == Padding.CIRCULAR;
-      int before = wraps ? Anchor.CENTER.before(reach) : 0;
+      int before = wraps ? reach / 2 : 0;
       padded = wraps ? padded.pad(axis + 1, before, reach - before, true) : padded;
       equivariant &= stride.get(axis) == 1 && (wraps || reach == 0);
       reaches.add(new Reach(before, reach - before, stride.get(axis), 1, wraps));

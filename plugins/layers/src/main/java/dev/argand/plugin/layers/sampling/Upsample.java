@@ -1,30 +1,23 @@
 package dev.argand.plugin.layers.sampling;
 
+import static dev.argand.core.spec.LayerSpecs.UpsampleSpec.FACTOR;
+import static dev.argand.core.spec.LayerSpecs.UpsampleSpec.MODE;
+
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.core.spec.LayerSpecs.Interpolation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Raises the resolution by a whole factor, with no weights. */
 public final class Upsample extends AbstractPlugin implements Layer {
-  private enum Mode {
-    NEAREST,
-    LINEAR,
-    ZEROS
-  }
-
-  private static final Option<PerAxis<Integer>> FACTOR =
-      Option.integer("factor", 1, 1 << 20).orElse(2).perAxis();
-  private static final Option<Mode> MODE = Option.choice("mode", Mode.class).orElse(Mode.NEAREST);
 
   public Upsample() {
     super(
@@ -36,7 +29,7 @@ public final class Upsample extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    Mode mode = context.get(MODE);
+    Interpolation mode = context.get(MODE);
     Node y = x;
     Symmetry symmetry = Symmetry.EQUIVARIANT;
     List<Reach> reaches = new ArrayList<>();
@@ -53,7 +46,7 @@ public final class Upsample extends AbstractPlugin implements Layer {
             case LINEAR -> interpolate(y, axis, factor, periodic);
             case ZEROS -> y.spread(axis, 0, factor, Shape.of(y.shape().get(axis), factor).size());
           };
-      boolean linear = mode == Mode.LINEAR;
+      boolean linear = mode == Interpolation.LINEAR;
       symmetry = symmetry.then(linear && !periodic ? Symmetry.NONE : Symmetry.UP_TO_SHIFT);
       reaches.add(
           linear ? new Reach(2, 1, 1, factor, periodic) : new Reach(1, 0, 1, factor, false));

@@ -1,12 +1,14 @@
 package dev.argand.plugin.layers.selection;
 
+import static dev.argand.core.spec.LayerSpecs.CropSpec.MARGIN;
+import static dev.argand.core.spec.LayerSpecs.CropSpec.SIZE;
+import static dev.argand.core.spec.LayerSpecs.CropSpec.START;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Reach;
 import dev.argand.plugin.layers.sampling.Axes;
@@ -15,11 +17,6 @@ import java.util.List;
 
 /** Cuts a box out of space: one of a given size, or all but a margin. */
 public final class Crop extends AbstractPlugin implements Layer {
-  private static final Option<PerAxis<Integer>> SIZE = Option.count("size").perAxis().optional();
-  private static final Option<PerAxis<Integer>> START =
-      Option.integer("start", 0, Integer.MAX_VALUE).perAxis().optional();
-  private static final Option<PerAxis<Integer>> MARGIN =
-      Option.integer("margin", 0, 1 << 29).perAxis().optional();
 
   public Crop() {
     super("crop", "A box of a given size, or all but a margin", SIZE, START, MARGIN);

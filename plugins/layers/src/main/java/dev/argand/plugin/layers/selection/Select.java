@@ -1,27 +1,20 @@
 package dev.argand.plugin.layers.selection;
 
+import static dev.argand.core.spec.LayerSpecs.SelectSpec.CHANNELS;
+import static dev.argand.core.spec.LayerSpecs.SelectSpec.FROM;
+import static dev.argand.core.spec.LayerSpecs.SelectSpec.TO;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
-import dev.argand.core.plugin.Option;
-import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Options;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Picks channels by their numbers, in any order and any number of times. */
 public final class Select extends AbstractPlugin implements Layer {
-  private static final Option<List<Integer>> CHANNELS =
-      Option.integer("channels", 0, Integer.MAX_VALUE)
-          .perAxis()
-          .map(PerAxis::values)
-          .where(channels -> !channels.isEmpty(), "a channel's number from 0, or a list of them")
-          .optional();
-  private static final Option<Integer> FROM =
-      Option.integer("from", 0, Integer.MAX_VALUE).orElse(0);
-  private static final Option<Integer> TO = Option.count("to").optional();
 
   public Select() {
     super("select", "The listed channels, or those from 'from' up to 'to'", CHANNELS, FROM, TO);
