@@ -61,7 +61,7 @@ class BrokenPluginsTest {
 
     @Override
     public Set<Property> properties() {
-      return EnumSet.allOf(Property.class);
+      return EnumSet.of(Property.LIPSCHITZ, Property.PERMUTATION_INVARIANT, Property.ONTO);
     }
   }
 

@@ -55,7 +55,7 @@ public interface Initializer {
 
   /** The ways to start a linear map of shape [out, in / groups, *kernel], real or complex. */
   enum Scheme implements Initializer {
-    /** Each part uniform in ±1/√fan-in, as PyTorch does. The default. */
+    /** Each part uniform in ±1/√fan-in, as in PyTorch's dense layers. The default. */
     UNIFORM,
     /** Gaussian with mean |w|² = 1 / fan-in. */
     LECUN,

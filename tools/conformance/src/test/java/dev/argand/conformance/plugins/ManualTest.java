@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 
 import dev.argand.core.plugin.Registry;
+import dev.argand.nn.Model;
 import dev.argand.store.ModelFiles;
 import dev.argand.testkit.Contract;
 import java.io.IOException;
@@ -52,6 +53,22 @@ class ManualTest {
     assertThat(blocks(page("layers.md"), "yaml"))
         .isNotEmpty()
         .allMatch(text -> Fixtures.network(ModelFiles.parse(text)).parameterCount() > 0);
+  }
+
+  @Test
+  void theJavaModelBuilds(@TempDir Path folder) throws Exception {
+    String source =
+        "import static dev.argand.nn.InputSpec.*; import static dev.argand.nn.Layers.*;"
+            + IMPORTS
+            + "public class Page { public static Model model() { %s return model; } }"
+                .formatted(blocks(page("layers.md"), "java").getFirst());
+    String file = Files.writeString(folder.resolve("Page.java"), source).toString();
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", file))
+        .isZero();
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      Model model = (Model) loader.loadClass("Page").getMethod("model").invoke(null);
+      assertThat(Fixtures.network(model).trace().output().shape().size()).isEqualTo(10);
+    }
   }
 
   @Test

@@ -83,7 +83,7 @@ final class Harness {
     variables.keySet().forEach(key -> gradients.put(key, results.get(gradients.size()).build()));
     Map<String, Tensor> state = new HashMap<>();
     trace.weights().keySet().stream()
-        .filter(key -> !variables.containsKey(key))
+        .filter(key -> !variables.containsKey(key) && executable.variables().contains(key))
         .forEach(key -> state.put(key, executable.get(key)));
     return new Pass(results.getLast().build(), gradients, state);
   }
