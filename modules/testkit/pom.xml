@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-train</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-compiler</artifactId>
     </dependency>
     <dependency>

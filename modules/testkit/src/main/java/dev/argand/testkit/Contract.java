@@ -80,11 +80,20 @@ public abstract class Contract {
       Registry registry,
       Function<Domain, Model> model,
       Function<Domain, Stream<DynamicTest>> checks) {
+    return forAcceptedDomains(
+        List.of(Domain.values()), domain -> Trace.of(model.apply(domain), registry), checks);
+  }
+
+  /** The checks on those domains whose trial the plugin does not refuse. */
+  static Stream<DynamicTest> forAcceptedDomains(
+      List<Domain> domains,
+      Function<Domain, ?> trial,
+      Function<Domain, Stream<DynamicTest>> checks) {
     List<Domain> accepted = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
-    for (Domain domain : Domain.values()) {
+    for (Domain domain : domains) {
       try {
-        Trace.of(model.apply(domain), registry);
+        var _ = trial.apply(domain);
         accepted.add(domain);
       } catch (ArgandException refusal) {
         refusals.add(refusal.getMessage());

@@ -3,7 +3,9 @@ package dev.argand.architecture;
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
@@ -45,7 +47,8 @@ class ArchitectureTest {
       assertThat(Layering.moduleOf(name).map(Layering.ROOT::concat)).hasValue(name);
       assertThat(module.descriptor().packages())
           .allMatch(each -> Layering.moduleOf(each).equals(Layering.moduleOf(name)), "in " + name);
-      assertThat(classes).anyMatch(type -> type.getPackageName().startsWith(name));
+      assertThat(classes)
+          .anyMatch(type -> module.descriptor().packages().contains(type.getPackageName()));
     }
   }
 
@@ -83,6 +86,34 @@ class ArchitectureTest {
     exported.add("dev.argand.spark");
     assertThat(exported).hasSizeGreaterThan(8);
     Rules.noGuavaIn(exported).check(classes);
+  }
+
+  @Test
+  void builtInTrainingPluginsHaveNoPrivilege() {
+    Rules.NO_PRIVILEGE.check(classes);
+  }
+
+  @Test
+  void readingAndPredictingDoNotLinkTheTrainer() {
+    assertThat(List.of("io", "io.hdf", "store", "nn"))
+        .noneMatch(module -> Layering.mayUse(module, "train"));
+  }
+
+  @Test
+  void fewTypesAreExportedToEveryone() {
+    Set<String> open =
+        modules.stream()
+            .flatMap(module -> module.descriptor().exports().stream())
+            .filter(exported -> !exported.isQualified())
+            .map(ModuleDescriptor.Exports::source)
+            .collect(toCollection(HashSet::new));
+    assertThat(
+            classes.stream()
+                .filter(type -> type.isTopLevelClass() && open.contains(type.getPackageName()))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .map(JavaClass::getName)
+                .toList())
+        .hasSizeBetween(50, 110);
   }
 
   @Test

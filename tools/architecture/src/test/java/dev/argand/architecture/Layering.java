@@ -16,20 +16,24 @@ final class Layering {
           Map.entry("core", List.of()),
           Map.entry("compiler", List.of("core")),
           Map.entry("nn", List.of("compiler")),
-          Map.entry("train", List.of("nn")),
+          Map.entry("data", List.of("nn")),
+          Map.entry("signal", List.of("data")),
+          Map.entry("train", List.of("signal")),
+          Map.entry("report", List.of("train", "theory")),
+          Map.entry("job", List.of("io", "store", "report")),
           Map.entry("theory", List.of("nn")),
           Map.entry("store", List.of("nn")),
-          Map.entry("io", List.of("train")),
+          Map.entry("io", List.of("signal")),
           Map.entry("io.hdf", List.of("io")),
-          Map.entry("testkit", List.of("store")),
-          Map.entry("spark", List.of("store", "train")),
+          Map.entry("testkit", List.of("store", "train")),
+          Map.entry("spark", List.of("job")),
           Map.entry("plugin.activations", List.of("core")),
           Map.entry("plugin.layers", List.of("core")),
           Map.entry("plugin.pooling", List.of("core")),
           Map.entry("plugin.scalar", List.of("compiler")),
           Map.entry("plugin.vector", List.of("compiler")),
           Map.entry("bench", List.of("compiler")),
-          Map.entry("cli", List.of("store", "io", "theory")));
+          Map.entry("cli", List.of("job")));
 
   private Layering() {}
 
@@ -39,8 +43,10 @@ final class Layering {
 
   /** The module of a package or module name, if the table has it. */
   static Optional<String> moduleOf(String name) {
+    // The package is older than its module.
+    String own = name.replace(ROOT + "train.data", ROOT + "data");
     return modules().stream()
-        .filter(module -> (name + ".").startsWith(ROOT + module + "."))
+        .filter(module -> (own + ".").startsWith(ROOT + module + "."))
         .max(Comparator.comparingInt(String::length));
   }
 

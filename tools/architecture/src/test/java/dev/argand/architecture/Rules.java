@@ -53,6 +53,23 @@ final class Rules {
           .dependOnClassesThat()
           .resideInAPackage("jdk.incubator..");
 
+  static final ArchRule NO_PRIVILEGE =
+      classes()
+          .that()
+          .resideInAnyPackage("dev.argand.train.builtin..", "dev.argand.signal.metric")
+          .should()
+          .onlyDependOnClassesThat()
+          .resideInAnyPackage(
+              "java..",
+              "org.jspecify..",
+              "dev.argand.core",
+              "dev.argand.core.formula",
+              "dev.argand.core.graph",
+              "dev.argand.core.plugin",
+              "dev.argand.train.optim",
+              "dev.argand.train.builtin..",
+              "dev.argand.signal.metric");
+
   private Rules() {}
 
   static ArchRule noGuavaIn(Set<String> exportedPackages) {

@@ -20,9 +20,12 @@ public interface Metric extends Plugin {
   /** Which way is better. */
   Goal goal();
 
-  /** Whether it has a meaning for such targets. For labels, the prediction is the logits. */
+  /**
+   * Whether it has a meaning for such targets; by default it has for values. For labels, the
+   * prediction is the logits.
+   */
   default boolean suits(Loss.Target target) {
-    return true;
+    return target == Loss.Target.VALUES;
   }
 
   /** Whether the figure is that of all the data together, or the mean of each sample's. */

@@ -36,9 +36,4 @@ public final class EvmDb extends AbstractPlugin implements Metric {
   public Goal goal() {
     return Goal.LOWER;
   }
-
-  @Override
-  public boolean suits(Loss.Target target) {
-    return target == Loss.Target.VALUES;
-  }
 }

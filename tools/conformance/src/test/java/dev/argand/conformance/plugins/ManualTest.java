@@ -2,11 +2,22 @@ package dev.argand.conformance.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.argand.core.Complex;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
+import dev.argand.nn.Network;
+import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
 import dev.argand.testkit.Contract;
+import dev.argand.train.Evaluation;
+import dev.argand.train.Evaluator;
+import dev.argand.train.Trainer;
+import dev.argand.train.Training;
+import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.net.URL;
@@ -15,6 +26,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,6 +47,7 @@ class ManualTest {
       import dev.argand.core.formula.*;
       import dev.argand.core.graph.*;
       import dev.argand.core.plugin.*;
+      import dev.argand.core.spec.*;
       import dev.argand.nn.*;
       import dev.argand.testkit.*;
       """;
@@ -90,7 +104,7 @@ class ManualTest {
     List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
     List<String> tests = new ArrayList<>();
     Path services = Files.createDirectories(folder.resolve("META-INF/services"));
-    for (String source : blocks(page("plugins.md"), "java")) {
+    for (String source : blocks(page("plugins.md") + page("training-plugins.md"), "java")) {
       MatchResult declaration = DECLARATION.matcher(source).results().findFirst().orElseThrow();
       String name = declaration.group(1);
       String kind = declaration.group(2);
@@ -102,7 +116,15 @@ class ManualTest {
         Files.writeString(services.resolve("dev.argand.core." + service), name);
       }
     }
-    assertThat(tests).containsExactly("SwishTest", "EchoTest", "MidrangeTest", "OneThreadTest");
+    assertThat(tests)
+        .containsExactly(
+            "SwishTest",
+            "EchoTest",
+            "MidrangeTest",
+            "OneThreadTest",
+            "SiSnrTest",
+            "RmsPropTest",
+            "BitErrorRateTest");
     assertThat(
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, arguments.toArray(String[]::new)))
@@ -122,9 +144,33 @@ class ManualTest {
         constructor.setAccessible(true);
         all.add(dynamicContainer(name, ((Contract) constructor.newInstance()).checks().toList()));
       }
+      Network network =
+          Network.of(ModelFiles.parse(blocks(page("training-plugins.md"), "yaml").getFirst()));
+      all.add(dynamicTest("the training plugins work from a model file", () -> equalizes(network)));
       return all;
     } finally {
       Thread.currentThread().setContextClassLoader(original);
     }
+  }
+
+  /** Removes an echo from QPSK symbols. SI-SNR ignores a gain, so the start has the right phase. */
+  private static void equalizes(Network network) {
+    Random random = new Random(1);
+    Tensor sent =
+        Tensor.generateComplex(
+            Shape.of(1000), _ -> new Complex(2 * random.nextInt(2) - 1, 2 * random.nextInt(2) - 1));
+    Tensor received =
+        Tensor.generateComplex(
+            sent.shape(), at -> sent.get(at).plus(sent.get(Math.max(0, at - 1)).times(0.3)));
+    Network start =
+        network.withSomeWeights(Map.of("0.weight", Tensor.real(Shape.of(1, 1, 3), 0.9, 1, 0.5)));
+    RunSettings scalar = RunSettings.defaults().withBackend("scalar");
+    Training run = Trainer.of(start, scalar).start(Examples.of(received, sent));
+    Evaluation score = Evaluator.of(run.finish().predictor(scalar)).evaluate(received, sent);
+    assertThat(
+            Evaluator.of(start.predictor(scalar)).evaluate(received, sent).metric("bit-error-rate"))
+        .isGreaterThan(0.05);
+    assertThat(score.metric("bit-error-rate")).isZero();
+    assertThat(run.history().getLast().loss()).isLessThan(-15);
   }
 }

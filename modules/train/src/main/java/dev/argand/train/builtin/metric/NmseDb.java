@@ -28,11 +28,6 @@ public final class NmseDb extends AbstractPlugin implements Metric {
   }
 
   @Override
-  public boolean suits(Loss.Target target) {
-    return target == Loss.Target.VALUES;
-  }
-
-  @Override
   public Averaging averaging() {
     return Averaging.BY_SEGMENT;
   }
