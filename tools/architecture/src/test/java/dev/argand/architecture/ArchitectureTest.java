@@ -78,11 +78,7 @@ class ArchitectureTest {
 
   @Test
   void guavaStaysOutOfExportedSignatures() {
-    Set<String> exported =
-        modules.stream()
-            .flatMap(module -> module.descriptor().exports().stream())
-            .map(ModuleDescriptor.Exports::source)
-            .collect(toCollection(HashSet::new));
+    Set<String> exported = exportedToEveryone();
     exported.add("dev.argand.spark");
     assertThat(exported).hasSizeGreaterThan(8);
     Rules.noGuavaIn(exported).check(classes);
@@ -101,12 +97,7 @@ class ArchitectureTest {
 
   @Test
   void fewTypesAreExportedToEveryone() {
-    Set<String> open =
-        modules.stream()
-            .flatMap(module -> module.descriptor().exports().stream())
-            .filter(exported -> !exported.isQualified())
-            .map(ModuleDescriptor.Exports::source)
-            .collect(toCollection(HashSet::new));
+    Set<String> open = exportedToEveryone();
     assertThat(
             classes.stream()
                 .filter(type -> type.isTopLevelClass() && open.contains(type.getPackageName()))
@@ -122,5 +113,13 @@ class ArchitectureTest {
       assertThat(module.serviceFiles()).as(module.descriptor().name()).isEqualTo(module.provides());
     }
     assertThat(modules).filteredOn(module -> !module.provides().isEmpty()).hasSizeGreaterThan(4);
+  }
+
+  private static Set<String> exportedToEveryone() {
+    return modules.stream()
+        .flatMap(module -> module.descriptor().exports().stream())
+        .filter(exported -> !exported.isQualified())
+        .map(ModuleDescriptor.Exports::source)
+        .collect(toCollection(HashSet::new));
   }
 }

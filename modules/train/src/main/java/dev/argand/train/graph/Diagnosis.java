@@ -58,7 +58,10 @@ public final class Diagnosis {
     List<Node> probes = new ArrayList<>();
     for (TracedLayer layer : layers) {
       probes.add(beyond(layer.output(), largest));
-      findings.add(layer.undefinedValues().orElse(layer + " is the first whose output is not finite" + ADVICE));
+      findings.add(
+          layer
+              .undefinedValues()
+              .orElse(layer + " is the first whose output is not finite" + ADVICE));
     }
     for (TracedLayer layer : layers) {
       probes.add(beyond(layer.output(), Math.sqrt(largest) / 1e3));
