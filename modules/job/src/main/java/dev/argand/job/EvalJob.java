@@ -69,7 +69,12 @@ public final class EvalJob {
     return this;
   }
 
-  /** Also writes an HTML page of the scores, with pictures, under a title. */
+  /** Also writes an HTML page of the scores, with pictures. */
+  public EvalJob reportingTo(Path page) {
+    return reportingTo(page, title);
+  }
+
+  /** As {@link #reportingTo(Path)}, with a title. */
   public EvalJob reportingTo(Path page, String pageTitle) {
     report = Optional.of(page);
     title = pageTitle;
