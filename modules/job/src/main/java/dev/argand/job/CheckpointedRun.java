@@ -120,10 +120,14 @@ final class CheckpointedRun implements AutoCloseable {
     long lastWrite = System.nanoTime();
     long pause = periodNanos;
     while (!training.isDone()) {
-      if (exiting || Thread.currentThread().isInterrupted()) {
+      if (exiting) {
         throw leave(training);
       }
-      training.step();
+      try {
+        training.step();
+      } catch (CancellationException _) {
+        throw leave(training);
+      }
       long now = System.nanoTime();
       if (now - lastWrite >= pause) {
         keepState(training);

@@ -107,6 +107,10 @@ public final class DataSource {
       case InMemory memory -> new Opened(memory.data, noted);
       case InFiles files -> {
         FileDataset data = open(files, noted, chain, chosen);
+        if (align == Align.CORRECT && data.remarks().isEmpty()) {
+          throw new ArgandException(
+              "there is nothing to align, since the target is not a recording of values at the input's rate");
+        }
         data.remarks().forEach(listener::note);
         yield new Opened(data, noted.withNotes(data.notes()).withNotes(provenance(files)));
       }

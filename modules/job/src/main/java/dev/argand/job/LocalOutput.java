@@ -31,6 +31,11 @@ record LocalOutput(Path file, IfExists policy, JobListener listener) implements 
     return file.resolveSibling(file.getFileName() + ".checkpoint");
   }
 
+  /** The file that such a run locks. */
+  Path lock() {
+    return file.resolveSibling(file.getFileName() + ".checkpoint.lock");
+  }
+
   @Override
   public String toString() {
     return file.toString();

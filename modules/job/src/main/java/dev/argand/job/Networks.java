@@ -1,15 +1,18 @@
 package dev.argand.job;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
+import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Opens a file that is either a model file, whose weights are then drawn, or a saved model. */
@@ -26,6 +29,7 @@ public final class Networks {
    * Network#withTrain}, their {@code seed} and {@code init} choose a model file's first weights.
    */
   public static Network open(Path file, Registry registry, Map<String, ?> settings) {
+    check(settings, registry);
     return SavedModels.isSavedModel(file)
         ? SavedModels.load(file, registry).withTrain(settings)
         : fresh(ModelFiles.read(file).withTrain(settings), registry);
@@ -34,6 +38,7 @@ public final class Networks {
   /** As {@link #open(Path, Registry, Map)}, for the content of a file of this name. */
   public static Network open(
       String name, byte[] content, Registry registry, Map<String, ?> settings) {
+    check(settings, registry);
     InputStream in = new ByteArrayInputStream(content);
     if (!SavedModels.isSavedModel(name, content)) {
       return fresh(ModelFiles.read(in, name).withTrain(settings), registry);
@@ -42,6 +47,23 @@ public final class Networks {
       return SavedModels.load(in, registry).withTrain(settings);
     } catch (ArgandException fault) {
       throw fault.at(name);
+    }
+  }
+
+  /** Checked before they join the file's, where a fault in them would be blamed on the file. */
+  private static void check(Map<String, ?> settings, Registry registry) {
+    if (settings.isEmpty()) {
+      return;
+    }
+    List<String> known = Settings.keys(registry).stream().map(Keys.Key::name).toList();
+    for (String key : settings.keySet()) {
+      if (!known.contains(key)) {
+        throw Suggestions.unknown("training key", key, known);
+      }
+    }
+    var _ = Settings.check(settings);
+    if (settings.get("optimizer") instanceof String name) {
+      var _ = registry.optimizer(name);
     }
   }
 

@@ -42,9 +42,8 @@ final class RunLock implements AutoCloseable {
   /** Takes the lock, or refuses at once if another run has it. */
   static RunLock take(LocalOutput out) {
     try {
-      Path checkpoint = out.checkpoint().toAbsolutePath();
-      Path folder = checkpoint.resolveSibling(".").toRealPath();
-      Path file = folder.resolve(checkpoint.getFileName() + ".lock");
+      Path named = out.lock().toAbsolutePath();
+      Path file = named.resolveSibling(".").toRealPath().resolve(named.getFileName());
       if (!HELD_HERE.add(file)) {
         throw inUse(out);
       }

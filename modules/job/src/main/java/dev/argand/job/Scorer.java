@@ -49,7 +49,7 @@ record Scorer(
   }
 
   private Score linearize(Predistortion amplifier, Dataset data) {
-    Linearization effect = Linearization.of(predictor, amplifier, data, bandwidth);
+    Linearization effect = Linearization.of(predictor, amplifier, data, bandwidth, segment);
     Map<String, Object> figures = new LinkedHashMap<>(effect.figures());
     figures.put("gain", amplifier.gain());
     figures.put("parameters", predictor.network().parameterCount());

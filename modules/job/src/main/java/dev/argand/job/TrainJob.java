@@ -12,6 +12,7 @@ import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.train.Epoch;
+import dev.argand.train.Evaluation;
 import dev.argand.train.Predistortion;
 import dev.argand.train.RealBaseline;
 import dev.argand.train.Trainer;
@@ -161,7 +162,7 @@ public final class TrainJob {
             .toList();
     Stream<Path> written =
         (trainsBaseline ? Stream.of(model, real) : Stream.of(model))
-            .flatMap(each -> Stream.of(each.file(), each.checkpoint()));
+            .flatMap(each -> Stream.of(each.file(), each.checkpoint(), each.lock()));
     Outputs.check(Stream.concat(written, report.stream()).toList(), inputs);
     try (CheckpointedRun first = new CheckpointedRun(model, checkpointPeriod);
         CheckpointedRun second =
@@ -227,12 +228,14 @@ public final class TrainJob {
       Epoch last = training.history().getLast();
       figures.put("loss", last.loss());
       last.validationLoss().ifPresent(loss -> figures.put("validation_loss", loss));
+      last.metrics().forEach((name, figure) -> figures.put("validation_" + name, figure));
     }
     training
         .bestEpoch()
         .ifPresent(best -> {
           figures.put("best_epoch", best.number());
           figures.put("best_validation_loss", best.validationLoss().orElseThrow());
+          best.metrics().forEach((name, figure) -> figures.put("best_validation_" + name, figure));
         });
     figures.put("epochs", training.history().size());
     figures.put("parameters", training.network().parameterCount());
@@ -244,9 +247,19 @@ public final class TrainJob {
       Path file, Training training, Dataset examples, Optional<Dataset> heldOut) {
     Predictor predictor = training.network().predictor(run);
     Report page = Report.of("Training of " + out.getFileName(), predictor);
-    Scorer scorer = new Scorer(predictor, chain, OptionalInt.empty(), OptionalDouble.empty());
-    heldOut.ifPresent(held -> scorer.score(held).addTo(page, "On the validation data"));
-    scorer.score(examples).addTo(page, "On the training data");
+    Optional<Evaluation> learned = training.evaluateTraining();
+    if (learned.isPresent()) {
+      training.evaluateValidation().ifPresent(held -> page.scores("On the validation data", held));
+      page.scores("On the training data", learned.get());
+      if (learned.get().confusion().isEmpty()) {
+        page.pictures("The first of the given examples", examples);
+      }
+    } else {
+      // A predistorter's split is not at hand, so its data may include some that were held out.
+      new Scorer(predictor, chain, OptionalInt.empty(), OptionalDouble.empty())
+          .score(heldOut.orElse(examples))
+          .addTo(page, heldOut.isPresent() ? "On the validation data" : "On all the given data");
+    }
     page.losses(training.history())
         .write(file, policy)
         .map(Outputs::kept)

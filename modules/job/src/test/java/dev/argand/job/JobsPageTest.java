@@ -2,10 +2,32 @@ package dev.argand.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.argand.core.Complex;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.DataFiles;
+import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
+import dev.argand.report.Report;
+import dev.argand.store.ModelFiles;
+import dev.argand.train.Epoch;
+import dev.argand.train.Evaluator;
+import dev.argand.train.data.Examples;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the programs of docs/jobs.md. */
 class JobsPageTest {
@@ -51,7 +73,8 @@ class JobsPageTest {
     Network amplifier = Networks.open(folder.resolve("amplifier.safetensors"));
     assertThat(amplifier.isAligned()).isTrue();
     assertThat(amplifier.weights().get("1.weight").toDoubles())
-        .containsExactly(new double[] {2, 0, -0.1, 0.05}, org.assertj.core.data.Offset.offset(0.01));
+        .containsExactly(
+            new double[] {2, 0, -0.1, 0.05}, org.assertj.core.data.Offset.offset(0.01));
     assertThat(folder.resolve("amplifier.html")).content().contains("On the validation data");
     String page = Files.readString(folder.resolve("predistorter.html"));
     assertThat(figure(page, "ACPR")).isLessThan(figure(page, "ACPR without predistortion") - 10);
@@ -75,7 +98,8 @@ class JobsPageTest {
   }
 
   private static double figure(String page, String name) {
-    return Double.parseDouble(page.replaceFirst("(?s).*<dt>" + name + "</dt>\n<dd>(\\S+) dB.*", "$1"));
+    return Double.parseDouble(
+        page.replaceFirst("(?s).*<dt>" + name + "</dt>\n<dd>(\\S+) dB.*", "$1"));
   }
 
   /** Twelve tones within a tenth of the sample rate of zero. */

@@ -24,6 +24,7 @@ import dev.argand.train.data.Dataset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +42,7 @@ public final class Report {
   private static final int MOST_LAYERS = 200;
   private static final int MOST_POINTS = 1000;
   private static final int MOST_CLASSES = 200;
+  private static final int MOST_MISTAKES = 20;
 
   private final Page page;
   private final Predictor predictor;
@@ -59,6 +61,15 @@ public final class Report {
 
   /** Adds an evaluation, with pictures of the first of the examples that it was made on. */
   public Report scores(String heading, Evaluation evaluation, Dataset data) {
+    scores(heading, evaluation);
+    if (evaluation.confusion().isEmpty()) {
+      compare(data);
+    }
+    return this;
+  }
+
+  /** Adds an evaluation: its figures and, for a classifier, what was taken for what. */
+  public Report scores(String heading, Evaluation evaluation) {
     page.heading(heading);
     page.paragraph("Read " + evaluation.description() + ".");
     Map<String, String> figures = new LinkedHashMap<>();
@@ -78,7 +89,14 @@ public final class Report {
     figures.put("Loss", digits(evaluation.loss()));
     figures.put("Real parameters", String.valueOf(evaluation.parameters()));
     page.figures(figures);
-    evaluation.confusion().ifPresentOrElse(this::confusion, () -> compare(data));
+    evaluation.confusion().ifPresent(this::confusion);
+    return this;
+  }
+
+  /** Adds pictures of a regression's predictions for the first of these examples. */
+  public Report pictures(String heading, Dataset data) {
+    page.heading(heading);
+    compare(data);
     return this;
   }
 
@@ -125,6 +143,20 @@ public final class Report {
     if (matrix.classes().size() <= MOST_CLASSES) {
       long[][] counts = matrix.counts().stream().map(Longs::toArray).toArray(long[][]::new);
       page.picture("Confusion matrix", HeatMap.confusion(counts, matrix.classes()));
+      return;
+    }
+    List<String> names = matrix.classes();
+    List<List<String>> mistakes =
+        matrix.cells().stream()
+            .filter(cell -> cell.truth() != cell.decided())
+            .sorted(Comparator.comparingLong(Confusion.Cell::count).reversed())
+            .limit(MOST_MISTAKES)
+            .map(cell ->
+                List.of(names.get(cell.truth()), names.get(cell.decided()), "" + cell.count()))
+            .toList();
+    if (!mistakes.isEmpty()) {
+      page.paragraph("The commonest mistakes among " + names.size() + " classes:");
+      page.table(List.of("True class", "Predicted class", "Count"), mistakes);
     }
   }
 

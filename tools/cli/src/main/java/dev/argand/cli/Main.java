@@ -20,6 +20,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Remedy;
 import dev.argand.core.plugin.Registry;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -94,6 +95,7 @@ public final class Main {
     commands(args).forEach(type -> line.addSubcommand(new CommandLine(type)));
     line.setOut(out)
         .setErr(err)
+        .registerConverter(Path.class, Main::file)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((fault, _) -> misuse(fault))
@@ -121,6 +123,14 @@ public final class Main {
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
     return named.isEmpty() || named.contains(CompletionCommand.class) ? COMMANDS : named;
+  }
+
+  /** An empty name, which an unset variable leaves, would stand for the current folder. */
+  private static Path file(String name) {
+    if (name.isEmpty()) {
+      throw new CommandLine.TypeConversionException("the file name is empty");
+    }
+    return Path.of(name);
   }
 
   private static int misuse(ParameterException fault) {

@@ -44,9 +44,15 @@ public final class InspectCommand extends Subcommand {
   public void run() {
     Location location = Location.parse(file);
     Path path = location.file();
-    if (List.of("yaml", "yml").contains(Format.ending(path))) {
+    boolean isModelFile = List.of("yaml", "yml").contains(Format.ending(path));
+    // A backup or a checkpoint has another ending, and is known by its start.
+    boolean hasWeights = SavedModels.isSavedModel(path);
+    if ((isModelFile || hasWeights) && !location.selection().isEmpty()) {
+      throw new ArgandException(path + " is shown whole; only data have a :NAME to pick");
+    }
+    if (isModelFile) {
       print(describe(Networks.open(path, plugins.registry(), Map.of())));
-    } else if (Format.ending(path).equals("safetensors")) {
+    } else if (hasWeights) {
       Safetensors content = Safetensors.read(path);
       print(
           content.metadata().keySet().stream().anyMatch(key -> key.startsWith("argand"))

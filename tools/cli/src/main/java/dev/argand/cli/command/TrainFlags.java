@@ -60,7 +60,6 @@ final class TrainFlags implements IModelTransformer {
         throw new ArgandException("'" + parts[0] + "' is given twice");
       }
     }
-    Settings.check(values);
     return values;
   }
 
