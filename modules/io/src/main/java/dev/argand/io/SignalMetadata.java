@@ -80,10 +80,12 @@ public record SignalMetadata(
 
   /** That of one capture, which ends before the instant {@code to}, as a recording of its own. */
   SignalMetadata of(Capture capture, int to) {
-    IntUnaryOperator place = instant -> Math.clamp(instant, capture.from, to) - capture.from;
     return new SignalMetadata(
         sampleRate,
         List.of(new Capture(0, capture.frequency, 0)),
-        annotations.stream().map(each -> each.moved(place)).toList());
+        annotations.stream()
+            .filter(each -> each.from >= capture.from && each.to <= to)
+            .map(each -> each.moved(instant -> instant - capture.from))
+            .toList());
   }
 }
