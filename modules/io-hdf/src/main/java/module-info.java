@@ -16,5 +16,5 @@ module dev.argand.io.hdf {
 
   provides dev.argand.io.Format with
       dev.argand.io.hdf.Hdf5,
-      dev.argand.io.mat.Mat;
+      dev.argand.io.hdf.mat.Mat;
 }

@@ -16,7 +16,7 @@ X = np.arange(12.0).reshape(2, 6)
 Z = (X * (1 - 0.5j)).astype("c8")
 
 
-def with_holes(file: h5py.File, name: str, shape: tuple[int, ...], written: list[int], **options: Any) -> None:
+def with_holes(file: h5py.File, name: str, shape: tuple[int, ...], written: list[int], **options: object) -> None:
     """A data set of one-entry chunks, of which only some along the last axis are written."""
     data = file.create_dataset(name, shape, "i4", chunks=(1,) * len(shape), fillvalue=-1, **options)
     for index in written:

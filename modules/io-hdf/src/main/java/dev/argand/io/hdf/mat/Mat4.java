@@ -1,4 +1,4 @@
-package dev.argand.io.mat;
+package dev.argand.io.hdf.mat;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

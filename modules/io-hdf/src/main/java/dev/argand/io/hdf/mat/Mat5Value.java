@@ -1,4 +1,4 @@
-package dev.argand.io.mat;
+package dev.argand.io.hdf.mat;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,8 +12,8 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Item;
 import dev.argand.io.Numbers;
+import dev.argand.io.hdf.mat.Mat5Elements.Element;
 import dev.argand.io.internal.Segments;
-import dev.argand.io.mat.Mat5Elements.Element;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.argand.io.mat;
+package dev.argand.io.hdf.mat;
 
 import com.google.common.base.CharMatcher;
 import dev.argand.core.ArgandException;

@@ -1,9 +1,9 @@
-package dev.argand.io.mat;
+package dev.argand.io.hdf.mat;
 
 import dev.argand.core.ArgandException;
 import dev.argand.io.Item;
+import dev.argand.io.hdf.mat.Mat5Elements.Element;
 import dev.argand.io.internal.Segments;
-import dev.argand.io.mat.Mat5Elements.Element;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
