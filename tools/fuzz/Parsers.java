@@ -9,7 +9,7 @@ import dev.argand.core.formula.Formula;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataFiles;
-import dev.argand.io.Item;
+import dev.argand.io.Format.Item;
 import dev.argand.io.Location;
 import dev.argand.job.CheckpointFile;
 import dev.argand.nn.Network;

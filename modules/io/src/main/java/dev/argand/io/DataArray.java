@@ -25,6 +25,23 @@ public final class DataArray {
   /** The most axes that an array has. */
   public static final int MAX_RANK = 32;
 
+  /** Real numbers by address, wherever they are kept: what a data array is a view of. */
+  public interface Numbers {
+    /** The precision that holds them best. */
+    Precision precision();
+
+    /**
+     * Copies {@code count} numbers, {@code step} addresses apart, to the start of {@code target}.
+     * Called from any thread.
+     */
+    void copy(long from, long step, int count, Plane target);
+
+    /** Whether they are read from the file each time, so that a change to it would show. */
+    default boolean followsFile() {
+      return false;
+    }
+  }
+
   /** The real or the imaginary parts, the address of the first, and the files that they lie in. */
   record Part(Numbers numbers, long origin, FileWatch watch) {
     Part moved(long distance) {

@@ -3,6 +3,7 @@ package dev.argand.io;
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
+import dev.argand.io.Format.Item;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

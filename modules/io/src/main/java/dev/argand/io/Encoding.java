@@ -2,6 +2,7 @@ package dev.argand.io;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
+import dev.argand.io.DataArray.Numbers;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Locale;

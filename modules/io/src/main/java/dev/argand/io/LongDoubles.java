@@ -3,6 +3,7 @@ package dev.argand.io;
 import com.google.common.primitives.UnsignedLong;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
+import dev.argand.io.DataArray.Numbers;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;

@@ -2,7 +2,6 @@ package dev.argand.io.hdf;
 
 import dev.argand.io.Contents;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.internal.Storage;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
-import dev.argand.io.Item;
+import dev.argand.io.Format.Item;
 import dev.argand.io.hdf.Hdf5Type.FixedText;
 import dev.argand.io.hdf.Hdf5Type.HeapText;
 import dev.argand.io.hdf.Hdf5Type.Numeric;

@@ -16,7 +16,6 @@ import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
 import dev.argand.io.Encoding.Family;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.internal.ComplexParts;
 import dev.argand.io.internal.Field;
 import dev.argand.io.internal.Packing;

@@ -3,7 +3,6 @@ package dev.argand.io.format;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.format.Archives.Member;
 import dev.argand.io.format.Npy.Header;
 import java.io.IOException;

@@ -8,7 +8,6 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.internal.Packing;
 import dev.argand.io.internal.Storage;
 import java.io.IOException;

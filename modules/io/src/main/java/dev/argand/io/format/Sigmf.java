@@ -4,7 +4,6 @@ import com.google.common.io.MoreFiles;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.format.Archives.Member;
 import dev.argand.io.internal.Packing;
 import dev.argand.io.internal.Storage;

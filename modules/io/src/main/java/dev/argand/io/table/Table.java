@@ -10,7 +10,6 @@ import dev.argand.core.Tensor;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.internal.Packing;
 import java.io.IOException;
 import java.io.OutputStream;

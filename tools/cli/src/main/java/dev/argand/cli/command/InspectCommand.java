@@ -10,7 +10,7 @@ import dev.argand.core.Tensor;
 import dev.argand.io.Contents;
 import dev.argand.io.DataFiles;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
+import dev.argand.io.Format.Item;
 import dev.argand.io.Location;
 import dev.argand.job.Networks;
 import dev.argand.nn.Network;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.argand.core.ArgandException;
 import dev.argand.io.Format;
-import dev.argand.io.Item;
 import dev.argand.io.hdf.Hdf5;
 import dev.argand.io.internal.Segments;
 import dev.argand.io.internal.Storage;

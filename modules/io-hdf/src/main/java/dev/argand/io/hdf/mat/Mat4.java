@@ -9,7 +9,7 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.Encoding;
 import dev.argand.io.Encoding.Family;
-import dev.argand.io.Item;
+import dev.argand.io.Format.Item;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;

@@ -1,7 +1,7 @@
 package dev.argand.io.hdf.mat;
 
 import dev.argand.core.ArgandException;
-import dev.argand.io.Item;
+import dev.argand.io.Format.Item;
 import dev.argand.io.hdf.mat.Mat5Elements.Element;
 import dev.argand.io.internal.Segments;
 import java.io.IOException;
