@@ -17,10 +17,6 @@
       <artifactId>argand-data</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.argand</groupId>
-      <artifactId>argand-signal</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

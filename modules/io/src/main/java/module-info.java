@@ -4,7 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.argand.io {
   requires transitive dev.argand.data;
-  requires dev.argand.signal;
   requires ch.randelshofer.fastdoubleparser;
   requires com.google.common;
   requires de.siegmar.fastcsv;

@@ -4,9 +4,9 @@ import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.ReadOptions;
-import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.nn.Network;
 import dev.argand.train.Predistortion;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,10 +75,6 @@ public final class DataSource {
     return new DataSource(place, choice);
   }
 
-  Align align() {
-    return align;
-  }
-
   /** Every file that is read. */
   List<Path> files() {
     if (!(place instanceof InFiles files)) {
@@ -91,47 +87,31 @@ public final class DataSource {
         .toList();
   }
 
-  /**
-   * Opens the data for a network, which is a predistorter if there is a chain.
-   *
-   * @param usual what is done about an offset if neither this source nor the network says
-   */
-  Opened open(Network network, Optional<Predistortion> chain, Align usual, JobListener listener) {
+  /** Opens the data for a network, which is a predistorter if there is a chain. */
+  Opened open(Network network, Optional<Predistortion> chain) {
     if (chain.isPresent() && align == Align.CORRECT) {
       throw new ArgandException("a predistorter's signal has no target to align");
     }
-    Align unasked = network.isAligned() ? Align.CORRECT : usual;
-    Align chosen = chain.isPresent() ? Align.IGNORE : align == Align.CHECK ? unasked : align;
-    Network noted = network.withAligned(chosen == Align.CORRECT);
     return switch (place) {
-      case InMemory memory -> new Opened(memory.data, noted);
+      case InMemory(Dataset data) ->
+          new Opened(align == Align.CHECK ? data : data.aligning(align), network);
       case InFiles files -> {
-        FileDataset data = open(files, noted, chain, chosen);
-        if (align == Align.CORRECT && data.remarks().isEmpty()) {
-          throw new ArgandException(
-              "there is nothing to align, since the target is not a recording of values at the input's rate");
-        }
-        data.remarks().forEach(listener::note);
-        yield new Opened(data, noted.withNotes(data.notes()).withNotes(provenance(files)));
+        FileDataset data = open(files, network, chain);
+        yield new Opened(
+            data.aligning(align), network.withNotes(data.notes()).withNotes(provenance(files)));
       }
     };
   }
 
-  private static FileDataset open(
-      InFiles files, Network network, Optional<Predistortion> chain, Align align) {
+  private static FileDataset open(InFiles files, Network network, Optional<Predistortion> chain) {
     if (chain.isPresent() == files.target.isPresent()) {
       throw new ArgandException(
           chain.isPresent()
               ? "a predistorter's target is its input times the gain, so give its signal alone"
               : "the data have no target, which only a predistorter does without");
     }
-    ReadOptions given = files.options;
-    ReadOptions options =
-        new ReadOptions(
-            given.layout(), given.targetLayout(), given.patchStride(), align, given.memory());
-    return chain.isPresent()
-        ? FileDataset.through(network, chain.get().reach(network), files.inputs, options)
-        : FileDataset.open(network, files.inputs, files.target.orElseThrow(), options);
+    Location target = files.target.orElse(files.inputs.getFirst());
+    return FileDataset.open(network, files.inputs, target, files.options);
   }
 
   /** The files' names. Folders are left out, since a saved model is passed on to others. */

@@ -1,13 +1,14 @@
 package dev.argand.job;
 
 import dev.argand.core.IfExists;
-import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.job.output.Inputs;
 import dev.argand.job.output.Outputs;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
+import dev.argand.train.Evaluation;
+import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Dataset;
 import java.nio.file.Path;
@@ -110,7 +111,7 @@ public final class EvalJob {
   }
 
   private Map<String, Object> score() {
-    Dataset examples = data.open(network, chain, Align.IGNORE, listener).data();
+    Dataset examples = data.open(network, chain).data();
     Predictor predictor = network.predictor(run);
     Scorer.Score score = new Scorer(predictor, chain, segment, bandwidth).score(examples);
     listener.note("Read " + score.description() + ".");

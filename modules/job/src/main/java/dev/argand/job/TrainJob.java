@@ -2,7 +2,6 @@ package dev.argand.job;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
-import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.job.output.Inputs;
 import dev.argand.job.output.Outputs;
 import dev.argand.nn.Model;
@@ -11,6 +10,7 @@ import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
 import dev.argand.theory.ModelVerdict;
+import dev.argand.train.DivergedException;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Predistortion;
@@ -173,10 +173,9 @@ public final class TrainJob {
 
   private Result train(CheckpointedRun first, Optional<CheckpointedRun> second) {
     Optional<Model> baseline = second.map(_ -> RealBaseline.of(network));
-    DataSource.Opened opened = data.open(network, chain, Align.CHECK, listener);
+    DataSource.Opened opened = data.open(network, chain);
     Network noted = opened.network();
-    Optional<Dataset> heldOut =
-        validation.map(source -> source.open(noted, chain, data.align(), listener).data());
+    Optional<Dataset> heldOut = validation.map(source -> source.open(noted, chain).data());
     ModelVerdict.restriction(noted)
         .ifPresent(
             why -> listener.note("Note: this model cannot approximate every target: " + why + "."));

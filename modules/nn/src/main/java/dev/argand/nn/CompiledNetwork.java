@@ -41,7 +41,7 @@ record CompiledNetwork(
         !inverse && key.shape.equals(declared.shape())
             ? declared
             : Node.input("input", key.shape, declared.domain());
-    Carries carries = key.window == null ? null : network.carries(key.window, "");
+    Carries carries = key.window == null ? null : network.carries(key.window);
     Node scaled = first.divide(input);
     Trace trace =
         carries == null && !inverse && scaled.equals(declared)

@@ -13,6 +13,8 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
@@ -22,6 +24,7 @@ import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
+import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.StridePadding;
 import java.util.Collection;
 import java.util.HashMap;
@@ -38,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked model with its weights, and what it must remember about its data. Immutable. */
 public final class Network {
+  private static final Option<List<String>> CLASSES = Option.text("classes").list();
   private static final String SEGMENT = "segment";
   private static final int KEYS_SHOWN = 6;
 
@@ -171,7 +175,12 @@ public final class Network {
 
   /** The label of each output channel, as the training data had it; empty for regression. */
   public List<String> classes() {
-    return calibration.classes;
+    Object stated = model.train().get(CLASSES.name());
+    List<String> labels =
+        stated == null
+            ? List.of()
+            : CLASSES.read(stated, model.origin().part("train").part(CLASSES.name()));
+    return (labels.isEmpty() ? this : withClasses(labels)).calibration.classes;
   }
 
   /** The largest modulus of an output, in the user's units. A predistorter has one. */
@@ -246,7 +255,8 @@ public final class Network {
   /** This network with other class labels. */
   public Network withClasses(List<String> classes) {
     int outputs = trace.output().shape().get(0);
-    boolean isBinary = classes.size() == 2 && (outputs == 1 || Logits.areBinary(model));
+    boolean isBinary =
+        classes.size() == 2 && (outputs == 1 || logits().target() == Loss.Target.BINARY);
     if (!classes.isEmpty() && classes.size() != outputs && !isBinary) {
       throw new ArgandException(
           classes.size() + " class labels do not fit " + outputs + " outputs");
@@ -353,22 +363,30 @@ public final class Network {
     }
   }
 
+  /** How its outputs turn into classes. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Logits logits() {
+    boolean endsInSigmoid =
+        trace.lastSquashing().filter(last -> last.is(Layer.Trait.SIGMOID)).isPresent();
+    return Logits.of(model.train(), registry, endsInSigmoid);
+  }
+
   /** What fits the recurrent layers into a chunk of a recording. Not part of the API. */
   @SuppressWarnings("exports")
-  public Carries carries(Carries.Overlap overlap, String prefix) {
+  public Carries carries(Carries.Overlap overlap) {
     Map<String, Node> outputs = new HashMap<>();
     trace.steps().stream()
         .filter(step -> trace.recurrent().contains(step.key()))
         .forEach(step -> outputs.put(step.key(), step.output()));
-    return new Carries(outputs, overlap, prefix);
+    return new Carries(outputs, overlap);
   }
 
   /** As {@link #trace()}, but the reach leaves out the past that recurrent layers carry. */
-  public Trace carriedTrace() {
+  Trace carriedTrace() {
     if (trace.recurrent().isEmpty()) {
       return trace;
     }
-    Carries carries = carries(new Carries.Streamed(0, trace.input().shape().get(1), true), "");
+    Carries carries = carries(new Carries.Streamed(0, trace.input().shape().get(1), true));
     return trace(trace.input(), Mode.PREDICTION, "", carries);
   }
 

@@ -128,7 +128,7 @@ public final class Predictor {
     if (IntStream.range(0, logits.size()).mapToDouble(logits::re).anyMatch(Double::isNaN)) {
       throw new ArgandException("an output is NaN, so it has no class; is the input finite?");
     }
-    Tensor decided = Logits.decide(network.model(), logits);
+    Tensor decided = network.logits().decide(logits);
     List<String> names = network.classes();
     return IntStream.range(0, decided.size())
         .map(at -> (int) decided.re(at))
@@ -153,7 +153,8 @@ public final class Predictor {
             batch -> whole(batch, Mode.INVERSE),
             settings.precision(),
             largest(network.outputScales()) / largest(network.inputScales()));
-    return read.likeInput(inversion.of(read.apply(output)));
+    boolean isComplex = network.trace().output().domain() == Domain.COMPLEX;
+    return read.likeInput(inversion.of(read.apply(isComplex ? output.toComplex() : output)));
   }
 
   private static double largest(Scales scales) {

@@ -2,12 +2,17 @@ package dev.argand.nn;
 
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Initializer;
+import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A model's graph on one input, with all that was learned by building it. It holds no values, and
@@ -51,6 +56,19 @@ public record Trace(
   /** This trace with its input further up the graph, and its output further down. */
   Trace between(Node first, Node last) {
     return new Trace(first, last, weights, updates, layers, steps, symmetry, reach, recurrent);
+  }
+
+  /** The softmax or sigmoid that gives the output, if one does; reshapes may follow it. */
+  public Optional<TracedLayer> lastSquashing() {
+    Node value = output;
+    while (value.primitive() instanceof Primitive.Reshape) {
+      value = value.inputs().getFirst();
+    }
+    Set<Node> ends = new HashSet<>(List.of(output, value));
+    return steps.stream()
+        .filter(layer -> layer.is(Layer.Trait.SOFTMAX) || layer.is(Layer.Trait.SIGMOID))
+        .filter(layer -> ends.contains(layer.output()))
+        .findFirst();
   }
 
   /** The weights that follow the gradient. */

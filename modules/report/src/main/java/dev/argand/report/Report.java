@@ -21,6 +21,9 @@ import dev.argand.train.Evaluation;
 import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.BlockReader;
+import dev.argand.train.data.internal.Corpus;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,7 +115,7 @@ public final class Report {
     figures.put("Real parameters", String.valueOf(network.parameterCount()));
     page.figures(figures);
 
-    Tensor signal = Preview.of(network, signals).input();
+    Tensor signal = preview(network, signals).input();
     Predictor amplifier = chain.amplifier().predictor(predictor.settings());
     Tensor wanted =
         Tensor.generateComplex(signal.shape(), at -> signal.get(at).times(chain.gain()));
@@ -161,9 +164,22 @@ public final class Report {
   }
 
   private void compare(Dataset data) {
-    Preview shown = Preview.of(network, data);
+    Block shown = preview(network, data);
     Tensor prediction = predictor.predict(shown.input());
-    Comparison.fit(page, shown.input(), shown.target().reshape(prediction.shape()), prediction);
+    Tensor target = shown.target();
+    if (shown.recording()) {
+      // A stride or a crop makes the outputs for a part of a recording more or fewer than its
+      // share.
+      int length = Math.min(prediction.shape().get(2), target.shape().get(2));
+      prediction = prediction.slice(2, 0, length);
+      target = target.slice(2, 0, length);
+    }
+    Comparison.fit(page, shown.input(), target, prediction);
+  }
+
+  private static Block preview(Network network, Dataset data) {
+    BlockReader reader = new BlockReader(network, network.logits().target());
+    return Corpus.read(network, data, reader::read, Corpus.Use.SCORING).preview();
   }
 
   /** Adds the loss curves. */

@@ -65,8 +65,7 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
     return Iterators.concat(
         Iterators.transform(
             batches,
-            batch ->
-                output.append(batch.rows(), predict(batch.inputs()), network.model()).iterator()));
+            batch -> output.append(batch.rows(), predict(batch.inputs()), network).iterator()));
   }
 
   private Tensor predict(PackedArray batch) {
@@ -138,9 +137,7 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
       int to = piece.end() == length ? all : Math.min(all, outputsBefore(piece.end(), gathered));
       rows.addAll(
           output.append(
-              List.of(Objects.requireNonNull(piece.row)),
-              outputs.slice(2, from, to),
-              network.model()));
+              List.of(Objects.requireNonNull(piece.row)), outputs.slice(2, from, to), network));
     }
     return rows.iterator();
   }

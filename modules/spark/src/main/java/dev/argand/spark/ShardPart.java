@@ -1,7 +1,6 @@
 package dev.argand.spark;
 
 import dev.argand.spark.column.PackedArray;
-import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
 import java.io.Serializable;
 
@@ -14,21 +13,23 @@ final class ShardPart implements Serializable {
 
   private final PackedArray input;
   private final PackedArray target;
-  private final Data.Form form;
-  private final int before;
-  private final int after;
 
-  ShardPart(
-      long number, PackedArray input, PackedArray target, Data.Form form, int before, int after) {
+  /** The components of an excerpt, since Kryo cannot fill in a record; none for anything else. */
+  private final long[] excerpt;
+
+  ShardPart(long number, PackedArray input, PackedArray target, long... excerpt) {
     this.number = number;
     this.input = input;
     this.target = target;
-    this.form = form;
-    this.before = before;
-    this.after = after;
+    this.excerpt = excerpt.clone();
   }
 
   Examples examples() {
-    return new Examples(input.data(form), target.data(form), before, after);
+    return new Examples(
+        input.data(),
+        target.data(),
+        excerpt.length == 0
+            ? Examples.Piece.LAST
+            : new Examples.Excerpt((int) excerpt[0], (int) excerpt[1], excerpt[2], excerpt[3]));
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
-import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
@@ -16,7 +15,7 @@ import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import dev.argand.spark.recording.GatheredChunk;
 import dev.argand.spark.recording.Recordings;
-import dev.argand.train.data.Data;
+import dev.argand.train.Shard;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -79,10 +78,8 @@ record Sharding(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnRead
         wanted > 0
             ? wanted
             : count(slots, numbers / declared.get(1) * (double) recordings.instants());
-    // Segments are counted from a recording's start, so a recording that has them stays whole.
-    Reach reach =
-        network.model().train().containsKey("segment") ? Reach.ALL : network.reach().getFirst();
-    Chunks chunks = Chunks.of(reach, recordings.chunkSize(shards, declared.get(0)));
+    Chunks chunks =
+        Chunks.of(Shard.neighbours(network), recordings.chunkSize(shards, declared.get(0)));
     Shape output = network.trace().output().shape();
     int channels = output.get(0);
     return recordings
@@ -129,8 +126,7 @@ record Sharding(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnRead
                 new ArgandException(
                     "some rows have labels and others one-hot values of shape " + output));
           }
-          return new ShardPart(
-              0, batch.inputs(), PackedArray.stack(targets), Data.Form.ARRAY, 0, 0);
+          return new ShardPart(0, batch.inputs(), PackedArray.stack(targets));
         });
   }
 
@@ -143,6 +139,10 @@ record Sharding(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnRead
     Chunk chunk = gathered.chunk();
     PackedArray input = gathered.join(0);
     PackedArray target = gathered.join(1);
+    long length = gathered.recording().length;
+    if (chunk.width() == length) {
+      return List.of(new ShardPart(gathered.number(), input, target)).iterator();
+    }
     return chunk.valid().stream()
         .filter(valid -> valid.length() > 0)
         .map(valid ->
@@ -150,9 +150,10 @@ record Sharding(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnRead
                 gathered.number(),
                 input,
                 target,
-                Data.Form.RECORDING,
                 chunk.offset(valid.from()),
-                chunk.width() - chunk.offset(valid.to())))
+                chunk.width() - chunk.offset(valid.to()),
+                valid.from(),
+                length))
         .iterator();
   }
 }

@@ -19,7 +19,6 @@ import dev.argand.train.Callback;
 import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
-import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;
 import java.io.IOException;
@@ -94,7 +93,7 @@ class TrainingIT extends TwoExecutors {
         network,
         new ArgandEstimator().setPositionCol("at"),
         Tables.pieces(spark, x, y, 2, 70),
-        Examples.of(Data.recording(x), Data.recording(y)),
+        Examples.of(x, y),
         false);
   }
 

@@ -2,14 +2,13 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
-import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.signal.Leakage;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
-import dev.argand.train.loader.Block;
 import dev.argand.train.loader.ExampleReader;
 import dev.argand.train.loader.Playback;
 import dev.argand.train.loop.Scores;
@@ -64,14 +63,14 @@ public final class Evaluator {
   /** Scores a data set, one part at a time. */
   public Evaluation evaluate(Dataset data) {
     ExampleReader reader = new ExampleReader(problem(), data);
-    return evaluate(reader.read(data), reader.classes());
+    return evaluate(reader.read(data, Corpus.Use.SCORING), reader.classes());
   }
 
   private Problem problem() {
     return Problem.of(predictor.network(), predictor.settings());
   }
 
-  Evaluation evaluate(List<Block> parts, List<String> classes) {
+  Evaluation evaluate(Corpus data, List<String> classes) {
     Problem problem = problem();
     Network scored = problem.scored();
     boolean classifies = problem.settings().classifies();
@@ -95,12 +94,13 @@ public final class Evaluator {
             played -> {
               scores.add(played);
               if (classifies) {
-                confusion.add(Logits.decide(scored.model(), played.prediction()), played.target());
+                confusion.add(scored.logits().decide(played.prediction()), played.target());
               }
-              predicted.ifPresent(leakage -> leakage.add(played.prediction(), played.continues()));
-              wanted.ifPresent(leakage -> leakage.add(played.target(), played.continues()));
+              predicted.ifPresent(
+                  leakage -> leakage.add(played.prediction(), played.joinsSpectrum()));
+              wanted.ifPresent(leakage -> leakage.add(played.target(), played.joinsSpectrum()));
             });
-    String description = playback.play(parts);
+    String description = playback.play(data);
 
     double loss = scores.loss();
     Map<String, Double> metrics = new LinkedHashMap<>(scores.figures());

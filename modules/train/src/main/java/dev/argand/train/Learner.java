@@ -6,14 +6,16 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Examples;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.CompiledGraph;
 import dev.argand.train.graph.LossGraph;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.graph.Seeds;
 import dev.argand.train.graph.TrainingStep;
-import dev.argand.train.loader.Block;
 import dev.argand.train.loader.ExampleReader;
 import dev.argand.train.loader.Labels;
 import dev.argand.train.settings.Keys;
@@ -96,14 +98,9 @@ public final class Learner {
   }
 
   private Batch read(Examples examples) {
-    Block block = reader.read(examples);
-    List<Tensor> data = new ArrayList<>(List.of(block.input(), block.target()));
-    if (examples.before() > 0 || examples.after() > 0) {
-      data.add(
-          Tensor.generateReal(
-              block.input().shape().with(1, 1),
-              at -> at >= block.from() && at < block.to() ? 1 : 0));
-    }
+    Block block =
+        reader.read(examples.aligning(Align.IGNORE), Corpus.Use.SCORING).first(Long.MAX_VALUE);
+    List<Tensor> data = List.of(block.input(), block.target());
     long seed = Seeds.of(problem.seed(), Seeds.NOISE, steps);
     return new Batch(data, block.input().shape().get(0), at -> at, seed);
   }

@@ -3,8 +3,8 @@ package dev.argand.train;
 import dev.argand.nn.Predictor;
 import dev.argand.signal.Leakage;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
-import dev.argand.train.loader.Block;
 import dev.argand.train.loader.ExampleReader;
 import dev.argand.train.loader.Levels;
 import dev.argand.train.loader.Playback;
@@ -55,7 +55,7 @@ public record Linearization(
       OptionalInt segment) {
     chain.checkFits(predistorter.network());
     Problem problem = Problem.of(predistorter.network(), predistorter.settings());
-    List<Block> parts = new ExampleReader(problem, signals).read(signals);
+    Corpus data = new ExampleReader(problem, signals).read(signals, Corpus.Use.SCORING);
     Predictor amplifier = chain.amplifier().predictor(predistorter.settings());
     Function<List<Predictor>, Quality> quality =
         stages -> {
@@ -68,9 +68,10 @@ public record Linearization(
                   played -> {
                     scores.add(played);
                     levels.add(played.prediction());
-                    leakage.ifPresent(each -> each.add(played.prediction(), played.continues()));
+                    leakage.ifPresent(
+                        each -> each.add(played.prediction(), played.joinsSpectrum()));
                   })
-              .play(parts);
+              .play(data);
           return new Quality(
               scores.figures().getOrDefault("evm_db", Double.NaN),
               leakage.stream().mapToDouble(Leakage::acprDb).findFirst(),
@@ -80,7 +81,7 @@ public record Linearization(
     Levels drive = new Levels();
     String description =
         new Playback(List.of(predistorter), segment, played -> drive.add(played.prediction()))
-            .play(parts);
+            .play(data);
     return new Linearization(
         description,
         quality.apply(List.of(amplifier)),

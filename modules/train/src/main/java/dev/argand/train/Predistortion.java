@@ -3,7 +3,6 @@ package dev.argand.train;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Loss;
-import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.train.graph.FrozenNetworkLoss;
 
@@ -46,12 +45,6 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   /** This chain at the gain that a predistorter was trained for, if it was. */
   public Predistortion asTrained(Network predistorter) {
     return atGain(predistorter.predistortionGain().orElse(gain));
-  }
-
-  /** What an output of the whole chain reads of the predistorter's input. */
-  public Reach reach(Network predistorter) {
-    checkFits(predistorter);
-    return predistorter.reach().getFirst().then(amplifier.reach().getFirst());
   }
 
   void checkFits(Network predistorter) {

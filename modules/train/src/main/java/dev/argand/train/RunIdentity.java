@@ -10,9 +10,9 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.FrozenNetworkLoss;
 import dev.argand.train.graph.Problem;
-import dev.argand.train.loader.DataLoader;
 import dev.argand.train.loop.FormatOneIdentity;
 import dev.argand.train.loop.TrainingPlan;
 import java.util.Arrays;
@@ -74,7 +74,7 @@ final class RunIdentity {
 
   private static List<?> values(Network network) {
     Hasher weights = Hashing.sha256().newHasher();
-    network.weights().values().forEach(each -> DataLoader.hash(each, weights));
+    network.weights().values().forEach(each -> Corpus.hash(each, weights));
     return List.of(
         weights.hash(), network.inputScales(), network.outputScales(), network.outputLimit());
   }

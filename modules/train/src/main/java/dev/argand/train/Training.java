@@ -219,7 +219,7 @@ public final class Training {
         .map(data -> {
           Network network = network();
           return Evaluator.of(network.predictor(problem.run()))
-              .evaluate(data.parts(), network.classes());
+              .evaluate(data.corpus(), network.classes());
         });
   }
 

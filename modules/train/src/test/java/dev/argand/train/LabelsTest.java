@@ -37,7 +37,7 @@ class LabelsTest {
     Network fromOne = fit(numbers(3, 1, 2, 3));
     Network names = fit(Data.names(List.of("wood", "city", "sea", "wood")));
     Network oneHot =
-        fit(Data.table(Tensor.integers(Shape.of(4, 3), 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1)));
+        fit(Data.array(Tensor.integers(Shape.of(4, 3), 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1)));
     assertThat(List.of(fromOne.weights(), names.weights(), oneHot.weights()))
         .containsOnly(indices.weights());
     assertThat(fromOne.classes()).containsExactly("1", "2", "3");

@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
@@ -35,13 +37,23 @@ class RecordingTest {
         "conv: {channels: 2, kernel: 6, anchor: last}, conv: {channels: 1, kernel: 7, anchor: last}",
         "conv: {channels: 2, kernel: 3, anchor: first}, conv: {channels: 1, kernel: 5, padding: circular}",
         "conv: {channels: 1, kernel: 1}",
-        "conv: {channels: 1, kernel: 3, stride: 2}, upsample: 2, conv: {channels: 1, kernel: 3}"
+        "conv: {channels: 1, kernel: 3, stride: 2}, upsample: 2, conv: {channels: 1, kernel: 3}",
+        "conv: {channels: 1, kernel: 3, stride: 2}",
+        "conv: {channels: 1, kernel: 3, padding: none}, conv: {channels: 1, kernel: 3, padding: circular}",
+        "conv: {channels: 1, kernel: 3, padding: 3}",
+        "conv-transpose: {channels: 1, kernel: 5, stride: 2, padding: 0}",
+        "conv-transpose: {channels: 1, kernel: 3, stride: 2, padding: 2}",
+        "residual: {layers: [conv: {channels: 2, kernel: 3, stride: 2}, conv-transpose: {channels: 1, kernel: 3, stride: 2}]}",
+        "gru: 2, conv: {channels: 1, kernel: 1}",
+        "conv: {channels: 2, kernel: 4}, gru: 1, conv: {channels: 1, kernel: 3, anchor: last}, gru: 1",
+        "conv: {channels: 1, kernel: 3, stride: 2}, gru: 1, upsample: 2"
       })
   void framesGiveTheLossAndGradientOfTheWhole(String layers) {
     Network network = network(INPUT, layers, "");
     WeightVector vector = new WeightVector(Problem.of(network, EXACT).learned(), EXACT.precision());
-    for (int length : new int[] {6, 14, 16, 24, 58}) {
-      Examples recording = Examples.of(complex(1, length), complex(2, length));
+    for (int length : new int[] {6, 27}) {
+      Examples recording =
+          Examples.of(complex(1, length), complex(2, (int) network.outputLength(length)));
       Learner.Gradient whole = trainer(network).learner().gradient(recording);
       Objective.Slope framed =
           trainer(network).objective(recording).slope(vector.pack(network.weights()));
@@ -51,23 +63,28 @@ class RecordingTest {
   }
 
   @Test
-  void piecesWithMarginsAreTheWholeRecording() {
-    Network network = network(INPUT, TWO_CONVS, "optimizer: lbfgs, epochs: 2, standardize: true");
+  void excerptsAreSplitAndTrainedOnAsTheWholeRecording() {
+    Network network =
+        network(
+            INPUT, TWO_CONVS, "optimizer: lbfgs, epochs: 2, standardize: true, validation: 0.34");
     Tensor x = complex(1, 70);
     Tensor y = complex(2, 70);
     Dataset pieces =
-        Dataset.of(
-            List.of(
-                Examples.of(x.slice(0, 0, 28), y.slice(0, 0, 28)).withMargins(0, 3),
-                Examples.of(x.slice(0, 22, 50), y.slice(0, 22, 50)).withMargins(3, 3),
-                Examples.of(x.slice(0, 44, 70), y.slice(0, 44, 70)).withMargins(3, 0)));
+        Dataset.of(List.of(excerpt(x, y, 0, 25), excerpt(x, y, 25, 47), excerpt(x, y, 47, 70)));
     assertThat(trainer(network).fit(pieces).weights().get("0.weight").toDoubles())
         .containsExactly(
             trainer(network).fit(x, y).weights().get("0.weight").toDoubles(), within(1e-10));
-    for (Evaluator evaluator : List.of(evaluator(network), evaluator(network).inSegmentsOf(16))) {
-      assertThat(evaluator.evaluate(pieces).nmseDb())
-          .isCloseTo(evaluator.evaluate(x, y).nmseDb(), within(1e-10));
-    }
+    assertThat(evaluator(network).evaluate(pieces).nmseDb())
+        .isCloseTo(evaluator(network).evaluate(x, y).nmseDb(), within(1e-10));
+  }
+
+  private static Examples excerpt(Tensor x, Tensor y, int from, int to) {
+    int first = Math.max(0, from - 3);
+    int end = Math.min(x.size(), to + 3);
+    return new Examples(
+        Data.array(x.slice(0, first, end)),
+        Data.array(y.slice(0, first, end)),
+        new Examples.Excerpt(from - first, end - to, from, x.size()));
   }
 
   @Test
@@ -126,20 +143,68 @@ class RecordingTest {
     assertThat(plain.description())
         .isEqualTo("a complex recording of 30 instants and 1 channel(s)");
     for (Data spelt :
-        List.of(
-            Data.array(x.reshape(Shape.of(30, 1))),
-            Data.array(x.reshape(Shape.of(1, 30))),
-            Data.table(x.reshape(Shape.of(30, 1))))) {
+        List.of(Data.array(x.reshape(Shape.of(30, 1))), Data.array(x.reshape(Shape.of(1, 30))))) {
       assertThat(evaluator.evaluate(Examples.of(spelt, y))).isEqualTo(plain);
     }
   }
 
   @Test
-  void aTablesColumnsAreChannels() {
-    Network identity = network("shape: [2, 4], type: real", "activation: z", "");
-    Data table = Data.table(Tensor.real(Shape.of(3, 2), 1.0, 4, 2, 5, 3, 6));
-    Data rows = Data.recording(Tensor.real(Shape.of(2, 3), 1.0, 2, 3, 4, 5, 6));
-    assertThat(evaluator(identity).evaluate(Examples.of(table, rows)).loss()).isZero();
+  void anArrayOfChannelsIsOneRecordingAsInPrediction() {
+    Network network = network("shape: [2, 4], type: complex", "conv: {channels: 2, kernel: 3}", "");
+    Tensor x = complex(1, 2, 30);
+    Evaluation own = evaluator(network).evaluate(x, network.predictor(EXACT).predict(x));
+    assertThat(own.description()).isEqualTo("a complex recording of 30 instants and 2 channel(s)");
+    assertThat(own.loss()).isZero();
+  }
+
+  @Test
+  void aModelThatReadsTheWholeSignalTrainsOnWhatItPredicts() {
+    for (String global :
+        List.of(
+            "spectral-conv: {channels: 1, modes: 3}",
+            "gru: {units: 1, bidirectional: true}, conv: {channels: 1, kernel: 1}")) {
+      Tensor x = complex(1, 29);
+      Tensor y = complex(2, 29);
+      assertThatThrownBy(() -> trainer(network(INPUT, global, "")).fit(x, y))
+          .hasMessageContainingAll("reads the whole signal", "'segment: 8'", "[1, 29]");
+      Training run =
+          trainer(network(INPUT, global, "segment: 8, epochs: 1, learning-rate: 0"))
+              .start(Examples.of(x, y));
+      assertThat(run.step())
+          .isCloseTo(evaluator(run.network()).evaluate(x, y).loss(), within(1e-12));
+    }
+  }
+
+  @Test
+  void aLateTargetIsRefusedOrAligned() {
+    Network network = network(INPUT, "conv: {channels: 1, kernel: 1}", "optimizer: lbfgs");
+    Tensor signal = complex(1, 2300);
+    Examples late = Examples.of(signal.slice(0, 300, 2300), signal.slice(0, 0, 2000));
+    assertThatThrownBy(() -> trainer(network).fit(late))
+        .hasMessageContainingAll("lags the input by 300.00", "Align.CORRECT");
+    Network aligned = trainer(network).fit(late.aligning(Align.CORRECT));
+    assertThat(evaluator(aligned).evaluate(late).nmseDb()).isLessThan(-40);
+    assertThat(trainer(network).fit(late.aligning(Align.IGNORE)).isAligned()).isFalse();
+  }
+
+  @Test
+  void theAcprDoesNotDependOnSegmentsAndShortSamplesAreRefused() {
+    Evaluator identity = evaluator(network(INPUT, "activation: z", "")).withBandwidth(0.2);
+    // A tone, and one 80 dB below it in the upper neighbour.
+    Tensor x =
+        Tensor.generateComplex(
+            Shape.of(5135),
+            at ->
+                new Complex(
+                    Math.cos(0.2 * at) + 1e-4 * Math.cos(1.3 * at),
+                    Math.sin(0.2 * at) + 1e-4 * Math.sin(1.3 * at)));
+    for (int segment : new int[] {64, 2560, 9000}) {
+      assertThat((double) identity.inSegmentsOf(segment).evaluate(x, x).figures().get("acpr_db"))
+          .isCloseTo(-80, within(0.1));
+    }
+    Tensor samples = x.slice(0, 0, 5120).reshape(Shape.of(80, 1, 64));
+    assertThatThrownBy(() -> identity.evaluate(samples, samples))
+        .hasMessageContaining("at least 2048");
   }
 
   @Test
@@ -148,7 +213,7 @@ class RecordingTest {
     assertThatThrownBy(() -> trainer.fit(complex(1, 30), complex(1, 31)))
         .hasMessage("the input has 30 instants, but the target has 31");
     assertThatThrownBy(() -> trainer.fit(complex(1, 5, 9), complex(1, 5, 9)))
-        .hasMessageContainingAll("[5, 9]", "[n, 1, 8]", "--layout");
+        .hasMessageContainingAll("[5, 9]", "[n, 1, 8]", "layout");
     assertThatThrownBy(() -> trainer.fit(complex(1, 5, 8), complex(1, 4, 8)))
         .hasMessage("the input has 5 samples, but the target has 4");
     assertThatThrownBy(() -> trainer.fit(Tensor.real(Shape.of(2), 1, Double.NaN), complex(1, 2)))

@@ -52,7 +52,7 @@ class AlignmentTest extends Workspace {
         .isCloseTo(delay, within(0.02));
     assertThat(estimate.group(3) == null ? 0 : Double.parseDouble(estimate.group(3)))
         .isCloseTo(frequency, within(2e-6));
-    assertThat(succeed(TRAIN + " --align").err()).contains("Aligned");
+    assertThat(succeed(TRAIN + " --align").err()).contains("aligned a target that");
     assertThat(succeed("eval @m.safetensors --json" + DATA).figure("nmse_db")).isLessThan(-36);
   }
 

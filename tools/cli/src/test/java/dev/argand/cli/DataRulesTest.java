@@ -14,6 +14,9 @@ import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 
 class DataRulesTest extends Workspace {
+  private static final String BURSTS =
+      "input: {shape: [1, 8], type: complex}\nlayers: [modulus, pool: mean, dense: 2]\ntrain: {loss: cross-entropy, optimizer: lbfgs}";
+
   /** A model that gives back its input, so that a prediction shows how a file was read. */
   private void identity(String shape, String type) {
     write(
@@ -139,6 +142,39 @@ class DataRulesTest extends Workspace {
   }
 
   @Test
+  void aFilesOneLabelGoesToAllItsPatches() {
+    write("c.yaml", BURSTS);
+    write("s0.cf32", noise(1, 40));
+    write("s1.cf32", noise(2, 24));
+    write("y.csv", "label\nam\nfm\n");
+    String data = " --input @s*.cf32 --target @y.csv --patches";
+    assertThat(succeed("train @c.yaml --out @c.safetensors" + data).err())
+        .contains("8 complex sample");
+    assertThat(
+            succeed("eval @c.safetensors --json" + data)
+                .json()
+                .get("confusion")
+                .valueStream()
+                .map(row -> row.get(0).asInt() + row.get(1).asInt()))
+        .containsExactly(5, 3);
+  }
+
+  @Test
+  void burstsOfUnequalLengthAreSamples() {
+    write("c.yaml", BURSTS);
+    int[] lengths = {8, 11, 9, 8};
+    for (int at = 0; at < lengths.length; at++) {
+      double level = at % 2 == 0 ? 1 : 5;
+      write("s" + at + ".cf32", Tensor.generateReal(Shape.of(lengths[at]), _ -> level).toComplex());
+    }
+    write("y.csv", "label\nam\nfm\nam\nfm\n");
+    String data = " --input @s*.cf32 --target @y.csv";
+    succeed("train @c.yaml --out @c.safetensors" + data);
+    assertThat(succeed("eval @c.safetensors --json" + data).json().get("confusion").toString())
+        .isEqualTo("[[2,0],[0,2]]");
+  }
+
+  @Test
   void annotationsAreLabels() throws IOException {
     write(
         "c.yaml",
@@ -190,7 +226,7 @@ class DataRulesTest extends Workspace {
         .isEqualTo(1);
     assertThat(
             refusal("train @c.yaml --input @t.csv:id,x --target @t.csv:kind --out @c.safetensors"))
-        .contains("2 column(s)", "FILE:NAME,NAME");
+        .contains("2 column(s)", "FILE:NAME");
   }
 
   @Test

@@ -18,10 +18,9 @@ import dev.argand.train.Evaluator;
 import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
 import dev.argand.train.Trainer;
-import dev.argand.train.data.Data;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
-import dev.argand.train.data.Reading;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -36,12 +35,7 @@ class PartsFromDiskTest extends Workspace {
   private static final RunSettings EXACT =
       RunSettings.defaults().withBackend("scalar").withPrecision(Precision.DOUBLE);
   private static final ReadOptions TIGHT =
-      new ReadOptions(
-          Optional.empty(),
-          Optional.empty(),
-          OptionalInt.empty(),
-          ReadOptions.Align.IGNORE,
-          12_288);
+      new ReadOptions(Optional.empty(), Optional.empty(), OptionalInt.empty(), Align.IGNORE, 3072);
   private static final String ZEROS = "conv: {channels: 1, kernel: 6}";
   private static final String RING = "conv: {channels: 1, kernel: 5, padding: circular}";
   private static final String STRIDED =
@@ -78,7 +72,8 @@ class PartsFromDiskTest extends Workspace {
         ZEROS + "| 1003 | 1",
         RING + "| 1003 | 1",
         ZEROS + ", " + RING + ", " + ZEROS + "| 1003 | 1",
-        STRIDED + "| 1002 | 1"
+        STRIDED + "| 1002 | 1",
+        "gru: 1 | 1003 | 1"
       })
   void inTrainingAndScoring(String layers, int rows, int columns) {
     Network network = network(layers, "batch: 1000");
@@ -111,10 +106,7 @@ class PartsFromDiskTest extends Workspace {
     Tensor pieced =
         files.predict(files.open(saved("x.npy", x)).values(), false).contents().values().read();
 
-    assertThat(pieced.toDoubles())
-        .containsExactly(
-            predictor.predict(Reading.of(network, Data.array(x)).values()).toDoubles(),
-            within(1e-12));
+    assertThat(pieced.toDoubles()).containsExactly(predictor.predict(x).toDoubles(), within(1e-12));
   }
 
   @ParameterizedTest
@@ -123,8 +115,7 @@ class PartsFromDiskTest extends Workspace {
     Network predistorter = network(ZEROS, "batch: 1000");
     Predistortion chain = new Predistortion(network(layers, ""), 1, 2);
     Tensor x = noise(1, 1003);
-    FileDataset parts =
-        FileDataset.through(predistorter, chain.reach(predistorter), saved("x.npy", x), TIGHT);
+    FileDataset parts = parts(predistorter, x, x);
     Trainer trainer = Trainer.of(predistorter, EXACT).through(chain);
     Predictor predictor = predistorter.predictor(EXACT);
 
@@ -151,12 +142,5 @@ class PartsFromDiskTest extends Workspace {
         .isCloseTo(
             Evaluator.of(network.predictor(EXACT)).inSegmentsOf(50).evaluate(x, y).loss(),
             within(1e-12));
-  }
-
-  @Test
-  void aPreviewEndsOnAWholeStride() {
-    Network network = network("pool: {operator: mean, window: 3}, upsample: 3", "");
-    Tensor x = noise(1, 60_000);
-    assertThat(parts(network, x, x).preview().input().values().size() % 3).isZero();
   }
 }

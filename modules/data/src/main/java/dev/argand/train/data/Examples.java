@@ -3,21 +3,43 @@ package dev.argand.train.data;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.argand.core.Tensor;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 
 /**
- * Inputs with their targets, in memory: samples, or one recording.
+ * Inputs with their targets, in memory. An array [n, *shape] is n samples. For a model with one
+ * spatial axis, a vector or an array [channels, instants] is one recording.
  *
  * @param input the inputs
  * @param target the values or class labels to predict
- * @param before in a piece of a longer recording, the first instants that are only neighbours
- * @param after likewise the last
+ * @param extent for a recording, how much of it they are
  */
-public record Examples(Data input, Data target, int before, int after) implements Dataset {
-  /** Checks the margins. */
-  public Examples {
-    checkArgument(before >= 0 && after >= 0, "margins %s and %s", before, after);
+public record Examples(Data input, Data target, Extent extent) implements Dataset {
+  /** How much of a recording some examples are. */
+  public sealed interface Extent extends Serializable {}
+
+  /** Consecutive instants, which follow on from the previous part if that one is continued. */
+  public enum Piece implements Extent {
+    /** The recording ends with them. */
+    LAST,
+    /** The next part of the data set goes on with the recording. */
+    CONTINUED
+  }
+
+  /**
+   * Instants of a recording whose rest is elsewhere, between the neighbours that the model reads.
+   *
+   * @param before the first instants, which are only neighbours
+   * @param after likewise the last
+   * @param start the place in the recording of the first instant that is no neighbour
+   * @param length the length of the whole recording
+   */
+  public record Excerpt(int before, int after, long start, long length) implements Extent {
+    /** Checks the margins. */
+    public Excerpt {
+      checkArgument(before >= 0 && after >= 0, "margins %s and %s", before, after);
+    }
   }
 
   /** Two arrays whose shapes say what they are. */
@@ -32,12 +54,12 @@ public record Examples(Data input, Data target, int before, int after) implement
 
   /** Inputs with their targets. */
   public static Examples of(Data input, Data target) {
-    return new Examples(input, target, 0, 0);
+    return new Examples(input, target, Piece.LAST);
   }
 
-  /** This piece of a recording, with instants at each end that are read but not scored. */
-  public Examples withMargins(int first, int last) {
-    return new Examples(input, target, first, last);
+  /** These instants as a piece of a recording that goes on in the next part of a data set. */
+  public Examples continued() {
+    return new Examples(input, target, Piece.CONTINUED);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.argand.io.dataset;
 
+import com.google.common.collect.Iterables;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Remedy;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.io.Contents;
@@ -9,16 +11,14 @@ import dev.argand.io.DataArray;
 import dev.argand.io.Location;
 import dev.argand.io.SignalMetadata;
 import dev.argand.io.internal.Spool;
-import dev.argand.nn.Logits;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.nn.SignalStream;
-import dev.argand.train.data.Examples;
-import dev.argand.train.data.Reading;
+import dev.argand.nn.Recording;
+import dev.argand.nn.internal.Interpretation;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Predicts from files of any size, into data that are ready to be written. */
@@ -42,11 +42,13 @@ public final class FilePredictor {
    */
   public record Prediction(Contents contents, String description) {}
 
+  private static final int BLOCK_INSTANTS = 1 << 16;
+
   private final Predictor predictor;
   private final Network network;
   private final Result result;
   private final ReadOptions options;
-  private final Side input;
+  private final Arranger input;
   private final Sources sources;
 
   /** Runs a predictor on files that are read with these options. */
@@ -55,9 +57,9 @@ public final class FilePredictor {
     this.network = predictor.network();
     this.result = result;
     this.options = options;
-    this.input = Side.of(network.trace().input());
+    this.input = new Arranger(network.trace().input());
     this.sources = new Sources(network, options);
-    if (result == Result.LABELS && !Logits.classifies(network.model())) {
+    if (result == Result.LABELS && !network.logits().classifies()) {
       throw new ArgandException(
           "labels come from a classifier, but this model's loss is for regression");
     }
@@ -77,93 +79,66 @@ public final class FilePredictor {
         throw new ArgandException(
             "each recording needs an output file of its own; put a * in its name");
       }
-      return recording(first);
+      return recording(input.recording(first));
     }
     Spool outputs = new Spool();
-    Reading reading = null;
-    long count = 0;
+    List<Interpretation> readings = new ArrayList<>();
     for (Contents file : files) {
-      for (Contents block : blocks(file, fromPattern)) {
-        reading = read(block);
-        count += reading.count();
-        outputs.add(run(reading.values()));
+      for (DataArray block : blocks(file, fromPattern)) {
+        readings.add(new Interpretation(Interpretation.Kind.SAMPLES, block.shape()));
+        outputs.add(run(block.read()));
       }
     }
-    String description = Objects.requireNonNull(reading).description(count);
+    long count = readings.stream().mapToLong(reading -> reading.batch().get(0)).sum();
+    String description = readings.getFirst().describe(first.values().domain(), count);
     return new Prediction(
         named(outputs.finish(), SignalMetadata.NONE),
         description + (patched ? " as patches, in reading order" : ""));
   }
 
-  private List<Contents> blocks(Contents file, boolean fromPattern) {
-    List<Contents> batches;
+  private List<DataArray> blocks(Contents file, boolean fromPattern) {
+    List<Contents> batches = List.of(file);
     if (options.patchStride().isPresent()) {
       Patches patches = new Patches(input, options.patchStride().getAsInt());
       batches =
           patches.cut(patches.scenes(file, input.shape().get(0))).stream()
-              .map(Contents::array)
+              .map(row -> file.as(Kind.ARRAY, row))
               .toList();
-    } else {
-      Contents batch = fromPattern || input.isRecording(file) ? input.asBatch(file) : file;
-      batches = List.of(input.checked(batch, network, options.memory()));
     }
     // Outputs may be much larger than inputs, and are held a block at a time too.
     double growth =
         Math.max(1, (double) network.trace().output().shape().size() / input.shape().size());
-    long bytes = (long) ((double) options.partBytes() / growth);
+    long bytes = (long) (ReadOptions.BLOCK_BYTES / growth);
     return batches.stream()
-        .flatMap(all -> all.values().blocks(bytes).stream().map(all::with))
+        .flatMap(all -> input.samples(all, fromPattern).values().blocks(bytes).stream())
         .toList();
   }
 
-  private Reading read(Contents block) {
-    return Reading.of(network, Piece.read(List.of(block)));
-  }
-
+  /** What lies between two gaps or retunes is run as a recording of its own. */
   private Prediction recording(Contents signal) {
-    DataArray values = signal.values();
-    Reach reach = network.reach().getFirst();
-    DataArray outputs;
-    Reading reading;
-    if (values.bytes() <= options.memory() || result == Result.INVERSE) {
-      reading = read(signal);
-      outputs = byInstant(run(reading.values()));
-    } else {
-      reading = read(signal.with(values.slice(0, 0, 1)));
-      boolean isRing = reach.wraps() && reach.isBounded() && reach.period() == reach.outputs();
-      outputs = isRing ? inStretches(signal, reach) : streamed(signal);
+    Spool spool = new Spool();
+    for (Contents capture : signal.captures()) {
+      DataArray values = capture.values().permute(-1, 1, 0);
+      Recording given =
+          Recording.of(
+              values.shape().get(2),
+              (from, to) -> finite(values.slice(2, from.intValue(), to.intValue()).read()));
+      Iterable<Tensor> blocks =
+          result == Result.INVERSE
+              ? List.of(run(given.read()))
+              : Iterables.transform(predictor.predict(given).blocks(BLOCK_INSTANTS), this::decided);
+      blocks.forEach(block -> spool.add(DataArray.of(block).permute(2, 1)));
     }
+    DataArray outputs = spool.finish();
     DataArray shown =
         outputs.shape().get(1) == 1 && result != Result.LABELS ? outputs.at(1, 0) : outputs;
-    SignalMetadata metadata = signal.metadata().resampled(reach.outputs(), reach.period());
-    return new Prediction(named(shown, metadata), reading.description(values.shape().get(0)));
-  }
-
-  private DataArray streamed(Contents signal) {
-    SignalStream stream = predictor.stream();
-    Spool spool = new Spool();
-    for (DataArray block : signal.values().blocks(options.partBytes() / 16)) {
-      spool.add(byInstant(decided(stream.push(finite(read(signal.with(block)).values())))));
-    }
-    spool.add(byInstant(decided(stream.finish())));
-    return spool.finish();
-  }
-
-  /** A ring cannot be streamed, but on disk its other end is at hand. */
-  private DataArray inStretches(Contents signal, Reach reach) {
-    Spool spool = new Spool();
-    for (var part : Parts.stretches(new Piece(signal, signal), reach, 1, options.partBytes())) {
-      Examples stretch = part.get();
-      Reading read = Reading.of(network, stretch.input());
-      DataArray outputs = byInstant(run(read.values()));
-      int end = stretch.after() == 0 ? outputs.shape().get(0) : read.count() - stretch.after();
-      spool.add(outputs.slice(0, stretch.before(), end));
-    }
-    return spool.finish();
-  }
-
-  private static DataArray byInstant(Tensor recording) {
-    return DataArray.of(recording).permute(2, 1);
+    Reach reach = network.reach().getFirst();
+    DataArray values = signal.values();
+    Interpretation reading =
+        new Interpretation(Interpretation.Kind.RECORDING, values.permute(-1, 1, 0).shape());
+    return new Prediction(
+        named(shown, signal.metadata().resampled(reach.outputs(), reach.period())),
+        reading.describe(values.domain(), values.shape().get(0)));
   }
 
   private Tensor run(Tensor batch) {
@@ -174,13 +149,12 @@ public final class FilePredictor {
 
   private Tensor decided(Tensor outputs) {
     Tensor checked = predictor.requireFinite(outputs);
-    return result == Result.LABELS ? Logits.decide(network.model(), checked) : checked;
+    return result == Result.LABELS ? network.logits().decide(checked) : checked;
   }
 
   private static Tensor finite(Tensor batch) {
     if (batch.firstNotFinite() >= 0) {
-      throw new ArgandException(
-          "the input has numbers that are not finite; 'argand inspect' counts them");
+      throw new ArgandException("the input has numbers that are not finite", Remedy.INSPECT_FILE);
     }
     return batch;
   }

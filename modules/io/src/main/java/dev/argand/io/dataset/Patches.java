@@ -4,6 +4,9 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Remedy;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
 import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
@@ -19,7 +22,7 @@ import java.util.stream.IntStream;
  *
  * @param stride the distance between neighbours; 0 for the size
  */
-record Patches(Side input, int stride) {
+record Patches(Arranger input, int stride) {
   Patches {
     if (input.axes() == 0) {
       throw new ArgandException("patches need a model with spatial axes");
@@ -32,16 +35,17 @@ record Patches(Side input, int stride) {
     int axes = input.axes();
     int rank = values.shape().rank();
     if (input.isRecording(data)) {
-      return values.permute(-1, 1, 0);
+      return data.requireContinuous().values().permute(-1, 1, 0);
     }
     if (rank < axes || rank > axes + 2) {
       throw new ArgandException(
-          "shape " + values.shape() + " is no scene with " + axes + " spatial axes; see --layout");
+          "shape " + values.shape() + " is no scene with " + axes + " spatial axes",
+          Remedy.NAME_AXES);
     }
     if (rank == axes + 1 && values.shape().get(0) != channels) {
-      return Side.withChannelAxis(values);
+      return Arranger.withChannelAxis(values);
     }
-    return Side.raised(values, axes + 2);
+    return Arranger.raised(values, axes + 2);
   }
 
   /** Each row of patches as [patches, channels, *size], in reading order. */
@@ -74,61 +78,96 @@ record Patches(Side input, int stride) {
     return rows;
   }
 
-  /** Input and target cut alike; a model with one answer for a patch gets that of its centre. */
-  List<Piece> cut(Piece whole, Side output) {
-    DataArray scenes = scenes(whole.input(), input.shape().get(0));
-    DataArray targets = scenes(whole.target(), output.shape().get(0));
+  /** How many scenes an input holds. */
+  int count(Contents data) {
+    return scenes(data, input.shape().get(0)).shape().get(0);
+  }
+
+  /**
+   * Input and target cut alike; a model with one answer for a patch gets that of its centre. A
+   * target with one answer for each scene is given to all that scene's patches.
+   */
+  List<Pair> cut(Contents given, Contents target, Arranger output) {
+    DataArray scenes = scenes(given, input.shape().get(0));
+    List<DataArray> inputRows = cut(scenes);
+    int count = scenes.shape().get(0);
+    Shape answers = target.values().shape();
+    boolean byScene =
+        output.axes() == 0
+            && answers.rank() <= 2
+            && Pair.count(target) == count
+            && answers.entries() <= (double) count * output.shape().get(0);
+    List<DataArray> targetRows =
+        byScene ? repeated(target.values(), inputRows) : alike(target, scenes, output);
+    List<Pair> pairs = new ArrayList<>();
+    for (int row = 0; row < inputRows.size(); row++) {
+      pairs.add(
+          new Pair.Samples(
+              input.samples(given.as(Kind.ARRAY, inputRows.get(row)), false),
+              target.as(Kind.ARRAY, targetRows.get(row))));
+    }
+    return pairs;
+  }
+
+  private static List<DataArray> repeated(DataArray answers, List<DataArray> inputRows) {
+    int scenes = answers.shape().get(0);
+    List<DataArray> rows = new ArrayList<>();
+    for (int scene = 0; scene < scenes; scene++) {
+      Tensor answer = answers.slice(0, scene, scene + 1).read();
+      Tensor row =
+          Tensor.concat(0, Collections.nCopies(inputRows.getFirst().shape().get(0), answer));
+      rows.addAll(Collections.nCopies(inputRows.size() / scenes, DataArray.of(row)));
+    }
+    return rows;
+  }
+
+  private List<DataArray> alike(Contents target, DataArray scenes, Arranger output) {
+    DataArray targets = scenes(target, output.shape().get(0));
     if (!targets.shape().with(1, 1).equals(scenes.shape().with(1, 1))) {
       throw new ArgandException(
-          "patches need a target as large as the scene, %s, but it has shape %s"
-              .formatted(scenes.shape().from(2), whole.target().values().shape()));
+          "patches need a target as large as the scene, %s, or one answer for each scene, but it has shape %s"
+              .formatted(scenes.shape().from(2), target.values().shape()));
     }
-    List<DataArray> inputRows = cut(scenes);
-    List<DataArray> targetRows = cut(targets);
-    List<Piece> pieces = new ArrayList<>();
-    for (int row = 0; row < inputRows.size(); row++) {
-      DataArray target = targetRows.get(row);
-      while (output.axes() == 0 && target.shape().rank() > 2) {
-        target = target.at(2, target.shape().get(2) / 2);
+    List<DataArray> rows = new ArrayList<>();
+    for (DataArray row : cut(targets)) {
+      while (output.axes() == 0 && row.shape().rank() > 2) {
+        row = row.at(2, row.shape().get(2) / 2);
       }
-      pieces.add(
-          new Piece(
-              whole.input().as(Kind.ARRAY, inputRows.get(row)),
-              whole.target().as(Kind.ARRAY, target)));
+      rows.add(row);
     }
-    return pieces;
+    return rows;
   }
 
   /**
    * The frames that lie within a recording's annotations; where they overlap, the shortest wins.
    */
-  List<Piece> annotated(Contents recording) {
+  List<Pair> annotated(Contents recording) {
     if (!input.isRecording(recording) || recording.annotations().isEmpty()) {
       throw new ArgandException("the input is no recording with labelled annotations");
     }
-    List<Piece> pieces = new ArrayList<>();
+    List<Pair> pairs = new ArrayList<>();
     RangeSet<Integer> taken = TreeRangeSet.create();
     List<Annotation> shortestFirst =
         recording.annotations().stream()
             .sorted(Comparator.comparingInt(each -> each.to() - each.from()))
             .toList();
     for (Annotation annotation : shortestFirst) {
-      Range<Integer> stretch = Range.closedOpen(annotation.from(), annotation.to());
-      for (Range<Integer> free : taken.complement().subRangeSet(stretch).asRanges()) {
+      Range<Integer> marked = Range.closedOpen(annotation.from(), annotation.to());
+      for (Range<Integer> free : taken.complement().subRangeSet(marked).asRanges()) {
         if (free.upperEndpoint() - free.lowerEndpoint() >= input.shape().get(1)) {
           DataArray part = recording.values().slice(0, free.lowerEndpoint(), free.upperEndpoint());
           DataArray frames = cut(part.permute(-1, 1, 0)).getFirst();
           Contents labels =
               Contents.names(Collections.nCopies(frames.shape().get(0), annotation.label()));
-          pieces.add(new Piece(Contents.array(frames), labels));
+          pairs.add(new Pair.Samples(input.samples(Contents.array(frames), false), labels));
         }
       }
-      taken.add(stretch);
+      taken.add(marked);
     }
-    if (pieces.isEmpty()) {
+    if (pairs.isEmpty()) {
       throw new ArgandException(
           "no annotation is as long as the model's input, " + input.shape().get(1));
     }
-    return pieces;
+    return pairs;
   }
 }

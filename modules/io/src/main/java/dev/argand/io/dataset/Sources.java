@@ -58,8 +58,8 @@ final class Sources {
     return files;
   }
 
-  /** Each file of the inputs, in the form for this side, with several inputs joined as channels. */
-  Map<String, Contents> inputs(List<Location> locations, String role, Side side) {
+  /** Each file of the inputs, in the form for the model, with several inputs joined as channels. */
+  Map<String, Contents> inputs(List<Location> locations, String role, Arranger arranger) {
     List<Map<String, Contents>> all = new ArrayList<>();
     for (Location location : locations) {
       all.add(open(location, all.isEmpty() ? role : role + (all.size() + 1)));
@@ -77,9 +77,9 @@ final class Sources {
                     all.stream()
                         .map(files -> files.get(name))
                         .map(data -> options.layout().map(axes -> axes.apply(data)).orElse(data))
-                        .map(side::vectorAsRecording)
+                        .map(arranger::vectorAsRecording)
                         .toList();
-                return side.paired(side.joined(channels, options.partBytes()));
+                return arranger.paired(arranger.joined(channels, ReadOptions.BLOCK_BYTES));
               }));
     }
     return joined;

@@ -45,14 +45,15 @@ public final class Carries {
    * is passed on.
    *
    * @param hop the distance between the starts of two frames
-   * @param continues a scalar that is 0 in a recording's first frame, and else 1
+   * @param state all that is carried, as one real vector. Its first entry is 0 in a recording's
+   *     first frame, and else 1
+   * @param first where this network's part of the vector starts
    * @param lead how this network's input relates to the frame, if another network comes first
    */
-  public record Framed(int hop, Node continues, Reach lead) implements Overlap {}
+  public record Framed(int hop, Node state, int first, Reach lead) implements Overlap {}
 
   private final Map<String, Node> wholeOutputs;
   private final Overlap overlap;
-  private final String prefix;
   private final Map<String, Input> inputs = new LinkedHashMap<>();
   private final Map<String, Node> results = new LinkedHashMap<>();
   private int applications;
@@ -61,12 +62,10 @@ public final class Carries {
    * Nothing carried yet.
    *
    * @param wholeOutputs the output of each recurrent layer on the declared input, by key
-   * @param prefix what the names of the extra inputs start with
    */
-  public Carries(Map<String, Node> wholeOutputs, Overlap overlap, String prefix) {
+  public Carries(Map<String, Node> wholeOutputs, Overlap overlap) {
     this.wholeOutputs = wholeOutputs;
     this.overlap = overlap;
-    this.prefix = prefix;
   }
 
   /** How many outputs no later input can change, once there are this many inputs. */
@@ -98,6 +97,37 @@ public final class Carries {
     return results;
   }
 
+  /** The real numbers in the extra inputs so far. */
+  public int size() {
+    return inputs.values().stream()
+        .mapToInt(input -> input.node.shape().size() * input.node.domain().parts())
+        .sum();
+  }
+
+  /** For a frame, this network's part of the next state, in pieces. */
+  public List<Node> packedResults() {
+    List<Node> pieces = new ArrayList<>();
+    for (Input input : inputs.values()) {
+      Node result = Objects.requireNonNull(results.get(input.name));
+      Node flat = result.reshape(Shape.of(input.node.shape().size()));
+      pieces.addAll(
+          input.node.domain() == Domain.REAL
+              ? List.of(flat)
+              : List.of(flat.map("re(z)"), flat.map("im(z)")));
+    }
+    return pieces;
+  }
+
+  private static Node unpacked(Node state, int first, Shape shape, Domain domain) {
+    int size = shape.size();
+    Node re = state.slice(0, first, first + size).reshape(shape);
+    if (domain == Domain.REAL) {
+      return re;
+    }
+    Node im = state.slice(0, first + size, first + 2 * size).reshape(shape);
+    return Node.map("a + i * b", Map.of("a", re, "b", im));
+  }
+
   /** Whether the layer of this key carries a state. */
   public boolean isRecurrent(String key) {
     return wholeOutputs.containsKey(key);
@@ -106,7 +136,7 @@ public final class Carries {
   /** Starts an application of a recurrent layer. */
   public Recurrence begin(String key) {
     return new Recurrence(
-        prefix + key + "#" + applications++, Objects.requireNonNull(wholeOutputs.get(key)));
+        key + "#" + applications++, Objects.requireNonNull(wholeOutputs.get(key)));
   }
 
   /** One application of a recurrent layer. */
@@ -179,7 +209,13 @@ public final class Carries {
       return own != null && overlap instanceof Framed frame
           ? Node.map(
               "where(c > 0, carried, own)",
-              Map.of("c", frame.continues, "carried", carried, "own", own))
+              Map.of(
+                  "c",
+                  frame.state.slice(0, 0, 1).reshape(Shape.SCALAR),
+                  "carried",
+                  carried,
+                  "own",
+                  own))
           : carried;
     }
 
@@ -192,9 +228,14 @@ public final class Carries {
     }
 
     private Node input(String key, Shape shape, Domain domain, boolean isHistory, Reach rate) {
-      return inputs.computeIfAbsent(
-              key, _ -> new Input(key, Node.input(key, shape, domain), isHistory, rate))
-          .node;
+      if (!inputs.containsKey(key)) {
+        Node node =
+            overlap instanceof Framed frame
+                ? unpacked(frame.state, frame.first + size(), shape, domain)
+                : Node.input(key, shape, domain);
+        inputs.put(key, new Input(key, node, isHistory, rate));
+      }
+      return inputs.get(key).node;
     }
   }
 }

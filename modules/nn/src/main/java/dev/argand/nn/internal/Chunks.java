@@ -45,6 +45,18 @@ public record Chunks(long before, long after, long size, int period, int outputs
       return to - from;
     }
 
+    /** Consecutive ranges of this size, and a shorter last one, as a view. */
+    public List<Range> split(long size) {
+      return view(
+          Math.ceilDiv(length(), size),
+          at -> new Range(from + at * size, Math.min(to, from + (at + 1) * size)));
+    }
+
+    /** These instants, so many later. */
+    public Range plus(long distance) {
+      return new Range(from + distance, to + distance);
+    }
+
     /** Those that are in the other range too; there may be none. */
     public Range within(Range other) {
       return new Range(
@@ -74,7 +86,16 @@ public record Chunks(long before, long after, long size, int period, int outputs
       return offset(Long.MAX_VALUE);
     }
 
-    private Chunk validWithin(Range wanted) {
+    /** This chunk of a segment that starts so far into a recording. */
+    public Chunk plus(long start) {
+      return new Chunk(
+          number,
+          reads.stream().map(range -> range.plus(start)).toList(),
+          valid.stream().map(range -> range.plus(start)).toList());
+    }
+
+    /** This chunk answering only for instants in a range. */
+    public Chunk validWithin(Range wanted) {
       List<Range> kept = new ArrayList<>();
       for (Range range : valid) {
         if (range.within(wanted).length() > 0) {
@@ -198,12 +219,13 @@ public record Chunks(long before, long after, long size, int period, int outputs
         });
   }
 
-  private static List<Chunk> view(long count, IntFunction<Chunk> chunks) {
+  /** A list whose items are made when they are asked for. */
+  public static <T> List<T> view(long count, IntFunction<T> items) {
     int size = Math.toIntExact(count);
     return new AbstractList<>() {
       @Override
-      public Chunk get(int index) {
-        return chunks.apply(Objects.checkIndex(index, size));
+      public T get(int index) {
+        return items.apply(Objects.checkIndex(index, size));
       }
 
       @Override
@@ -214,7 +236,8 @@ public record Chunks(long before, long after, long size, int period, int outputs
   }
 
   /**
-   * Reads chunks as [chunks · signals, channels, width]; a narrower one is followed by zeros.
+   * Reads chunks as [chunks · signals, channels, width]; a narrower one is filled up with repeated
+   * data, since a logarithm or a quotient of zeros would not be finite.
    *
    * @param reader gives the instants between two as [signals, channels, instants]
    */
@@ -236,10 +259,17 @@ public record Chunks(long before, long after, long size, int period, int outputs
           run = remaining.next();
           held = reader.apply(run.from, run.to);
         }
-        for (int row = 0; row < rows; row++) {
-          int to = (firstRow + row) * width + chunk.offset(range.from);
+        int offset = chunk.offset(range.from);
+        int end = range.equals(chunk.reads.getLast()) ? width : chunk.offset(range.to);
+        for (int row = 0; row < rows && range.length() > 0; row++) {
           int from = (int) (row * run.length() + range.from - run.from);
-          result.write(to, held, from, (int) range.length());
+          for (int at = offset; at < end; at += (int) range.length()) {
+            result.write(
+                (firstRow + row) * width + at,
+                held,
+                from,
+                (int) Math.min(range.length(), end - at));
+          }
         }
       }
       firstRow += rows;

@@ -29,21 +29,20 @@ public record Inversion(
   private static final int MOST_REFINEMENTS = 30;
 
   /**
-   * The inputs that give these outputs, [samples, …].
+   * The inputs that give these outputs, [samples, …], which have the type that f gives.
    *
    * @throws ArgandException if one cannot be found to within a thousandth
    */
-  public Tensor of(Tensor outputs) {
-    Tensor guess = backward.apply(outputs);
+  public Tensor of(Tensor given) {
+    Tensor guess = backward.apply(given);
     int samples = guess.shape().get(0);
     if (samples == 0) {
       return guess;
     }
     double rounding = 4 * (precision == Precision.SINGLE ? Math.ulp(1f) : Math.ulp(1.0));
     double[] first = guess.toDoubles();
-    double[] wanted =
-        (guess.domain() == Domain.COMPLEX ? outputs.toComplex() : outputs).toDoubles();
-    double[] moved = backward.apply(like(guess, nudged(wanted, rounding, samples))).toDoubles();
+    double[] wanted = given.toDoubles();
+    double[] moved = backward.apply(like(given, nudged(wanted, rounding, samples))).toDoubles();
     double[] inputs = first.clone();
     double[] best = first.clone();
     double[] errors = new double[samples];
@@ -53,12 +52,13 @@ public record Inversion(
     int each = first.length / samples;
     for (int round = 0; round < MOST_REFINEMENTS && !open.isEmpty(); round++) {
       Tensor reached = forward.apply(like(guess, inputs));
-      double[] given = reached.toDoubles();
+      double[] outputs = reached.toDoubles();
       double[] back = backward.apply(reached).toDoubles();
       for (int sample : open.stream().toArray()) {
         Sample own = new Sample(sample * each, each);
         double size = own.norm(inputs) + own.norm(wanted) / outputUnit + Double.MIN_NORMAL;
-        double miss = Math.max(own.distance(back, first), own.distance(given, wanted) / outputUnit);
+        double miss =
+            Math.max(own.distance(back, first), own.distance(outputs, wanted) / outputUnit);
         double error = (miss + own.distance(moved, first)) / size;
         boolean improves = error < errors[sample];
         if (improves) {

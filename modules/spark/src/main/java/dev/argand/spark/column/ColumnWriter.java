@@ -7,8 +7,6 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
-import dev.argand.nn.Logits;
-import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.train.settings.Settings;
 import java.io.Serializable;
@@ -56,7 +54,7 @@ public final class ColumnWriter implements Serializable {
     Tensor logits =
         Tensor.real(Shape.of(1, output.shape().get(0)), new float[output.shape().get(0)]);
     // Binary logits are each a decision of their own.
-    labelsHaveChannels = Logits.decide(network.model(), logits).size() > 1;
+    labelsHaveChannels = network.logits().decide(logits).size() > 1;
     int spaceDepth;
     if (columns.isRecording()) {
       boolean instants =
@@ -131,9 +129,9 @@ public final class ColumnWriter implements Serializable {
   }
 
   /** Each row with its sample of the outputs, which are [rows, channels, *space]. */
-  public List<Row> append(List<Row> rows, Tensor outputs, Model model) {
+  public List<Row> append(List<Row> rows, Tensor outputs, Network network) {
     Shape sample = outputs.shape().from(1);
-    Tensor decided = writesLabels ? Logits.decide(model, outputs) : outputs;
+    Tensor decided = writesLabels ? network.logits().decide(outputs) : outputs;
     Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
     Cell real = (from, count) -> numbers(outputs, 0, from, count);
     Cell imaginary = (from, count) -> numbers(outputs, 1, from, count);

@@ -101,11 +101,11 @@ public final class PackedArray implements Serializable {
   }
 
   /** The numbers or names, for training. */
-  public Data data(Data.Form form) {
+  public Data data() {
     if (entries instanceof String[] names) {
       Data flat = Data.names(List.of(names));
-      return new Data(flat.values().reshape(shape()), form, flat.names());
+      return new Data(flat.values().reshape(shape()), flat.names());
     }
-    return new Data(tensor(), form, List.of());
+    return Data.array(tensor());
   }
 }

@@ -2,6 +2,7 @@ package dev.argand.train.cluster;
 
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.loader.DataLoader;
@@ -22,6 +23,7 @@ public final class ShardState {
 
   private final Problem problem;
   private final Dataset data;
+  private final Optional<Dataset> heldOut;
   private final int index;
   private @Nullable Preparation read;
   private @Nullable ShardWorker worker;
@@ -53,27 +55,23 @@ public final class ShardState {
     }
   }
 
-  public ShardState(Problem whole, Dataset data, int index) {
+  public ShardState(Problem whole, Dataset data, Optional<Dataset> heldOut, int index) {
+    this.heldOut = heldOut;
     this.problem = whole.withTrain(Map.of(Keys.SEED.name(), whole.seed() + index * SEED_STRIDE));
     this.data = data;
     this.index = index;
   }
 
   Labels.Seen labels() {
-    return ExampleReader.survey(problem, data);
+    Labels.Seen seen = ExampleReader.survey(problem, data);
+    return heldOut.map(held -> seen.plus(ExampleReader.survey(problem, held))).orElse(seen);
   }
 
   Survey survey(List<String> classes) {
     Preparation loaders = read(classes);
     DataLoader loader = loaders.training();
     long held = loaders.validation().map(DataLoader::rows).orElse(0L);
-    return new Survey(
-        loader.inputs,
-        loader.targets,
-        loader.rows(),
-        held,
-        loader.steps(problem.settings().get(Keys.BATCH)),
-        1);
+    return new Survey(loader.inputs, loader.targets, loader.rows(), held, loader.steps(), 1);
   }
 
   private Preparation read(List<String> classes) {
@@ -81,8 +79,7 @@ public final class ShardState {
       ExampleReader reader =
           new ExampleReader(
               problem.with(problem.network().withClasses(classes)), Labels.Seen.NOTHING);
-      read =
-          Preparation.read(problem, reader, data, Optional.empty(), index > 0 || data.parts() > 1);
+      read = Preparation.read(problem, reader, data.aligning(Align.IGNORE), heldOut, index > 0);
     }
     return read;
   }

@@ -112,7 +112,7 @@ final class ShardWorker {
         own.update(batch, update, round.rates()[at], running);
       }
     }
-    Map<String, double[]> changes = FlatTensors.of(own.state(), precision);
+    Map<String, double[]> changes = FlatTensors.of(own.variables(), precision);
     changes.forEach((name, end) -> {
       double[] start = round.state().get(name);
       Arrays.setAll(end, at -> (end[at] - (start == null ? 0 : start[at])) * running.weight());
@@ -123,7 +123,7 @@ final class ShardWorker {
   private MiniBatchLoop loop() {
     if (loop == null) {
       loop = new MiniBatchLoop(problem, loader);
-      firstState = loop.state();
+      firstState = loop.variables();
     }
     return loop;
   }

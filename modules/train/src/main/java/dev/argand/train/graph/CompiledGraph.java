@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledGraph {
   private final Function<List<Tensor>, Executable> compiler;
   private final Map<List<Shape>, Executable> compiled =
-      CacheBuilder.newBuilder().maximumSize(16).<List<Shape>, Executable>build().asMap();
+      CacheBuilder.newBuilder()
+          .maximumSize(1024)
+          .softValues()
+          .<List<Shape>, Executable>build()
+          .asMap();
   private Map<String, Tensor> waiting;
   private @Nullable Executable current;
   private WeakReference<List<Tensor>> selected = new WeakReference<>(List.of());
@@ -59,6 +63,11 @@ public final class CompiledGraph {
       outputs = executable.newOutputs(room);
     }
     executable.run(batch, outputs);
+    return outputs;
+  }
+
+  /** The outputs of the latest run. */
+  public List<Tensor.Builder> outputs() {
     return outputs;
   }
 

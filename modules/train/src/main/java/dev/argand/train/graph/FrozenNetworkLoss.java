@@ -8,11 +8,15 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Carries;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A loss on the output of a second, frozen network that the prediction drives, over a gain. */
 public record FrozenNetworkLoss(Network frozen, double gain, Loss inner) implements Loss {
@@ -31,25 +35,37 @@ public record FrozenNetworkLoss(Network frozen, double gain, Loss inner) impleme
 
   @Override
   public Node compared(Sample sample) {
-    Trace trace = frozen.trace(frozen.toLayerInput(sample.prediction()), Mode.PREDICTION, PREFIX);
-    Node output = frozen.toUserOutput(withConstantWeights(trace)).times(1 / gain);
+    return compared(sample, null);
+  }
+
+  /** The same in a frame, whose state the frozen network shares. */
+  Node compared(Sample sample, @Nullable Carries carries) {
+    Trace trace =
+        frozen.trace(frozen.toLayerInput(sample.prediction()), Mode.PREDICTION, PREFIX, carries);
+    Map<String, Node> states = carries == null ? new HashMap<>() : carries.results();
+    Map<Node, Node> rebuilt = withConstantWeights(trace, states.values());
+    states.replaceAll((_, state) -> rebuilt.getOrDefault(state, state));
+    Node output =
+        frozen.toUserOutput(rebuilt.getOrDefault(trace.output(), trace.output())).times(1 / gain);
     return inner.compared(sample.withPrediction(output));
   }
 
-  private Node withConstantWeights(Trace trace) {
+  /** What takes the place of each node that reads a weight. */
+  private Map<Node, Node> withConstantWeights(Trace trace, Collection<Node> states) {
+    List<Node> roots = Stream.concat(Stream.of(trace.output()), states.stream()).toList();
     Map<Node, Node> rebuilt = new HashMap<>();
     trace
         .weights()
         .forEach((key, weight) ->
             rebuilt.put(
                 weight.node(), Node.constant(Objects.requireNonNull(frozen.weights().get(key)))));
-    for (Node node : Node.closure(List.of(trace.output()), trace.input()::equals)) {
+    for (Node node : Node.closure(roots, trace.input()::equals)) {
       if (node.inputs().stream().anyMatch(rebuilt::containsKey)) {
         List<Node> inputs = node.inputs().stream().map(in -> rebuilt.getOrDefault(in, in)).toList();
         rebuilt.put(node, node.withInputs(inputs));
       }
     }
-    return rebuilt.getOrDefault(trace.output(), trace.output());
+    return rebuilt;
   }
 
   @Override

@@ -2,8 +2,6 @@ package dev.argand.train.graph;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
-import dev.argand.core.graph.Node;
-import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Loss;
@@ -27,17 +25,7 @@ final class LogitNetwork {
           loss.name()
               + " takes real logits, but the output is complex; add a modulus or real layer");
     }
-    Node reshaped = trace.output();
-    while (reshaped.primitive() instanceof Primitive.Reshape) {
-      reshaped = reshaped.inputs().getFirst();
-    }
-    for (TracedLayer layer : trace.steps()) {
-      boolean squashes = layer.is(Layer.Trait.SOFTMAX) || layer.is(Layer.Trait.SIGMOID);
-      if (squashes && layer.output().equals(reshaped)) {
-        return without(layer, network, loss);
-      }
-    }
-    return network;
+    return trace.lastSquashing().map(layer -> without(layer, network, loss)).orElse(network);
   }
 
   private static Network without(TracedLayer last, Network network, Loss loss) {

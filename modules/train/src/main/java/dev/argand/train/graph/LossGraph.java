@@ -17,25 +17,41 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The graph from the data to the loss, for one shape of sample. Every optimiser and every check
  * builds on it.
  *
- * @param inputs the input, the target and, for a frame of a recording, its mask
+ * @param inputs the input and the target; for a frame of a recording, its mask; with a recurrence,
+ *     the state that the frame starts from, and perhaps the loss's gradient for the next state
  * @param sample what the loss sees, in the units of the layers
  * @param inUserUnits what the metrics see
+ * @param nextState the state that a recurrent frame passes on, if it is one
  */
 public record LossGraph(
-    List<Node> inputs, Trace trace, Loss.Sample sample, Loss.Sample inUserUnits, Loss.Terms terms) {
+    List<Node> inputs,
+    Trace trace,
+    Loss.Sample sample,
+    Loss.Sample inUserUnits,
+    Loss.Terms terms,
+    List<Node> nextState) {
+  /** The place of a recurrent frame's state among the inputs. */
+  public static final int STATE = 3;
+
+  private static final int NEXT_GRADIENT = 4;
+
   static LossGraph of(Problem problem, List<Tensor> data, Mode mode) {
     Network network = problem.scored();
     boolean classifies = problem.settings().classifies();
     Node input = input("input", data.get(0), network.model().input().domain());
     Node target = input("target", data.get(1), network.trace().output().domain());
-    Optional<Node> mask =
-        data.size() > 2 ? Optional.of(input("mask", data.get(2), Domain.REAL)) : Optional.empty();
+    List<Node> inputs = new ArrayList<>(List.of(input, target));
+    for (int at = inputs.size(); at < data.size(); at++) {
+      inputs.add(
+          input(List.of("mask", "state", "next-gradient").get(at - 2), data.get(at), Domain.REAL));
+    }
+    Optional<Node> mask = inputs.stream().skip(2).findFirst();
+    FrameState state = inputs.size() > STATE ? new FrameState(problem, inputs.get(STATE)) : null;
 
     Augmentation.Pair pair = new Augmentation.Pair(input, target);
     if (mode == Mode.TRAINING) {
@@ -43,11 +59,17 @@ public record LossGraph(
         pair = each.apply(pair, mask.isPresent());
       }
     }
-    Trace trace = network.trace(network.toLayerInput(pair.input()), mode);
+    Trace trace =
+        network.trace(
+            network.toLayerInput(pair.input()), mode, "", state == null ? null : state.first());
     Node output = network.toUserOutput(trace.output());
     Options options = problem.settings().loss().options();
     Loss.Sample user = new Loss.Sample(options, pair.input(), output, pair.target(), mask);
-    user = user.withPrediction(problem.loss().compared(user));
+    user =
+        user.withPrediction(
+            state != null && problem.loss() instanceof FrozenNetworkLoss chain
+                ? chain.compared(user, state.second(chain.frozen()))
+                : problem.loss().compared(user));
 
     Scales scales = classifies ? Scales.NONE : network.outputScales();
     boolean isOnlyScaled =
@@ -55,8 +77,8 @@ public record LossGraph(
     Node prediction = isOnlyScaled ? trace.output() : scales.divide(user.prediction());
     Loss.Sample sample =
         new Loss.Sample(options, trace.input(), prediction, scales.divide(pair.target()), mask);
-    List<Node> inputs = Stream.concat(Stream.of(input, target), mask.stream()).toList();
-    return new LossGraph(inputs, trace, sample, user, terms(problem.loss(), sample));
+    List<Node> next = state == null ? List.of() : List.of(state.next());
+    return new LossGraph(inputs, trace, sample, user, terms(problem.loss(), sample), next);
   }
 
   private static Node input(String name, Tensor samples, Domain domain) {
@@ -87,6 +109,12 @@ public record LossGraph(
 
   /** The gradients of the batch's sum, which {@link #scale} turns into those of its loss. */
   public List<Node> gradients(Collection<Node> variables) {
-    return Gradients.of(terms.sum(), List.copyOf(variables));
+    Node sum = terms.sum();
+    if (inputs.size() > NEXT_GRADIENT) {
+      // To first order, this is what the later frames lose through the state that this one passes
+      // on.
+      sum = sum.plus(nextState.getFirst().times(inputs.get(NEXT_GRADIENT)).sumAll());
+    }
+    return Gradients.of(sum, List.copyOf(variables));
   }
 }

@@ -6,7 +6,6 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Loss;
-import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.Trace;
@@ -50,13 +49,6 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
 
   public long seed() {
     return settings.seed();
-  }
-
-  /** What the loss at one position of a signal reads of the input. */
-  public Reach reach() {
-    return network.reach().size() == 1
-        ? network.reach().getFirst().then(loss.reach(settings.loss().options()))
-        : Reach.POINT;
   }
 
   /**

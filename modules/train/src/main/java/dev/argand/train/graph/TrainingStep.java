@@ -27,7 +27,7 @@ public final class TrainingStep {
     List<Graph.Update> updates =
         new ArrayList<>(optimizer.of(learned, pass.gradients(learned.values()), pass.scale()));
     updates.addAll(problem.stateUpdates(pass.trace()).values());
-    return pass.graph(List.of(), updates);
+    return pass.graph(pass.nextState(), updates);
   }
 
   /** Takes the step with this number, from 0, and gives the loss before it. */

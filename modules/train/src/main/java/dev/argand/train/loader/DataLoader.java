@@ -1,177 +1,171 @@
 package dev.argand.train.loader;
 
-import com.google.common.collect.Iterables;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
-import dev.argand.core.ArgandException;
-import dev.argand.core.Shape;
+import com.google.common.collect.Lists;
 import dev.argand.core.Tensor;
-import dev.argand.core.backend.Batch;
-import dev.argand.train.data.Reading;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.Corpus;
+import dev.argand.train.data.internal.Recent;
+import dev.argand.train.data.internal.Series;
+import dev.argand.train.data.internal.Series.Samples;
+import dev.argand.train.data.internal.Series.Signal;
+import dev.argand.train.graph.Frames;
 import dev.argand.train.graph.Problem;
-import dev.argand.train.graph.Seeds;
-import java.nio.ByteBuffer;
+import dev.argand.train.loader.Framing.Frame;
+import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
- * A data set as pools of equally shaped samples or frames, of which one is in memory at a time. A
- * pool is the inputs of a graph: input, target and, for frames, a mask.
+ * A corpus as the rows of a loss's graph: samples, or frames of recordings. They are loaded a pool
+ * at a time, and the pools depend on the data, the model and the batch size alone.
  */
 public final class DataLoader {
-  private static final long POOL_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 10);
+  /** A recurrence keeps a state for each frame of a pool. */
+  private static final int LEAST_NUMBERS_PER_STATE = Stack.POOL_NUMBERS / 4096;
 
-  /** Longer sums are finished in double precision. */
-  private static final int ROWS_PER_RUN = 4096;
+  /** Some rows of a stack, which are in memory together. */
+  record Pool(Stack stack, List<Range> ranges) {
+    int rows() {
+      return (int) ranges.stream().mapToLong(Range::length).sum();
+    }
+  }
 
   public final Levels inputs = new Levels();
   public final Levels targets = new Levels();
 
-  private final List<Block> parts;
-  private final Framing framing;
-  private final List<Pool> pools = new ArrayList<>();
-  private final String description;
-  private int loaded = -1;
-  private List<Tensor> tensors = List.of();
+  private final Corpus corpus;
+  private final int batch;
+  private final List<Stack> stacks = new ArrayList<>();
+  private final Recent<Pool, List<Tensor>> loaded =
+      new Recent<>(pool -> pool.stack.reader().apply(pool.ranges), tensors -> tensors);
+  private final List<Supplier<FrameSequence>> sequences = new ArrayList<>();
+  private final List<Integer> sizes = new ArrayList<>();
 
-  private static final class Pool {
-    final List<Integer> parts = new ArrayList<>();
-    int rows;
-    long bytes;
-  }
-
-  private record Kind(Shape sample, boolean framed) {}
-
-  /** Reads every part once, to check and measure it. */
-  public DataLoader(List<Block> parts, Problem problem) {
-    int count = parts.size();
-    this.parts = parts;
-    this.framing = new Framing(problem);
-    int[] order = new int[count];
-    Seeds.shuffle(order, count, Seeds.of(problem.seed(), Seeds.POOLS, 0));
-    Map<Kind, Pool> open = new HashMap<>();
-    Reading example = null;
-    long total = 0;
-    for (int part : order) {
-      Block block = parts.get(part);
-      if (block.count() == 0) {
-        continue;
-      }
-      ExampleReader.checkFinite(block);
-      inputs.add(block.input(), block);
-      targets.add(block.target(), block);
-      total += block.count();
-      example = new Reading(block.input(), block.recording());
-      tensors = rows(block);
-      Kind kind = new Kind(tensors.getFirst().shape().from(1), block.recording());
-      long bytes = tensors.stream().mapToLong(DataLoader::bytes).sum();
-      Pool pool = open.get(kind);
-      if (pool == null || pool.bytes + bytes > POOL_BYTES) {
-        pool = new Pool();
-        open.put(kind, pool);
-        pools.add(pool);
-      }
-      pool.parts.add(part);
-      pool.rows += tensors.getFirst().shape().get(0);
-      pool.bytes += bytes;
+  /** Reads the data once, to measure them. */
+  public DataLoader(Corpus corpus, Problem problem) {
+    this.corpus = corpus;
+    this.batch = problem.settings().get(Keys.BATCH);
+    if (corpus.isRecorded()) {
+      frame(problem);
+    } else {
+      corpus.series().forEach(series -> stacks.add(Stack.of((Samples) series)));
     }
-
-    loaded = count == 1 ? 0 : -1;
-    description =
-        example == null
-            ? "nothing"
-            : example.description(total)
-                + (count > 1 ? ", in " + count + " parts" : "")
-                + (example.recording() ? ", cut into " + rows() + " frame(s)" : "");
+    stacks.forEach(stack -> pools(stack).forEach(pool -> sizes.add((int) pool.length())));
+    for (Series series : corpus.series()) {
+      for (Block block : series.blocks()) {
+        inputs.add(block.input(), block.recording());
+        targets.add(block.target(), block.recording());
+      }
+    }
   }
 
-  private static long bytes(Tensor values) {
-    return (long) values.size() * values.domain().parts() * values.precision().bytes();
+  private void frame(Problem problem) {
+    Frames frames = Frames.of(problem);
+    Framing framing = new Framing(problem, frames);
+    List<List<Frame>> byRecording =
+        corpus.series().stream().map(series -> framing.of((Signal) series)).toList();
+    if (frames.isRecurrent()) {
+      List<Frame> all = joined(byRecording);
+      long numbers = framing.numbers(all.getFirst().width()) + 4L * frames.stateSize();
+      Recent<Range, FrameSequence> recent =
+          new Recent<>(
+              pool ->
+                  new FrameSequence(
+                      all.subList((int) pool.from(), (int) pool.to()), framing, frames.stateSize()),
+              FrameSequence::tensors);
+      for (Range pool :
+          Stack.pools(all.size(), Math.max(numbers, LEAST_NUMBERS_PER_STATE), batch)) {
+        sequences.add(() -> recent.get(pool));
+        sizes.add((int) pool.length());
+      }
+      return;
+    }
+    Map<Integer, List<List<Frame>>> byWidth = new LinkedHashMap<>();
+    for (List<Frame> all : byRecording) {
+      // Under a stride, the frames of a short last segment may be a little wider.
+      int alike = all.size();
+      while (all.get(alike - 1).width() != all.getFirst().width()) {
+        alike--;
+      }
+      for (List<Frame> some : List.of(all.subList(0, alike), all.subList(alike, all.size()))) {
+        if (!some.isEmpty()) {
+          byWidth.computeIfAbsent(some.getFirst().width(), _ -> new ArrayList<>()).add(some);
+        }
+      }
+    }
+    byWidth.values().forEach(lists -> stacks.add(Stack.of(joined(lists), framing)));
   }
 
-  private List<Tensor> rows(Block block) {
-    return block.recording() ? framing.cut(block) : List.of(block.input(), block.target());
+  private static List<Frame> joined(List<List<Frame>> lists) {
+    NavigableMap<Long, List<Frame>> byStart = new TreeMap<>();
+    long count = 0;
+    for (List<Frame> list : lists) {
+      byStart.put(count, list);
+      count += list.size();
+    }
+    return Chunks.view(
+        count,
+        at -> {
+          Map.Entry<Long, List<Frame>> found = byStart.floorEntry((long) at);
+          return found.getValue().get((int) (at - found.getKey()));
+        });
   }
 
+  public Corpus corpus() {
+    return corpus;
+  }
+
+  /** How the data were read, in one line. */
   public String description() {
-    return description;
-  }
-
-  public int pools() {
-    return pools.size();
+    return corpus.description() + (corpus.isRecorded() ? ", cut into " + rows() + " frame(s)" : "");
   }
 
   public long rows() {
-    return pools.stream().mapToLong(pool -> pool.rows).sum();
+    return sizes.stream().mapToLong(size -> size).sum();
   }
 
-  /** The batches in an epoch; none spans two pools. */
-  public long steps(int batch) {
-    return pools.stream().mapToLong(pool -> Math.ceilDiv(pool.rows, batch)).sum();
+  /** The batches in an epoch. */
+  public long steps() {
+    return isRecurrent()
+        ? sequences().stream().mapToLong(sequence -> sequence.schedule(batch).size()).sum()
+        : sizes.stream().mapToLong(size -> Math.ceilDiv(size, batch)).sum();
   }
 
-  public int rows(int pool) {
-    return pools.get(pool).rows;
+  /** Whether the rows are frames that pass on a state; they are then in {@link #sequences}. */
+  public boolean isRecurrent() {
+    return !sequences.isEmpty();
   }
 
-  public List<Tensor> load(int pool) {
-    if (loaded != pool) {
-      loaded = -1;
-      tensors = List.of();
-      tensors =
-          Framing.joined(
-              pools.get(pool).parts.stream().map(part -> rows(parts.get(part))).toList());
-      if (tensors.getFirst().shape().get(0) != rows(pool)) {
-        throw new ArgandException("the data changed during training");
-      }
-      loaded = pool;
-    }
-    return tensors;
+  /** The pools of recurrent frames in order, each loaded when it is asked for. */
+  public List<FrameSequence> sequences() {
+    return Lists.transform(sequences, Supplier::get);
   }
 
-  /** The parts as they were given. */
-  public List<Block> parts() {
-    return parts;
+  /** The pools of all other rows in order, each loaded when it is asked for. */
+  public List<List<Tensor>> pools() {
+    List<Pool> all = new ArrayList<>();
+    stacks.forEach(
+        stack -> pools(stack).forEach(range -> all.add(new Pool(stack, List.of(range)))));
+    return Lists.transform(all, this::load);
   }
 
-  /** All rows in order; a pool is loaded when its first batch is reached. */
-  public Iterable<Batch> inOrder() {
-    List<Integer> all = IntStream.range(0, pools()).boxed().toList();
-    return Iterables.concat(Iterables.transform(all, this::batches));
+  /** Those rows in a random order for each epoch. */
+  public ShuffledBatches shuffled(long seed) {
+    return new ShuffledBatches(this, stacks, batch, seed);
   }
 
-  private List<Batch> batches(int pool) {
-    List<Tensor> data = load(pool);
-    int rows = rows(pool);
-    return IntStream.iterate(0, first -> first < rows, first -> first + ROWS_PER_RUN)
-        .mapToObj(
-            first -> new Batch(data, Math.min(ROWS_PER_RUN, rows - first), at -> first + at, 0))
-        .toList();
+  List<Range> pools(Stack stack) {
+    return Stack.pools(stack.rows(), stack.numbers(), batch);
   }
 
-  /** Whether a batch's rows are frames of recordings. */
-  public static boolean isFramed(Batch batch) {
-    return batch.inputs().size() > 2;
-  }
-
-  /** A digest of every input and target. */
-  public String digest() {
-    Hasher hasher = Hashing.sha256().newHasher();
-    for (Block block : parts) {
-      hash(block.input(), hasher);
-      hash(block.target(), hasher);
-    }
-    return hasher.hash().toString();
-  }
-
-  /** Adds a tensor's values to a digest. */
-  public static void hash(Tensor values, Hasher hasher) {
-    double[] numbers = values.toDoubles();
-    ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * numbers.length);
-    bytes.asDoubleBuffer().put(numbers);
-    hasher.putBytes(bytes);
+  List<Tensor> load(Pool pool) {
+    return loaded.get(pool);
   }
 }

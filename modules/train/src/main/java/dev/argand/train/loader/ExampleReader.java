@@ -1,16 +1,20 @@
 package dev.argand.train.loader;
 
-import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.nn.Network;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.BlockReader;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
 import java.util.List;
 import java.util.Optional;
 
 /** Turns examples into checked blocks for one network and loss. */
 public final class ExampleReader {
-  private final Targets targets;
+  private final Network network;
+  private final BlockReader blocks;
   private final Optional<Labels> labels;
   private final List<String> classes;
 
@@ -20,7 +24,8 @@ public final class ExampleReader {
   }
 
   public ExampleReader(Problem problem, Labels.Seen seen) {
-    targets = new Targets(problem.network(), problem.loss().target());
+    blocks = new BlockReader(problem.network(), problem.loss().target());
+    network = problem.network();
     labels = labels(problem);
     classes = labels.map(each -> each.classes(seen)).orElse(List.of());
   }
@@ -32,13 +37,13 @@ public final class ExampleReader {
   /** The labels in the data, if the classes have yet to be learned from them. */
   public static Labels.Seen survey(Problem problem, Dataset data) {
     Optional<Labels> labels = labels(problem).filter(each -> each.known().isEmpty());
-    Targets targets = new Targets(problem.network(), problem.loss().target());
+    BlockReader blocks = new BlockReader(problem.network(), problem.loss().target());
     Labels.Seen seen = Labels.Seen.NOTHING;
     for (int part = 0; part < data.parts() && labels.isPresent(); part++) {
       Examples examples = data.load(part);
       seen =
           seen.plus(
-              labels.get().observe(targets.read(examples).target(), examples.target().names()));
+              labels.get().observe(blocks.read(examples).target(), examples.target().names()));
     }
     return seen;
   }
@@ -47,34 +52,17 @@ public final class ExampleReader {
     return classes;
   }
 
-  public Block read(Examples examples) {
-    Block block = targets.read(examples);
+  private Block read(Examples examples) {
+    Block block = blocks.read(examples);
     Tensor target =
         labels
             .map(each -> each.encode(block.target(), examples.target().names(), classes))
             .orElse(block.target());
-    return new Block(block.input(), target, block.recording(), block.from(), block.to());
+    return block.withTarget(target);
   }
 
-  /** A data set's parts, read on demand. */
-  public List<Block> read(Dataset data) {
-    return Block.onDemand(data.parts(), part -> read(data.load(part)));
-  }
-
-  static Block checkFinite(Block block) {
-    checkFinite("input", block.input(), block.recording());
-    checkFinite("target", block.target(), block.recording());
-    return block;
-  }
-
-  private static void checkFinite(String what, Tensor values, boolean recording) {
-    int at = values.firstNotFinite();
-    if (at >= 0) {
-      String place =
-          recording
-              ? "instant " + (at % values.shape().get(2) + 1)
-              : "sample " + (at / values.shape().from(1).size() + 1);
-      throw new ArgandException(place + " of the " + what + " is not a finite number");
-    }
+  /** Reads, checks and joins a data set's parts. */
+  public Corpus read(Dataset data, Corpus.Use use) {
+    return Corpus.read(network, data, this::read, use);
   }
 }

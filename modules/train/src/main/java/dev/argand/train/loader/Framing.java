@@ -1,74 +1,186 @@
 package dev.argand.train.loader;
 
+import com.google.common.collect.Lists;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.core.plugin.Reach;
-import dev.argand.nn.Recording;
+import dev.argand.core.graph.Node;
+import dev.argand.nn.Network;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
 import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.train.data.internal.Series.Signal;
+import dev.argand.train.graph.Frames;
 import dev.argand.train.graph.Problem;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** Turns a recording into {@link Chunks}, with a mask of the instants that each is scored on. */
+/** Cuts recordings into frames, each with a mask of the outputs that it is scored on. */
 final class Framing {
+  /**
+   * A frame that is not yet read.
+   *
+   * @param width its instants, with any filling
+   */
+  record Frame(Signal signal, Chunk chunk, int width) {
+    /** Whether a recurrence goes on from the frame before. */
+    boolean continues() {
+      return chunk.number() > 0;
+    }
+  }
+
+  private final Network network;
+  private final Frames frames;
+  private final boolean takesExcerpts;
   private final Chunks chunks;
   private final Optional<Integer> segment;
+  private final Map<Integer, Integer> outputWidths = new HashMap<>();
 
-  /** A reach with no limit gets one frame of neighbours on that side. */
-  Framing(Problem problem) {
-    Shape shape = problem.network().model().input().shape();
-    int length = shape.get(shape.rank() - 1);
-    Reach reach = problem.reach();
-    Optional<Integer> segment = problem.settings().segment();
-    this.chunks = Chunks.of(reach.boundedBy(length), length);
-    this.segment = segment.map(reach::wholeStrides);
+  Framing(Problem problem, Frames frames) {
+    this.network = problem.network();
+    this.frames = frames;
+    this.takesExcerpts = frames.takesExcerpts(problem);
+    this.chunks = frames.chunks();
+    this.segment = problem.settings().segment().map(frames.reach()::wholeStrides);
   }
 
-  /** Input, target and mask, each [windows, channels, width], from [1, channels, instants]. */
-  List<Tensor> cut(Block recording) {
-    return segment.isEmpty() ? frames(recording) : segments(recording, segment.get());
-  }
-
-  /** To be as wide as the others, a short last segment starts early, and is scored late. */
-  private List<Tensor> segments(Block recording, int size) {
-    List<List<Tensor>> segments = new ArrayList<>();
-    for (int first = recording.from(), end; first < recording.to(); first = end) {
-      end = first + Math.min(size, recording.to() - first);
-      segments.add(
-          frames(recording.scoring(first, end).cut(Math.max(recording.from(), end - size), end)));
+  /** A recording's frames, as a view. */
+  List<Frame> of(Signal signal) {
+    long length = signal.input().length();
+    if (signal.excerpt().isPresent() && !takesExcerpts) {
+      throw new ArgandException("this model and loss train on whole recordings, not on excerpts");
     }
-    return joined(segments);
+    if (segment.isEmpty() || segment.get() >= length) {
+      requireFramable(length);
+      List<Chunk> all = cut(signal.scored(), length);
+      return Lists.transform(all, chunk -> new Frame(signal, chunk, width(chunk)));
+    }
+    int size = segment.get();
+    if (network.outputLength(size) != chunks.outputsBefore(size)
+        || (!frames.own().isBounded() && chunks.outputsBefore(size) != size)) {
+      throw new ArgandException(
+          "this model changes the length of a segment, so their outputs cannot be joined");
+    }
+    List<Chunk> each = cut(new Range(0, size), size);
+    // To be as wide as the others, a short last segment starts early, and only its new instants
+    // count.
+    long lastStart = (length - size) / chunks.period() * chunks.period();
+    List<Chunk> last =
+        length % size == 0
+            ? List.of()
+            : cut(
+                new Range(length / size * size - lastStart, length - lastStart),
+                length - lastStart);
+    long full = length / size * each.size();
+    return Chunks.view(
+        full + last.size(),
+        at -> {
+          Chunk chunk =
+              at < full
+                  ? each.get(at % each.size()).plus((long) (at / each.size()) * size)
+                  : last.get((int) (at - full)).plus(lastStart);
+          return new Frame(signal, chunk, width(chunk));
+        });
   }
 
-  /** Lists of corresponding tensors, joined along their first axis. */
-  static List<Tensor> joined(List<List<Tensor>> pieces) {
-    return IntStream.range(0, pieces.getFirst().size())
-        .mapToObj(role -> Tensor.concat(0, pieces.stream().map(piece -> piece.get(role)).toList()))
-        .toList();
+  /**
+   * Frames would teach a model that reads the whole signal something else than it is then asked.
+   */
+  private void requireFramable(long length) {
+    int declared = network.model().input().shape().get(1);
+    if (!frames.reach().isBounded() && length > declared && segment.isEmpty()) {
+      throw new ArgandException(
+          ("the model reads the whole signal, so frames of %d instants would not teach it what it then"
+                  + " computes on a recording of %d; set 'segment: %d' under train to train and predict on each"
+                  + " so many instants alone, or give its input the shape [%d, %d] to train on the whole")
+              .formatted(declared, length, declared, network.model().input().channels(), length));
+    }
   }
 
-  private List<Tensor> frames(Block recording) {
-    int length = recording.input().shape().get(2);
-    int width = (int) chunks.width(length);
-    List<Chunk> frames = chunks.covering(new Range(recording.from(), recording.to()), length);
+  private List<Chunk> cut(Range scored, long length) {
+    return frames.isRecurrent()
+        ? Lists.transform(chunks.inOrder(length), chunk -> chunk.validWithin(scored))
+        : chunks.covering(scored, length);
+  }
+
+  /** No output of a causal model reads what follows it, so its last frame can be filled up. */
+  private int width(Chunk chunk) {
+    return frames.isRecurrent() && frames.reach().after() == 0
+        ? Math.toIntExact(chunks.before() + chunks.size() + chunks.after())
+        : chunk.width();
+  }
+
+  private int outputWidth(int width) {
+    return outputWidths.computeIfAbsent(width, _ -> (int) network.outputLength(width));
+  }
+
+  /** About the real numbers in a frame's input, target and mask. */
+  long numbers(int width) {
+    Node input = network.trace().input();
+    Node output = network.trace().output();
+    return (long) width * input.shape().get(0) * input.domain().parts()
+        + outputWidth(width) * (1L + (long) output.shape().get(0) * output.domain().parts());
+  }
+
+  /** Input, target and mask of equally wide frames, each [frames, channels, width]. */
+  List<Tensor> read(List<Frame> some) {
+    int width = some.getFirst().width;
+    int outputWidth = outputWidth(width);
+    List<Tensor> inputs = new ArrayList<>();
+    List<Tensor> targets = new ArrayList<>();
     Tensor.Builder mask =
-        Tensor.builder(Shape.of(frames.size(), 1, width), Domain.REAL, Precision.SINGLE);
-    for (int row = 0; row < frames.size(); row++) {
-      for (Range valid : frames.get(row).valid()) {
-        for (int at = 0; at < valid.length(); at++) {
-          mask.set(row * width + frames.get(row).offset(valid.from()) + at, 1, 0);
-        }
+        Tensor.builder(Shape.of(some.size(), 1, outputWidth), Domain.REAL, Precision.SINGLE);
+    for (int first = 0, end = 0; first < some.size(); first = end) {
+      Signal signal = some.get(first).signal;
+      List<Chunk> ofInput = new ArrayList<>();
+      List<Chunk> ofTarget = new ArrayList<>();
+      for (; end < some.size() && some.get(end).signal.equals(signal); end++) {
+        ofInput.add(some.get(end).chunk);
+        ofTarget.add(outputsOf(ofInput.getLast(), signal, outputWidth));
+        mark(ofTarget.getLast(), mask, end * outputWidth);
+      }
+      inputs.add(Chunks.read(ofInput, width, signal.input()::read));
+      targets.add(Chunks.read(ofTarget, outputWidth, signal.target()::read));
+    }
+    return List.of(joined(inputs), joined(targets), mask.build());
+  }
+
+  private static Tensor joined(List<Tensor> pieces) {
+    return pieces.size() == 1 ? pieces.getFirst() : Tensor.concat(0, pieces);
+  }
+
+  private static void mark(Chunk outputs, Tensor.Builder mask, int first) {
+    for (Range valid : outputs.valid()) {
+      int offset = first + outputs.offset(valid.from());
+      for (int at = 0; at < valid.length(); at++) {
+        mask.set(offset + at, 1, 0);
       }
     }
-    return List.of(
-        Chunks.read(frames, width, Recording.of(recording.input())::read),
-        Chunks.read(frames, width, Recording.of(recording.target())::read),
-        mask.build());
+  }
+
+  /** A chunk in the positions of the target. Its last range takes what is left of the outputs. */
+  private Chunk outputsOf(Chunk chunk, Signal signal, int outputWidth) {
+    Range target = new Range(0, signal.target().length());
+    List<Range> reads = new ArrayList<>();
+    for (Range range : chunk.reads()) {
+      long from = chunks.outputsBefore(range.from());
+      long to =
+          reads.size() < chunk.reads().size() - 1
+              ? chunks.outputsBefore(range.to())
+              : from + outputWidth - chunks.outputsBefore(chunk.offset(range.from()));
+      reads.add(new Range(from, to).within(target));
+    }
+    long end = reads.getLast().to();
+    List<Range> valid = new ArrayList<>();
+    for (Range range : chunk.valid()) {
+      long to = range.to() == signal.input().length() ? end : chunks.outputsBefore(range.to());
+      valid.add(new Range(chunks.outputsBefore(range.from()), to).within(new Range(0, end)));
+    }
+    return new Chunk(chunk.number(), reads, valid);
   }
 }

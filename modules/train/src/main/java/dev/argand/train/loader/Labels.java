@@ -12,6 +12,7 @@ import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.train.builtin.loss.ClassOptions;
+import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Settings;
@@ -84,7 +85,7 @@ public final class Labels {
     return Optional.of(stated);
   }
 
-  /** What a target holds, as {@link Targets} read it. */
+  /** What a target holds, as {@link BlockReader} read it. */
   Seen observe(Tensor target, List<String> written) {
     Set<String> names = new HashSet<>(written);
     ignored.ifPresent(names::remove);

@@ -15,25 +15,25 @@ public final class Levels implements Serializable {
 
   /** Adds all of [samples, channels, *space]. */
   public void add(Tensor values) {
-    add(values, Block.samples(values, values));
+    add(values, false);
   }
 
-  void add(Tensor values, Block block) {
+  /** The pieces of a recording make one sum, so that it does not matter where they are cut. */
+  void add(Tensor values, boolean isPiece) {
     int channels = values.shape().get(1);
     int length = values.shape().from(2).size();
-    int from = block.recording() ? block.from() : 0;
-    int to = block.recording() ? block.to() : length;
+
     squares = Arrays.copyOf(squares, channels);
     for (int row = 0; row < values.shape().get(0) * channels; row++) {
-      double sum = 0;
-      for (int at = row * length + from; at < row * length + to; at++) {
+      double sum = isPiece ? squares[row] : 0;
+      for (int at = row * length; at < (row + 1) * length; at++) {
         double square = values.re(at) * values.re(at) + values.im(at) * values.im(at);
         sum += square;
         peakSquare = square > peakSquare ? square : peakSquare;
       }
-      squares[row % channels] += sum;
+      squares[row % channels] = isPiece ? sum : squares[row % channels] + sum;
     }
-    entries += (long) values.shape().get(0) * (to - from);
+    entries += (long) values.shape().get(0) * length;
   }
 
   public Levels plus(Levels other) {

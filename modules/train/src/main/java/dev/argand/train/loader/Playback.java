@@ -2,13 +2,22 @@ package dev.argand.train.loader;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Predictor;
-import dev.argand.train.data.Reading;
+import dev.argand.nn.Recording;
+import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.signal.Spectrum;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.Corpus;
+import dev.argand.train.data.internal.Series;
+import dev.argand.train.data.internal.Series.Samples;
+import dev.argand.train.data.internal.Series.Signal;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Runs data through a chain of networks as {@code predict} would, and hands on what is scored. */
 public final class Playback {
@@ -16,8 +25,11 @@ public final class Playback {
    * Samples, or a piece of a recording, with their predictions.
    *
    * @param continues whether the next piece goes on with the same recording or segment
+   * @param joinsSpectrum whether a spectrum's windows run on into the next piece. They stop at the
+   *     end of a segment, which may be a seam in the signal, unless segments are too short for them
    */
-  public record Played(Tensor input, Tensor prediction, Tensor target, boolean continues) {}
+  public record Played(
+      Tensor input, Tensor prediction, Tensor target, boolean continues, boolean joinsSpectrum) {}
 
   private final List<Predictor> chain;
   private final OptionalInt segment;
@@ -33,76 +45,76 @@ public final class Playback {
     this.sink = sink;
   }
 
-  /** Plays all parts, and says in one line how they were read. */
-  public String play(List<Block> parts) {
-    Block rest = null;
-    Reading example = null;
-    long count = 0;
-    for (Block block : parts) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new CancellationException("scoring was interrupted");
-      }
-      if (block.count() == 0) {
-        continue;
-      }
-      ExampleReader.checkFinite(block);
-      example = new Reading(block.input(), block.recording());
-      count += block.count();
-      if (segment.isPresent()) {
-        rest = segments(rest, block, segment.getAsInt());
-      } else if (block.recording()) {
-        Block own = block.cut(block.from(), block.to());
-        Tensor prediction = predict(block.input()).slice(2, block.from(), block.to());
-        sink.accept(new Played(own.input(), prediction, own.target(), block.continues()));
-      } else {
-        alone(block);
-      }
-    }
-    if (example == null) {
+  /** Plays all the data, and says in one line how they were read. */
+  public String play(Corpus data) {
+    if (data.series().isEmpty()) {
       throw new ArgandException("there is nothing in the data");
     }
-    if (rest != null) {
-      alone(rest);
+    if (segment.isPresent() && !data.isRecorded()) {
+      throw new ArgandException("segments are cut from a recording, but the data are samples");
     }
-    boolean isCut = segment.isPresent() && segment.getAsInt() < count;
-    return example.description(count) + (isCut ? ", in segments of " + segment.getAsInt() : "");
+    boolean isCut = false;
+    for (Series series : data.series()) {
+      isCut |= series.count() > segment.orElse(Integer.MAX_VALUE) && segment.isPresent();
+      switch (series) {
+        case Samples samples -> samples.blocks().forEach(this::play);
+        case Signal signal when segment.isEmpty() -> play(signal, false);
+        case Signal signal -> playSegments(signal, segment.getAsInt());
+      }
+    }
+    return data.description() + (isCut ? ", in segments of " + segment.getAsInt() : "");
   }
 
-  private void alone(Block block) {
-    sink.accept(new Played(block.input(), predict(block.input()), block.target(), false));
-  }
-
-  private Tensor predict(Tensor input) {
-    Tensor values = input;
+  private void play(Block samples) {
+    Tensor values = samples.input();
     for (Predictor predictor : chain) {
       values = predictor.requireFinite(predictor.predict(values));
     }
-    return values;
+    handOn(new Played(samples.input(), values, samples.target(), false, false));
   }
 
-  /** Plays whole segments, and gives what must wait for the recording's next piece. */
-  private @Nullable Block segments(@Nullable Block rest, Block block, int size) {
-    if (!block.recording()) {
-      throw new ArgandException("segments are cut from a recording, but the data are samples");
-    }
-    Block all = block.cut(block.from(), block.to());
-    if (rest != null) {
-      all =
-          new Block(
-              Tensor.concat(2, List.of(rest.input(), all.input())),
-              Tensor.concat(2, List.of(rest.target(), all.target())),
-              true,
-              0,
-              rest.count() + all.count());
-    }
-    for (int first = 0, end; first < all.count(); first = end) {
-      end = first + Math.min(size, all.count() - first);
-      Block piece = all.cut(first, end);
-      if (piece.count() < size && block.continues()) {
-        return piece;
+  private void playSegments(Signal signal, int size) {
+    for (Range range : signal.scored().split(size)) {
+      Recording input = signal.input().slice(range.from(), range.to());
+      Reach reach = chain.getFirst().network().reach().getFirst();
+      Chunks rate = Chunks.of(reach, 1);
+      Range outputs =
+          new Range(rate.outputsBefore(range.from()), rate.outputsBefore(range.to()))
+              .within(new Range(0, signal.target().length()));
+      if (range.from() % reach.period() != 0) {
+        throw new ArgandException(
+            "a segment must be a multiple of the model's stride, " + reach.period());
       }
-      alone(piece);
+      play(
+          new Signal(input, signal.target().slice(outputs.from(), outputs.to()), Optional.empty()),
+          size < Spectrum.WINDOW && range.to() < signal.scored().to());
     }
-    return null;
+  }
+
+  private void play(Signal signal, boolean joinsNext) {
+    Recording outputs = signal.input();
+    for (Predictor predictor : chain) {
+      outputs = predictor.predict(outputs);
+    }
+    if (outputs.length() < signal.target().length()) {
+      throw new ArgandException(
+          "the model gives %d outputs for %d instants, but the target has %d"
+              .formatted(outputs.length(), signal.input().length(), signal.target().length()));
+    }
+    for (Range piece : signal.pieces()) {
+      Block block = signal.read(piece);
+      Range wanted = signal.targetOf(piece);
+      Tensor prediction = chain.getLast().requireFinite(outputs.read(wanted.from(), wanted.to()));
+      boolean continues = piece.to() < signal.scored().to();
+      handOn(
+          new Played(block.input(), prediction, block.target(), continues, continues || joinsNext));
+    }
+  }
+
+  private void handOn(Played played) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("scoring was interrupted");
+    }
+    sink.accept(played);
   }
 }

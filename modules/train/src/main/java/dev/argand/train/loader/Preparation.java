@@ -1,9 +1,13 @@
 package dev.argand.train.loader;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.data.internal.Corpus;
+import dev.argand.train.graph.Frames;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import java.util.List;
@@ -13,11 +17,12 @@ import java.util.Optional;
 public record Preparation(Problem problem, DataLoader training, Optional<DataLoader> validation) {
   public static Preparation of(Problem given, Dataset data, Optional<Dataset> held) {
     ExampleReader reader = new ExampleReader(given, data);
-    Preparation read = read(given, reader, data, held, data.parts() > 1);
+    Preparation read = read(given, reader, data, held, false);
     requireRows("training", read.training.rows());
     read.validation.ifPresent(loader -> requireRows("validation", loader.rows()));
     Problem problem =
         measured(given, reader.classes(), read.training.inputs, read.training.targets);
+    problem = problem.with(problem.network().withAligned(read.training.corpus().isAligned()));
     return new Preparation(problem, read.training, read.validation);
   }
 
@@ -27,21 +32,26 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
       ExampleReader reader,
       Dataset data,
       Optional<Dataset> held,
-      boolean manyParts) {
-    double fraction = held.isPresent() ? 0 : problem.settings().get(Keys.VALIDATION);
-    Split split = new Split(fraction, problem.seed(), problem.reach().period(), manyParts);
-    boolean classes = problem.settings().classifies();
-    List<Block> parts = reader.read(data);
-    List<Block> kept =
-        Block.onDemand(parts.size(), part -> split.side(parts.get(part), part, classes, false));
-    List<Block> heldOut =
-        Block.onDemand(parts.size(), part -> split.side(parts.get(part), part, classes, true));
-    DataLoader training = new DataLoader(kept, problem);
-    try {
-      Optional<List<Block>> validation =
-          fraction > 0 ? Optional.of(heldOut) : held.map(reader::read);
+      boolean isShard) {
+    Corpus all = reader.read(data, Corpus.Use.TRAINING);
+    if (problem.settings().segment().isPresent() && !all.series().isEmpty() && !all.isRecorded()) {
+      throw new ArgandException("segments are cut from a recording, but the data are samples");
+    }
+    if (held.isEmpty() && problem.settings().get(Keys.VALIDATION) > 0) {
+      Split split = new Split(all, problem, isShard);
       return new Preparation(
-          problem, training, validation.map(blocks -> new DataLoader(blocks, problem)));
+          problem,
+          new DataLoader(split.training(), problem),
+          Optional.of(new DataLoader(split.validation(), problem)));
+    }
+    DataLoader training = new DataLoader(all, problem);
+    try {
+      // Validation data are aligned as the training data are, unless they say otherwise.
+      Optional<Corpus> validation =
+          held.map(own -> own.align() == Align.CHECK ? own.aligning(data.align()) : own)
+              .map(own -> reader.read(own, Corpus.Use.TRAINING));
+      return new Preparation(
+          problem, training, validation.map(own -> new DataLoader(own, problem)));
     } catch (ArgandException fault) {
       throw fault.at("validation data");
     }
@@ -56,7 +66,7 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
   /** A side that has scales keeps them, since the weights were learned in those units. */
   public static Problem measured(
       Problem problem, List<String> classes, Levels inputs, Levels targets) {
-    Network network = problem.network().withClasses(classes);
+    Network network = problem.network().withClasses(classes).withSegment(wholeSegment(problem));
     boolean classifies = problem.settings().classifies();
     if (problem.settings().get(Keys.STANDARDIZE)) {
       network =
@@ -65,6 +75,18 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
               classifies ? network.outputScales() : kept(network.outputScales(), targets));
     }
     return problem.with(classifies ? network : network.withPeaks(inputs.peak(), targets.peak()));
+  }
+
+  /** The segments on which a model that reads the whole signal is trained, or 0. */
+  private static int wholeSegment(Problem problem) {
+    Optional<Integer> segment = problem.settings().segment();
+    if (segment.isEmpty() || problem.network().reach().size() != 1) {
+      return 0;
+    }
+    Reach own = Frames.of(problem).own();
+    boolean streams =
+        own.isBounded() && (!own.wraps() || problem.network().reach().getFirst().isBounded());
+    return streams ? 0 : own.wholeStrides(segment.get());
   }
 
   private static Scales kept(Scales own, Levels measured) {

@@ -9,12 +9,12 @@ import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.internal.Limits;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.RunningLoss;
-import dev.argand.train.loader.Block;
 import dev.argand.train.loader.DataLoader;
 import dev.argand.train.settings.Keys;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,7 +35,8 @@ public final class BenchmarkStep implements DoubleSupplier {
   /** For a full-batch optimiser, the step is one evaluation of the loss and its gradient. */
   public static BenchmarkStep of(Network network, RunSettings run, int batch) {
     Problem problem = Problem.of(network.withTrain(Map.of(Keys.BATCH.name(), batch)), run);
-    DataLoader loader = new DataLoader(List.of(random(problem, batch)), problem);
+    DataLoader loader =
+        new DataLoader(Corpus.of(network.withAligned(false), random(problem, batch)), problem);
     if (problem.settings().isFullBatch()) {
       DataObjective objective = new DataObjective(problem, loader);
       double[] weights = objective.vector.pack(network.weights());
@@ -69,11 +70,12 @@ public final class BenchmarkStep implements DoubleSupplier {
             : problem.loss().target() == Loss.Target.BINARY
                 ? Tensor.generateReal(shape, _ -> random.nextInt(2))
                 : normal.create(shape, output.domain(), random);
-    return Block.samples(
+    return new Block(
         normal
             .create(input.shape().prepend(batch), input.domain(), random)
             .to(problem.run().precision()),
-        target.to(problem.run().precision()));
+        target.to(problem.run().precision()),
+        false);
   }
 
   @Override

@@ -16,7 +16,6 @@ import dev.argand.train.graph.LossGraph;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.Seeds;
 import dev.argand.train.graph.WeightVector;
-import dev.argand.train.loader.DataLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +25,8 @@ import java.util.stream.IntStream;
 /**
  * JᵀJ, where J is the Jacobian of all real residuals. If there are more residuals than rows to
  * spend, each row is the sum of several with random signs (a count sketch): one backward pass gives
- * it, and the product stays unbiased.
+ * it, and the product stays unbiased. A recurrent frame's first state counts as fixed here; the
+ * gradient that the matrix scales is exact all the same.
  */
 final class Curvature {
   private static final int MOST_WEIGHTS = 10_000;
@@ -35,14 +35,14 @@ final class Curvature {
   private static final String ROW = "@row";
 
   private final Problem problem;
-  private final DataLoader loader;
+  private final Passes passes;
   private final WeightVector vector;
   private final List<CompiledGraph> workers = new ArrayList<>();
   private final Gram gram;
 
-  Curvature(Problem problem, DataLoader loader, WeightVector vector) {
+  Curvature(Problem problem, Passes passes, WeightVector vector) {
     this.problem = problem;
-    this.loader = loader;
+    this.passes = passes;
     this.vector = vector;
     check(problem, vector);
     for (int worker = 0; worker < problem.run().threads(); worker++) {
@@ -79,7 +79,7 @@ final class Curvature {
   }
 
   private static Node signs(Shape shape, int first) {
-    Node chosen = Node.variable(ROW + first, shape, Domain.REAL);
+    Node chosen = Node.variable(ROW + first + shape, shape, Domain.REAL);
     return Node.map(
         "where(u < 0.5, -c, c)", Map.of("u", Node.noise(shape, -1L - first), "c", chosen));
   }
@@ -91,17 +91,22 @@ final class Curvature {
 
     int together = (int) Math.min(Integer.MAX_VALUE, Math.ceilDiv(samples, budget));
     double[][] sum = new double[weights.length][weights.length];
-    for (int pool = 0; pool < loader.pools(); pool++) {
-      List<Tensor> data = loader.load(pool);
-      int residuals =
-          data.get(1).shape().from(1).size() * problem.network().trace().output().domain().parts();
-      int each = Math.clamp(budget / samples, 1, residuals);
-      Rows rows = new Rows(data, together, each, Seeds.of(seed, Seeds.NOISE, pool));
-      for (long first = 0; first < rows.count(); first += ROWS_AT_ONCE) {
-        gram.add(
-            rows.compute(first, (int) Math.min(ROWS_AT_ONCE, rows.count() - first)), scale, sum);
-      }
-    }
+    int[] pool = {0};
+    passes.forEachPool(
+        values,
+        data -> {
+          int residuals =
+              data.get(1).shape().from(1).size()
+                  * problem.network().trace().output().domain().parts();
+          int each = Math.clamp(budget / samples, 1, residuals);
+          Rows rows = new Rows(data, together, each, Seeds.of(seed, Seeds.NOISE, pool[0]++));
+          for (long first = 0; first < rows.count(); first += ROWS_AT_ONCE) {
+            gram.add(
+                rows.compute(first, (int) Math.min(ROWS_AT_ONCE, rows.count() - first)),
+                scale,
+                sum);
+          }
+        });
     return sum;
   }
 
@@ -156,8 +161,7 @@ final class Curvature {
       for (int first : new int[] {0, shape.size()}) {
         program.select(data);
         program.set(
-            Map.of(
-                ROW + first,
+            Map.of(ROW + first + shape,
                 Tensor.generateReal(shape, at -> (first + at) % each == remainder ? 1 : 0)));
       }
     }

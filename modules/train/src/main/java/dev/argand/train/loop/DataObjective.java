@@ -2,7 +2,6 @@ package dev.argand.train.loop;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
-import dev.argand.core.backend.Batch;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
@@ -16,6 +15,7 @@ import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.graph.WeightVector;
 import dev.argand.train.loader.DataLoader;
 import dev.argand.train.optim.Objective;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +27,7 @@ public final class DataObjective implements Objective {
   public final WeightVector vector;
   private final Problem problem;
   private final DataLoader loader;
+  private final Passes passes;
   private final CompiledGraph losses;
   private final CompiledGraph gradients;
   private @Nullable Curvature curvature;
@@ -35,6 +36,7 @@ public final class DataObjective implements Objective {
   public DataObjective(Problem problem, DataLoader loader) {
     this.problem = problem;
     this.loader = loader;
+    this.passes = new Passes(problem, loader);
     this.vector = WeightVector.of(problem);
     this.losses =
         problem.compile(Mode.PREDICTION, problem.run(), pass -> pass.graph(List.of(), List.of()));
@@ -51,11 +53,24 @@ public final class DataObjective implements Objective {
                 + " normalisation or augmentation; use adam with those");
       }
     }
-    return pass.graph(pass.gradients(problem.learned(pass.trace()).values()), List.of());
+    List<Node> variables = new ArrayList<>(problem.learned(pass.trace()).values());
+    if (loader.isRecurrent()) {
+      variables.addFirst(pass.inputs().get(LossGraph.STATE));
+    }
+    return pass.graph(pass.gradients(variables), List.of());
   }
 
   public Optional<String> diagnose(Map<String, Tensor> weights) {
-    return new Diagnosis(problem).of(weights, loader.inOrder());
+    Diagnosis diagnosis = new Diagnosis(problem);
+    List<String> causes = new ArrayList<>();
+    passes.forEachBatch(
+        weights,
+        batch -> {
+          if (causes.isEmpty()) {
+            diagnosis.of(weights, List.of(batch)).ifPresent(causes::add);
+          }
+        });
+    return causes.stream().findFirst();
   }
 
   @Override
@@ -66,7 +81,7 @@ public final class DataObjective implements Objective {
   public RunningLoss measure(Map<String, Tensor> weights) {
     losses.set(weights);
     RunningLoss running = new RunningLoss();
-    loader.inOrder().forEach(batch -> running.add(losses.run(batch)));
+    passes.forEachBatch(weights, batch -> running.add(losses.run(batch)));
     share = running.weight();
     return running;
   }
@@ -79,13 +94,14 @@ public final class DataObjective implements Objective {
 
   /** Adds the gradient of the loss's numerator. */
   public RunningLoss addGradient(double[] weights, double[] gradient) {
-    gradients.set(vector.unpack(weights));
     RunningLoss running = new RunningLoss();
-    for (Batch batch : loader.inOrder()) {
-      List<Tensor.Builder> outputs = gradients.run(batch);
-      running.add(outputs);
-      vector.addTo(gradient, outputs);
-    }
+    passes.differentiate(
+        vector.unpack(weights),
+        gradients,
+        outputs -> {
+          running.add(outputs);
+          vector.addTo(gradient, outputs);
+        });
     share = running.weight();
     return running;
   }
@@ -99,7 +115,7 @@ public final class DataObjective implements Objective {
   public double[][] curvature(
       double[] weights, long seed, long rows, double wholeShare, long wholeRows) {
     if (curvature == null) {
-      curvature = new Curvature(problem, loader, vector);
+      curvature = new Curvature(problem, passes, vector);
     }
     return curvature.at(weights, seed, rows, RunningLoss.ratio(2, wholeShare), wholeRows);
   }
@@ -113,6 +129,6 @@ public final class DataObjective implements Objective {
   }
 
   Executable executable() {
-    return gradients.select(loader.load(0));
+    return gradients.select(loader.pools().getFirst());
   }
 }

@@ -8,6 +8,8 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Options;
 import dev.argand.nn.Network;
+import dev.argand.train.data.internal.Block;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.FrozenNetworkLoss;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.loader.DataLoader;
@@ -19,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Checks a checkpoint of format 1 against a run. That format holds three 32-bit hashes of text: the
@@ -53,13 +56,26 @@ public final class FormatOneIdentity {
       return Optional.of("layers or settings");
     }
     // The hash of data in several parts depended on the heap, so it cannot be made again.
-    Optional<Preparation> whole = plan.local().filter(data -> data.training().parts().size() == 1);
+    Optional<Preparation> whole = plan.local().filter(data -> wasOnePart(data.training().corpus()));
     if (whole.isPresent() && recorded.re(1) != hash(whole.get())) {
       return Optional.of("data");
     }
     return recorded.re(2) == hash(problem.run().precision(), gain)
         ? Optional.empty()
         : Optional.of("precision or gain");
+  }
+
+  /** Format 1 held up to a tenth of the heap in one part, and at most 1 GB. */
+  private static boolean wasOnePart(Corpus data) {
+    Block first = data.first(1);
+    double bytes =
+        Stream.of(first.input(), first.target())
+            .mapToDouble(
+                each -> (double) each.size() * each.domain().parts() * each.precision().bytes())
+            .sum();
+    double most = Math.min(Runtime.getRuntime().maxMemory() / 10.0, 1 << 30);
+    return data.series().size() == 1
+        && bytes * (double) data.series().getFirst().count() <= most / 2;
   }
 
   /** A predistorter's limiter was its last layer. */

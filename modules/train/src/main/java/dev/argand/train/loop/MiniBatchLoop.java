@@ -6,20 +6,22 @@ import dev.argand.core.backend.Executable;
 import dev.argand.train.graph.Diagnosis;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.RunningLoss;
-import dev.argand.train.graph.Seeds;
 import dev.argand.train.graph.Sums;
 import dev.argand.train.graph.TrainingStep;
 import dev.argand.train.loader.DataLoader;
+import dev.argand.train.loader.ShuffledBatches;
 import dev.argand.train.settings.Keys;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.function.LongToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** Steps through shuffled batches: pools in a new order each epoch, and rows within each pool. */
+/**
+ * Takes a step on each batch of an epoch: shuffled ones or, for a recurrence, consecutive frames.
+ */
 public final class MiniBatchLoop implements OptimizerLoop {
   /** Enough to know a mean to about 2% of a standard deviation, with one position to a sample. */
   private static final int SAMPLES_FOR_STATISTICS = 2048;
@@ -28,33 +30,22 @@ public final class MiniBatchLoop implements OptimizerLoop {
   private final Optional<RunningStatistics> statistics;
   private final TrainingStep step;
   private final DataLoader loader;
-  private final int size;
-  private final long seed;
   private final long stepsPerEpoch;
-  private final int[] poolOrder;
-  private final long[] firstSteps;
-  private final int[] rowOrder;
-  private long epoch = -1;
-  private int visit = -1;
+  private final ShuffledBatches shuffled;
+  private final StateSolver solver;
+  private final @Nullable RecurrentBatches recurrent;
 
   public MiniBatchLoop(Problem problem, DataLoader loader) {
     this.problem = problem;
     this.statistics = RunningStatistics.of(problem);
     this.step = new TrainingStep(problem);
     this.loader = loader;
-    this.size = problem.settings().get(Keys.BATCH);
-    this.seed = problem.seed();
-    this.stepsPerEpoch = loader.steps(size);
-    this.poolOrder = new int[loader.pools()];
-    this.firstSteps = new long[loader.pools()];
-    this.rowOrder =
-        new int[IntStream.range(0, loader.pools()).map(loader::rows).max().orElseThrow()];
+    this.stepsPerEpoch = loader.steps();
+    this.shuffled = loader.shuffled(problem.seed());
+    this.solver = new StateSolver(problem);
+    this.recurrent = loader.isRecurrent() ? new RecurrentBatches(problem, loader, solver) : null;
     // Compiling now reports a faulty graph early, and gives the state its moments.
     step.compiled().select(batch(0).inputs());
-  }
-
-  private int steps(int pool) {
-    return Math.ceilDiv(loader.rows(pool), size);
   }
 
   @Override
@@ -69,33 +60,15 @@ public final class MiniBatchLoop implements OptimizerLoop {
 
   /** Learns from the batch of this number, as the optimiser's update of that number. */
   public double update(long batch, long update, double rate, RunningLoss running) {
-    return step.take(batch(batch), update, rate, running);
+    double loss = step.take(batch(batch), update, rate, running);
+    if (recurrent != null) {
+      recurrent.carry(step.compiled().outputs());
+    }
+    return loss;
   }
 
   public Batch batch(long number) {
-    if (epoch != number / stepsPerEpoch) {
-      epoch = number / stepsPerEpoch;
-      visit = -1;
-      Seeds.shuffle(poolOrder, poolOrder.length, Seeds.of(seed, Seeds.POOL_ORDER, epoch));
-      for (int at = 1; at < poolOrder.length; at++) {
-        firstSteps[at] = firstSteps[at - 1] + steps(poolOrder[at - 1]);
-      }
-    }
-    long within = number % stepsPerEpoch;
-    int found = Arrays.binarySearch(firstSteps, within);
-    int place = found >= 0 ? found : -found - 2;
-    int pool = poolOrder[place];
-    if (visit != place) {
-      visit = place;
-      long index = epoch * poolOrder.length + pool;
-      Seeds.shuffle(rowOrder, loader.rows(pool), Seeds.of(seed, Seeds.ROW_ORDER, index));
-    }
-    int first = (int) (within - firstSteps[place]) * size;
-    return new Batch(
-        loader.load(pool),
-        Math.min(size, loader.rows(pool) - first),
-        at -> rowOrder[first + at],
-        Seeds.of(seed, Seeds.NOISE, number));
+    return recurrent == null ? shuffled.get(number) : recurrent.get(number, this::weights);
   }
 
   @Override
@@ -121,19 +94,40 @@ public final class MiniBatchLoop implements OptimizerLoop {
 
   /** The sums of the statistics that normalisation layers see at these weights. */
   public Sums statistics(Map<String, Tensor> weights) {
-    long count = Math.min(stepsPerEpoch, Math.ceilDiv(SAMPLES_FOR_STATISTICS, size));
-    Iterable<Batch> batches = () -> LongStream.range(0, count).mapToObj(this::batch).iterator();
-    return statistics.map(each -> each.measure(weights, batches)).orElse(Sums.NONE);
+    if (statistics.isEmpty()) {
+      return Sums.NONE;
+    }
+    long count =
+        Math.min(
+            stepsPerEpoch,
+            Math.ceilDiv(SAMPLES_FOR_STATISTICS, problem.settings().get(Keys.BATCH)));
+    // The run's own states must stay as they are.
+    RecurrentBatches apart = new RecurrentBatches(problem, loader, solver);
+    LongFunction<Batch> batch =
+        recurrent == null ? shuffled::get : number -> apart.get(number, () -> weights);
+    return statistics
+        .get()
+        .measure(weights, () -> LongStream.range(0, count).mapToObj(batch).iterator());
   }
 
   @Override
   public Map<String, Tensor> state() {
+    Map<String, Tensor> state = variables();
+    state.putAll(recurrent == null ? Map.of() : recurrent.state());
+    return state;
+  }
+
+  /** The part of the state that does not depend on the data: weights, statistics and moments. */
+  public Map<String, Tensor> variables() {
     return step.compiled().variables();
   }
 
   @Override
   public void restore(Map<String, Tensor> state) {
     step.compiled().set(state);
+    if (recurrent != null) {
+      recurrent.restore(state);
+    }
   }
 
   Executable executable() {

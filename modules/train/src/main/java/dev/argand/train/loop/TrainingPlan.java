@@ -43,7 +43,10 @@ public record TrainingPlan(
         loop,
         data.validation().map(held -> new Validation(problem, held)::measure),
         training.description(),
-        () -> training.digest() + data.validation().map(DataLoader::digest).orElse(""),
+        () ->
+            training.corpus().digest()
+                + " "
+                + data.validation().map(held -> held.corpus().digest()),
         Optional.of(data));
   }
 }

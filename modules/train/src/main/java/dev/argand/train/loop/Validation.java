@@ -1,7 +1,6 @@
 package dev.argand.train.loop;
 
 import dev.argand.core.Tensor;
-import dev.argand.core.backend.Batch;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.train.graph.CompiledGraph;
 import dev.argand.train.graph.Meter;
@@ -15,12 +14,14 @@ import java.util.Optional;
 
 /** The loss and the metrics on held-out data, compiled once for all epochs. */
 public final class Validation {
-  private final DataLoader loader;
+  private final Passes passes;
+  private final boolean isFramed;
   private final Optional<Meter> meter;
   private final CompiledGraph compiled;
 
   public Validation(Problem problem, DataLoader loader) {
-    this.loader = loader;
+    this.passes = new Passes(problem, loader);
+    this.isFramed = loader.corpus().isRecorded();
     this.meter =
         Optional.of(problem.settings().metrics()).filter(all -> !all.isEmpty()).map(Meter::of);
     this.compiled =
@@ -36,12 +37,13 @@ public final class Validation {
   public Sums measure(Map<String, Tensor> weights) {
     compiled.set(weights);
     RunningLoss running = new RunningLoss();
-    for (Batch batch : loader.inOrder()) {
-      List<Tensor.Builder> outputs = compiled.run(batch);
-      running.add(outputs);
-      meter.ifPresent(
-          each -> each.add(outputs.getLast(), batch.size(), DataLoader.isFramed(batch)));
-    }
+    passes.forEachBatch(
+        weights,
+        batch -> {
+          List<Tensor.Builder> outputs = compiled.run(batch);
+          running.add(outputs);
+          meter.ifPresent(each -> each.add(outputs.getLast(), batch.size(), isFramed));
+        });
     return Sums.of(running, meter.map(Meter::takeTotals).orElse(Map.of()));
   }
 }

@@ -3,7 +3,7 @@ package dev.argand.cli.common;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions;
-import dev.argand.io.dataset.ReadOptions.Align;
+import dev.argand.train.data.Align;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +61,6 @@ public final class InputOptions {
         targetLayout,
         patchStride,
         align,
-        ReadOptions.defaults().memory());
+        ReadOptions.defaults().partBytes());
   }
 }

@@ -1,0 +1,49 @@
+package dev.argand.train.data.internal;
+
+import dev.argand.core.Tensor;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Keeps the most recently used values, as many as fit an eighth of the heap. Unlike a cache that
+ * evicts by weight alone, it keeps the latest one however large that is, since it is in use.
+ *
+ * @param <K> what a value is made from
+ * @param <V> the values
+ */
+public final class Recent<K, V> {
+  private final Map<K, V> values = new LinkedHashMap<>(16, 0.75f, true);
+  private final Function<K, V> maker;
+  private final Function<V, List<Tensor>> contents;
+  private long room = Runtime.getRuntime().maxMemory() / 8;
+
+  /** {@code contents} gives the tensors that a value holds. */
+  public Recent(Function<K, V> maker, Function<V, List<Tensor>> contents) {
+    this.maker = maker;
+    this.contents = contents;
+  }
+
+  /** The value for a key, made again if need be. */
+  public V get(K key) {
+    V value = values.get(key);
+    if (value == null) {
+      // Evicting first frees the room for making it.
+      for (Iterator<V> oldest = values.values().iterator(); room < 0; oldest.remove()) {
+        room += bytes(oldest.next());
+      }
+      value = maker.apply(key);
+      values.put(key, value);
+      room -= bytes(value);
+    }
+    return value;
+  }
+
+  private long bytes(V value) {
+    return contents.apply(value).stream()
+        .mapToLong(each -> (long) each.size() * each.domain().parts() * each.precision().bytes())
+        .sum();
+  }
+}

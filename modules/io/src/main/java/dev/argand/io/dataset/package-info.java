@@ -1,0 +1,2 @@
+/** Files as the examples or the inputs of one network. */
+package dev.argand.io.dataset;
