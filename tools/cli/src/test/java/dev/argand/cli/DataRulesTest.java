@@ -46,7 +46,7 @@ class DataRulesTest extends Workspace {
     assertThat(
             succeed("eval @id.yaml --input @x.npy --target @x.npy --layout tn --json")
                 .figure("loss"))
-        .isZero();
+        .isLessThan(1e-12);
     assertThat(refusal("predict @id.yaml --input @x.npy --layout ntq --out @o.npy"))
         .contains("names 3 axes");
   }

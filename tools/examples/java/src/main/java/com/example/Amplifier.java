@@ -1,12 +1,12 @@
 package com.example;
 
-import dev.argand.io.dataset.ReadOptions.Align;
 import dev.argand.job.DataSource;
 import dev.argand.job.EvalJob;
 import dev.argand.job.Networks;
 import dev.argand.job.TrainJob;
 import dev.argand.nn.Network;
 import dev.argand.train.Predistortion;
+import dev.argand.train.data.Align;
 import java.nio.file.Path;
 
 /** Models an amplifier from the captures in a folder, and trains a predistorter for it. */

@@ -97,7 +97,7 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
   public Map<String, Node> learned(Trace trace) {
     Map<String, Node> learned = new LinkedHashMap<>();
     for (Weight weight : trace.parameters()) {
-      if (!isFrozen(weight.key())) {
+      if (!network.model().freezes(weight.key())) {
         learned.put(weight.key(), weight.node());
       }
     }
@@ -110,15 +110,11 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
     Map<String, Graph.Update> updates = new LinkedHashMap<>();
     for (Weight weight : trace.weights().values()) {
       Graph.Update update = byVariable.get(weight.node());
-      if (update != null && !isFrozen(weight.key())) {
+      if (update != null && !network.model().freezes(weight.key())) {
         updates.put(weight.key(), update);
       }
     }
     return updates;
-  }
-
-  private boolean isFrozen(String key) {
-    return settings.get(Keys.FREEZE).stream().anyMatch(frozen -> isWithin(key, frozen));
   }
 
   private static boolean isWithin(String key, String path) {

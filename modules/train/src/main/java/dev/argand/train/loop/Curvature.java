@@ -161,7 +161,8 @@ final class Curvature {
       for (int first : new int[] {0, shape.size()}) {
         program.select(data);
         program.set(
-            Map.of(ROW + first + shape,
+            Map.of(
+                ROW + first + shape,
                 Tensor.generateReal(shape, at -> (first + at) % each == remainder ? 1 : 0)));
       }
     }

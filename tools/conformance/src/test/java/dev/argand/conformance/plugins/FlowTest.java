@@ -55,24 +55,18 @@ class FlowTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"rk4, 4, 1e-7", "euler, 1, 0.1"})
-  void theInverseReturnsTheInputToTheSolversAccuracy(String method, double order, double bound) {
-    IntToDoubleFunction error =
-        steps -> {
-          String layers =
-              """
-              to-complex, repeat: {times: 2, layers: [flow: {method: %s, steps: %s, learn-time: true,
-                layers: [fcnn: {channels: 2, kernel: 2, activation: split-tanh}]}]}\
-              """
-                  .formatted(method, steps);
-          Network network = network("real [2, 5]", layers);
-          Predictor predictor = predictor(network);
-          Tensor input = Fixtures.randomBatch(network, 1);
-          Tensor miss = Tensors.plus(predictor.invert(predictor.predict(input)), -1, input);
-          return Math.sqrt(Tensors.dot(miss, miss) / Tensors.dot(input, input));
-        };
-    double coarse = error.applyAsDouble(4);
-    double fine = error.applyAsDouble(8);
-    assertThat(fine).isLessThan(bound).isLessThan(coarse / Math.pow(2, order - 0.2));
+  @CsvSource({"rk4, 4", "euler, 4", "euler, 8"})
+  void theInverseReturnsTheInputToRounding(String method, int steps) {
+    String layers =
+        """
+        to-complex, repeat: {times: 2, layers: [flow: {method: %s, steps: %s, learn-time: true,
+          layers: [fcnn: {channels: 2, kernel: 2, activation: split-tanh}]}]}\
+        """
+            .formatted(method, steps);
+    Network network = network("real [2, 5]", layers);
+    Predictor predictor = predictor(network);
+    Tensor input = Fixtures.randomBatch(network, 1);
+    Tensor miss = Tensors.plus(predictor.invert(predictor.predict(input)), -1, input);
+    assertThat(Math.sqrt(Tensors.dot(miss, miss) / Tensors.dot(input, input))).isLessThan(1e-13);
   }
 }
