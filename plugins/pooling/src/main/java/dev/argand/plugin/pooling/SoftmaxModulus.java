@@ -29,6 +29,8 @@ public final class SoftmaxModulus extends AbstractPlugin implements Pooling {
     Node score = values.map("abs(z)").times(options.get(LayerSpecs.SOFTMAX_BETA));
     Node weight =
         Node.map("exp(score - top)", Map.of("score", score, "top", score.detach().max(axes)));
-    return values.times(weight).sum(axes).over(weight.sum(axes));
+    // Dividing first makes a sole winner's share exactly 1, and the gradient of its score exactly
+    // 0.
+    return values.times(weight.over(weight.sum(axes))).sum(axes);
   }
 }

@@ -170,6 +170,10 @@ final class NormalizationTest {
     Tensor x = Tensor.generateReal(Shape.of(9, 7), at -> 1234567 * (1 + at / 7));
     Tensor y = network(x, "layer-norm").predictor(SINGLE).predict(x);
     assertThat(y.toDoubles()).containsOnly(0);
+    Tensor channels = Tensor.generateReal(Shape.of(7, 3, 5), at -> 1234567 * (1 + at / 5 % 3));
+    Harness.Pass pass =
+        Harness.train(network(channels, "batch-norm"), SINGLE, channels, channels, 0);
+    assertThat(pass.output().toDoubles()).containsOnly(0);
   }
 
   @ParameterizedTest
@@ -181,7 +185,8 @@ final class NormalizationTest {
     Tensor x = Tensor.generateComplex(shape, symbol);
     Network network = network(x, layer.equals("group-norm") ? "group-norm: 12" : layer);
     for (double amplitude : new double[] {3e4, 1e12}) {
-      Tensor y = Harness.train(network, SINGLE, scaled(x, amplitude), x, 0).output();
+      Tensor y =
+          Harness.train(network, SINGLE.withBackend("vector"), scaled(x, amplitude), x, 0).output();
       assertClose(layer, y, scaled(x, 1 / Math.sqrt(3)), 0.02);
     }
   }

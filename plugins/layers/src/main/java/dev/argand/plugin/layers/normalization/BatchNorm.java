@@ -63,16 +63,18 @@ public final class BatchNorm extends AbstractPlugin implements Layer {
             positions > 1
                 ? own
                 : Node.map("where(n > 1, own, kept)", Map.of("n", count, "own", own, "kept", kept));
-    Node mean = average.apply(x);
-    Moments batch =
-        normalizer.about(x, unlessAlone.apply(mean, saved.mean()), Optional.empty(), average);
+    Node sampleMeans = Normalizer.mean(x, space);
+    Node rough = sampleMeans.meanOverBatch();
+    // Without its rounding error, a channel that is constant gives zeros at any amplitude.
+    Node mean = rough.plus(sampleMeans.minus(rough).meanOverBatch().detach());
+    Moments batch = normalizer.about(x, unlessAlone.apply(rough, saved.mean()), average);
     Node toVariance = count.map("z / max(1, z - 1)").times(1 / normalizer.squaredUnit());
     running.follow(context, mean, Node.concat(0, batch.spread()).times(toVariance));
     List<Node> spread =
         IntStream.range(0, batch.spread().size())
             .mapToObj(row -> unlessAlone.apply(batch.spread().get(row), saved.spread().get(row)))
             .toList();
-    return new Moments(batch.mean(), spread, Optional.empty());
+    return new Moments(unlessAlone.apply(mean, saved.mean()), spread, Optional.empty());
   }
 
   /** The saved statistics, under PyTorch's keys so that its weights load. */

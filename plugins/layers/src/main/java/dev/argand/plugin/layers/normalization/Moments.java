@@ -10,6 +10,14 @@ import java.util.Optional;
  * @param mean the centre
  * @param spread the mean |z − centre|²; or, for whitening, the variances of the real and of the
  *     imaginary part and their covariance. All are of the values in the {@link Normalizer}'s unit
- * @param direction the number of modulus 1 that stands for the real axis in the spread, if not 1
+ * @param frame the axes in which the spread was measured, if not the real and the imaginary one
  */
-record Moments(Node mean, List<Node> spread, Optional<Node> direction) {}
+record Moments(Node mean, List<Node> spread, Optional<Frame> frame) {
+  /**
+   * Axes along and across the line that the values lie nearest to.
+   *
+   * @param along the line's direction, of modulus 1
+   * @param offset how far across it the true mean lies from the rounded one
+   */
+  record Frame(Node along, Node offset) {}
+}

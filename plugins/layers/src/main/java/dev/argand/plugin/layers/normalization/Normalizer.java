@@ -11,11 +11,13 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.spec.LayerSpecs.Spread;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * What all normalisations share: measuring moments, removing them, then a learned gain and bias.
@@ -29,6 +31,11 @@ public final class Normalizer {
   private static final double LEAST_VARIANCE = 1e-30;
   private static final List<String> POWER = List.of("re(c)^2 + im(c)^2");
   private static final List<String> COVARIANCE = List.of("re(c)^2", "im(c)^2", "re(c) * im(c)");
+
+  private static final Formula WHITENED =
+      Whitening.OF_CENTRED.substitute("c", Formula.parse("z - mean"));
+  private static final Formula WHITENED_IN_FRAME =
+      Whitening.OF_CENTRED.substitute("c", Formula.parse("(z - mean) * conj(along) - i * offset"));
 
   private final LayerContext context;
   private final Domain domain;
@@ -63,52 +70,76 @@ public final class Normalizer {
 
   /** The moments of one sample over some axes. */
   Moments measure(Node x, int... axes) {
-    // Measured from one of the values, the mean of a constant is exact however large it is.
-    Node pivot = x.detach();
-    for (int axis : axes) {
-      pivot = pivot.slice(axis, 0, 1);
+    return measure(x, mean(x, axes), Optional.of(pivot(x, axes)), axes);
+  }
+
+  /** Measured from one of the values, the mean of a constant is exact however large it is. */
+  static Node mean(Node x, int... axes) {
+    if (IntStream.of(axes).allMatch(axis -> x.shape().get(axis) == 1)) {
+      return x;
     }
-    return measure(x, x.minus(pivot).mean(axes).plus(pivot), pivot, axes);
+    Node pivot = pivot(x, axes);
+    return x.minus(pivot).mean(axes).plus(pivot);
+  }
+
+  private static Node pivot(Node x, int[] axes) {
+    Node first = x.detach();
+    for (int axis : axes) {
+      first = first.slice(axis, 0, 1);
+    }
+    return first;
   }
 
   /** The moments of one sample about zero. */
   Moments measureAboutZero(Node x, int... axes) {
-    return measure(x, Node.constant(0), Node.constant(0), axes);
+    return measure(x, Node.constant(0), Optional.empty(), axes);
   }
 
   /**
    * Values near a line through the pivot are measured along and across it, since their variance
    * across it would otherwise be the small difference of large numbers.
+   *
+   * @param pivot one of the values, or nothing if the moments are about a fixed centre
    */
-  private Moments measure(Node x, Node mean, Node pivot, int[] axes) {
-    Optional<Node> direction = Optional.empty();
-    if (whitens) {
-      Node squares =
-          Node.map(
-              "((z - pivot) * unit)^2",
-              Map.of("z", x.detach(), "pivot", pivot, "unit", Node.constant(unit)));
-      direction = Optional.of(squares.sum(axes).map("where(abs(z) == 0, 1, phase(sqrt(z)))"));
+  private Moments measure(Node x, Node mean, Optional<Node> pivot, int[] axes) {
+    UnaryOperator<Node> average = value -> value.mean(axes);
+    if (!whitens) {
+      return about(x, mean, average);
     }
-    return about(x, mean, direction, value -> value.mean(axes));
+    Node along =
+        Node.map(
+                "((z - pivot) * unit)^2",
+                Map.of("z", x, "pivot", pivot.orElse(mean), "unit", Node.constant(unit)))
+            .sum(axes)
+            .map("where(abs(z) == 0, 1, phase(sqrt(z)))")
+            .detach();
+    Map<String, Node> values =
+        Map.of("z", x, "mean", mean.detach(), "toUnits", along.conj().times(unit));
+    List<Node> spread = new ArrayList<>(averages(COVARIANCE, values, average));
+    Node offset =
+        pivot.isPresent()
+            ? averages(List.of("im(c)"), values, average).getFirst().detach()
+            : Node.constant(0);
+    spread.set(1, Node.map("across - offset^2", Map.of("across", spread.get(1), "offset", offset)));
+    return new Moments(mean, spread, Optional.of(new Moments.Frame(along, offset.times(1 / unit))));
   }
 
   /** The moments about a centre that is either the mean of x or fixed. */
-  Moments about(Node x, Node centre, Optional<Node> direction, UnaryOperator<Node> average) {
+  Moments about(Node x, Node centre, UnaryOperator<Node> average) {
     // The spread is stationary at the mean, so that path has no gradient and needs no pass.
     Map<String, Node> values =
-        Map.of("z", x, "mean", centre.detach(), "toUnits", toUnits(direction));
-    Formula centred = Formula.parse("(z - mean) * toUnits");
-    List<Node> spread =
-        (whitens ? COVARIANCE : POWER)
-            .stream()
-                .map(product -> Node.map(Formula.parse(product).substitute("c", centred), values))
-                .map(average)
-                .toList();
-    return new Moments(centre, spread, direction);
+        Map.of("z", x, "mean", centre.detach(), "toUnits", Node.constant(unit));
+    return new Moments(
+        centre, averages(whitens ? COVARIANCE : POWER, values, average), Optional.empty());
   }
 
-  private Node toUnits(Optional<Node> direction) {
-    return direction.map(along -> along.conj().times(unit)).orElseGet(() -> Node.constant(unit));
+  /** The averages of formulas in c, the centred value in units. */
+  private static List<Node> averages(
+      List<String> formulas, Map<String, Node> values, UnaryOperator<Node> average) {
+    return formulas.stream()
+        .map(text -> Node.map(text.replace("(c)", "((z - mean) * toUnits)"), values))
+        .map(average)
+        .toList();
   }
 
   Node standardize(Node x, Moments moments) {
@@ -119,12 +150,14 @@ public final class Normalizer {
       return Node.map("scale * (z - mean)", values);
     }
     values.putAll(Whitening.inverseRoot(moments, eps));
-    Node fromUnits =
-        moments.direction().map(along -> along.times(unit)).orElseGet(() -> Node.constant(unit));
-    values.computeIfPresent("scale", (_, scale) -> scale.times(fromUnits));
-    moments.direction().ifPresent(along -> values.put("along", along));
-    String centred = moments.direction().isPresent() ? "(z - mean) * conj(along)" : "z - mean";
-    return Node.map(Whitening.OF_CENTRED.substitute("c", Formula.parse(centred)), values);
+    values.computeIfPresent("scale", (_, scale) -> scale.times(unit));
+    moments
+        .frame()
+        .ifPresent(frame -> {
+          values.putAll(Map.of("along", frame.along(), "offset", frame.offset()));
+          values.computeIfPresent("scale", (_, scale) -> scale.times(frame.along()));
+        });
+    return Node.map(moments.frame().isPresent() ? WHITENED_IN_FRAME : WHITENED, values);
   }
 
   /**

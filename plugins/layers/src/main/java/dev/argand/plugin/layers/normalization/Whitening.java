@@ -40,7 +40,7 @@ final class Whitening {
     Node ii = covariance.get(1).over(trace);
     Node ri = covariance.get(2).over(trace);
     Node determinant = Node.map("max(0, rr * ii - ri * ri)", Map.of("rr", rr, "ii", ii, "ri", ri));
-    Node width = Node.constant(moments.direction().isPresent() ? LEAST_WIDTH : 0);
+    Node width = Node.constant(moments.frame().isPresent() ? LEAST_WIDTH : 0);
     Node noise =
         Node.map(
             "4 * rounding * rr * ii + (width * rounding)^2",
