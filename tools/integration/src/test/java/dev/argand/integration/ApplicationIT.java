@@ -55,13 +55,19 @@ class ApplicationIT {
     return Double.parseDouble(line.substring(name.length()));
   }
 
-  // Without the incubator module Argand logs a warning, and still nothing may be printed.
   @ParameterizedTest
-  @ValueSource(strings = {MODULE_PATH, CLASS_PATH, BARE_CLASS_PATH})
+  @ValueSource(strings = {MODULE_PATH, CLASS_PATH})
   void theClassifierLearnsAndOnlyItPrints(String path) throws IOException, InterruptedException {
     List<String> lines = run(path + "Classifier");
     assertThat(lines).hasSize(2).endsWith("class [lower]");
     assertThat(figure("accuracy", lines.getFirst())).isGreaterThan(0.97);
+  }
+
+  @Test
+  void theSlowBackendIsAnnouncedWithoutALoggingProvider() throws IOException, InterruptedException {
+    assertThat(run(BARE_CLASS_PATH + "Classifier"))
+        .anyMatch(line -> line.contains("using the scalar backend"))
+        .endsWith("class [lower]");
   }
 
   @Test

@@ -58,6 +58,12 @@ class ArchetypeIT {
         command.split(" "));
   }
 
+  /** The examples' package is the group's own, and two modules cannot share one. */
+  @Test
+  void itHasAPackageOfItsOwn() {
+    assertThat(project.resolve("src/main/java/com/example/limiter/Saturate.java")).exists();
+  }
+
   @Test
   void itsOwnTestsRunAndPass() {
     assertThat(buildLog)

@@ -10,9 +10,11 @@ import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Graph;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
@@ -156,6 +161,25 @@ class RegistryTest {
     assertThat(registry.backend("A").name()).isEqualTo("a");
     assertThatThrownBy(() -> registry.backend("fast")).hasMessageContaining("no SIMD");
     assertThatThrownBy(blocked::backend).hasMessageContainingAll("no backend", "no SIMD");
+  }
+
+  /** These tests have no SLF4J provider, like many a library's user. */
+  @Test
+  void theScalarFallBackIsHeardWithoutALoggingProvider() {
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    StreamHandler listener = new StreamHandler(said, new SimpleFormatter());
+    Logger logger = Logger.getLogger(Registry.class.getName());
+    logger.addHandler(listener);
+    try {
+      Registry alone = Registry.load().with(new Stub("scalar", 0, Optional.empty()));
+      alone.backend();
+      alone.with(new Stub("vector", 9, Optional.of("no incubator module"))).backend();
+    } finally {
+      logger.removeHandler(listener);
+    }
+    listener.flush();
+    assertThat(said.toString(Charset.defaultCharset()))
+        .contains("merge the files under META-INF/services", "no incubator module");
   }
 
   private record Root(String name) implements Activation {

@@ -23,15 +23,16 @@ import java.util.function.IntFunction;
 /** Multi-head attention among the positions of a sample, under the keys that PyTorch uses. */
 final class SelfAttention {
 
-  /**
-   * Queries go in blocks, so that the scores held at once grow only linearly with the positions.
-   */
-  private static final int QUERY_BLOCK = 128;
+  /** Queries go in blocks, so that the scores are never all held at once. */
+  private static final int LEAST_QUERY_BLOCK = 128;
 
   private static final int MAX_POSITIONS = 1 << 18;
 
   /** What the compiled kernels hold, as measured, for each key that a block of queries reads. */
-  private static final int BYTES_PER_BLOCK_AND_KEY = 20;
+  private static final int BYTES_PER_BLOCK_AND_KEY = 24;
+
+  /** A score and its exponential. */
+  private static final int BYTES_PER_SCORE = 2 * Float.BYTES;
 
   private SelfAttention() {}
 
@@ -53,12 +54,23 @@ final class SelfAttention {
       throw new ArgandException(
           "the input has " + positions + " positions; the limit is " + MAX_POSITIONS);
     }
-    double keysRead = (double) Math.ceilDiv(positions, QUERY_BLOCK) * positions / (causal ? 2 : 1);
-    double scores = (double) context.get(HEADS) * Math.min(positions, QUERY_BLOCK) * positions;
-    context.needsMemory(BYTES_PER_BLOCK_AND_KEY * keysRead + Float.BYTES * scores);
+    int block = queryBlock(context, positions);
+    double keysRead = (double) Math.ceilDiv(positions, block) * positions / (causal ? 2 : 1);
+    double scores = (double) context.get(HEADS) * Math.min(positions, block) * positions;
+    context.needsMemory(BYTES_PER_BLOCK_AND_KEY * keysRead + BYTES_PER_SCORE * scores);
     context.declare(causal ? Symmetry.NONE : Symmetry.EQUIVARIANT);
     context.declare(Collections.nCopies(rank, causal ? Reach.CAUSAL : Reach.ALL));
     return x.reshape(Shape.of(channels, positions));
+  }
+
+  /**
+   * Many small blocks cost memory as few large ones do, so on a long input the two are balanced.
+   */
+  private static int queryBlock(LayerContext context, int positions) {
+    double balanced =
+        Math.sqrt(
+            (double) BYTES_PER_BLOCK_AND_KEY * positions / BYTES_PER_SCORE / context.get(HEADS));
+    return Math.max(LEAST_QUERY_BLOCK, Integer.highestOneBit((int) balanced));
   }
 
   /** The layer on {@link #tokens}; the names of its weights start with {@code prefix}. */
@@ -74,8 +86,9 @@ final class SelfAttention {
     Node keys = third.apply(1);
     Node values = third.apply(2);
     List<Node> blocks = new ArrayList<>();
-    for (int from = 0; from < positions; from += QUERY_BLOCK) {
-      int to = Math.min(positions, from + QUERY_BLOCK);
+    int block = queryBlock(context, positions);
+    for (int from = 0; from < positions; from += block) {
+      int to = Math.min(positions, from + block);
       int seen = context.get(CAUSAL) ? to : positions;
       blocks.add(
           attend(
