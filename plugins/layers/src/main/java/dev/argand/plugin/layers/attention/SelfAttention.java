@@ -29,10 +29,10 @@ final class SelfAttention {
   private static final int MAX_POSITIONS = 1 << 18;
 
   /** What the compiled kernels hold, as measured, for each key that a block of queries reads. */
-  private static final int BYTES_PER_BLOCK_AND_KEY = 24;
+  private static final int BYTES_PER_BLOCK_AND_KEY = 30;
 
-  /** A score and its exponential. */
-  private static final int BYTES_PER_SCORE = 2 * Float.BYTES;
+  /** A score and its exponential, with a share of what the heap cannot use. */
+  private static final int BYTES_PER_SCORE = 10;
 
   private SelfAttention() {}
 
