@@ -33,10 +33,10 @@ module dev.argand.plugin.activations {
       dev.argand.plugin.activations.RealOnly.Gelu,
       dev.argand.plugin.activations.RealOnly.Silu,
       dev.argand.plugin.activations.RealOnly.Softplus,
-      dev.argand.plugin.activations.Split,
-      dev.argand.plugin.activations.Split.Relu,
-      dev.argand.plugin.activations.Split.Sigmoid,
-      dev.argand.plugin.activations.Split.Tanh,
+      dev.argand.plugin.activations.SplitFunction,
+      dev.argand.plugin.activations.SplitFunction.Relu,
+      dev.argand.plugin.activations.SplitFunction.Sigmoid,
+      dev.argand.plugin.activations.SplitFunction.Tanh,
       dev.argand.plugin.activations.TypedFormula,
       dev.argand.plugin.activations.Zlogz;
 }

@@ -41,15 +41,17 @@ import org.jspecify.annotations.Nullable;
 /** One application of one layer: the context that its plugin sees. */
 final class LayerScope implements LayerContext {
   /** A list of inner layers as it was first applied, under the path that its keys start with. */
-  private record Inner(String path, List<LayerSpec> specs, List<TracedLayer> layers) {
+  private record AppliedList(String path, List<LayerSpec> specs, List<TracedLayer> layers) {
     Set<String> keys() {
-      return layers.stream().flatMap(Inner::keys).collect(Collectors.toCollection(TreeSet::new));
+      return layers.stream()
+          .flatMap(AppliedList::keys)
+          .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static Stream<String> keys(TracedLayer layer) {
       return Stream.concat(
           layer.weights().stream().map(Weight::key),
-          layer.inner().stream().flatMap(List::stream).flatMap(Inner::keys));
+          layer.inner().stream().flatMap(List::stream).flatMap(AppliedList::keys));
     }
   }
 
@@ -62,7 +64,7 @@ final class LayerScope implements LayerContext {
   private final int rank;
   private final DataFlow flow;
   private final Map<String, Weight> weights = new LinkedHashMap<>();
-  private final List<Inner> inner = new ArrayList<>();
+  private final List<AppliedList> inner = new ArrayList<>();
   private final Set<String> awaitedStates = new TreeSet<>();
   private final Map<String, String> unlikePyTorch = new LinkedHashMap<>();
   // For each state as this application saw it, its variable.
@@ -146,7 +148,7 @@ final class LayerScope implements LayerContext {
         input,
         output,
         List.copyOf(weights.values()),
-        inner.stream().map(Inner::layers).toList(),
+        inner.stream().map(AppliedList::layers).toList(),
         own.symmetry(),
         own.reach(),
         field.then(own).reach(),
@@ -271,13 +273,13 @@ final class LayerScope implements LayerContext {
     return chain(key + "." + branch + ".", layers, y, true);
   }
 
-  private void remember(Inner applied) {
-    for (Inner earlier : inner) {
+  private void remember(AppliedList applied) {
+    for (AppliedList earlier : inner) {
       if (earlier.path.equals(applied.path) && isSameList(earlier.specs, applied.specs)) {
         return;
       }
     }
-    for (Inner earlier : inner) {
+    for (AppliedList earlier : inner) {
       if (earlier.path.equals(applied.path)
           && !Collections.disjoint(earlier.keys(), applied.keys())) {
         throw new ArgandException(
@@ -307,7 +309,7 @@ final class LayerScope implements LayerContext {
   private Node chain(String path, List<LayerSpec> layers, Node x, boolean inverse) {
     Locality from = flow.atOutput(x);
     Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer);
-    remember(new Inner(path, layers, chain.layers()));
+    remember(new AppliedList(path, layers, chain.layers()));
     flow.know(chain.output(), from.then(chain.locality()));
     innerIsEquivariant &=
         x.shape().rank() == 1 || chain.locality().symmetry() == Symmetry.EQUIVARIANT;

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
 import dev.argand.core.spec.TrainSpec;
+import dev.argand.nn.internal.ModelText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +115,13 @@ public record Model(
   /** The model file's text, which reads back as an equal model. */
   @Override
   public String toString() {
-    return ModelText.of(this);
+    Map<String, Object> sections = new LinkedHashMap<>();
+    sections.put("input", input.toData());
+    sections.put("layers", layers.stream().map(LayerSpec::toData).toList());
+    if (!train.isEmpty()) {
+      sections.put("train", train);
+    }
+    return ModelText.of(sections);
   }
 
   private static Map<String, Object> canonical(Map<String, ?> settings) {

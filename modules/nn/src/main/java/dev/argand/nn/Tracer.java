@@ -36,7 +36,7 @@ final class Tracer {
   /** A list of layers, applied. */
   record Chain(Node output, Locality locality, List<TracedLayer> layers) {}
 
-  private record Use(LayerSpec spec, Domain domain) {}
+  private record ActivationKey(LayerSpec spec, Domain domain) {}
 
   final Model model;
   final Registry registry;
@@ -50,7 +50,7 @@ final class Tracer {
   private final List<TracedLayer> steps = new ArrayList<>();
   // By identity: equal specs on different lines must each report their own.
   private final IdentityHashMap<LayerSpec, Configured<Plugin>> configured = new IdentityHashMap<>();
-  private final Map<Use, Activation.Resolved> functions = new HashMap<>();
+  private final Map<ActivationKey, Activation.Resolved> functions = new HashMap<>();
   private long applications;
   private long noiseStreams;
   private int depth;
@@ -186,7 +186,7 @@ final class Tracer {
   }
 
   private Activation.Resolved function(LayerSpec spec, Node x) {
-    Use use = new Use(spec, x.domain());
+    ActivationKey use = new ActivationKey(spec, x.domain());
     Activation.Resolved function = functions.get(use);
     if (function == null) {
       // A function that relies on the range of this input cannot serve another.

@@ -159,7 +159,7 @@ public sealed interface Formula {
   }
 
   /** Limits that the value provably keeps; none if it can be complex. */
-  default Range range(Map<String, Domain> variables) {
+  default Interval range(Map<String, Domain> variables) {
     return Typing.range(this, variables);
   }
 
@@ -169,9 +169,10 @@ public sealed interface Formula {
    * @param low the least that it can be, or −∞
    * @param high the most that it can be, or ∞
    */
-  record Range(double low, double high) {
+  record Interval(double low, double high) {
     /** No limits. */
-    public static final Range ALL = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+    public static final Interval ALL =
+        new Interval(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
     /**
      * The value clamped to these limits, which tells a proof of them and changes no value within.

@@ -19,19 +19,19 @@ final class Typing {
   private record Term(Formula formula, @Nullable Bounds bounds) {}
 
   /** A term to be typed under the assumptions of the branch that it stands in. */
-  private record Task(Typing typing, Formula formula) {
+  private record Pending(Typing typing, Formula formula) {
     boolean isOpen() {
       return !typing.done.containsKey(formula);
     }
   }
 
-  private record Guard(Formula condition, boolean holds) {}
+  private record Branch(Formula condition, boolean holds) {}
 
   private final Map<String, Domain> variables;
   private final Map<Formula, Bounds> assumed;
   private final int guards;
   private final Map<Formula, Term> done = new HashMap<>();
-  private final Map<Guard, Typing> branches = new HashMap<>();
+  private final Map<Branch, Typing> branches = new HashMap<>();
 
   private Typing(Map<String, Domain> variables, Map<Formula, Bounds> assumed, int guards) {
     this.variables = variables;
@@ -39,9 +39,11 @@ final class Typing {
     this.guards = guards;
   }
 
-  static Formula.Range range(Formula formula, Map<String, Domain> variables) {
+  static Formula.Interval range(Formula formula, Map<String, Domain> variables) {
     Bounds bounds = new Typing(variables, Map.of(), 0).term(formula).bounds;
-    return bounds == null ? Formula.Range.ALL : new Formula.Range(bounds.low(), bounds.high());
+    return bounds == null
+        ? Formula.Interval.ALL
+        : new Formula.Interval(bounds.low(), bounds.high());
   }
 
   static Formula.Typed of(Formula formula, Map<String, Domain> variables) {
@@ -54,10 +56,11 @@ final class Typing {
 
   /** Types the arguments first, from a stack of its own: a derivative can be very deep. */
   private Term term(Formula formula) {
-    Deque<Task> open = new ArrayDeque<>(List.of(new Task(this, formula)));
+    Deque<Pending> open = new ArrayDeque<>(List.of(new Pending(this, formula)));
     while (!done.containsKey(formula)) {
-      Task task = open.element();
-      List<Task> missing = task.typing.needs(task.formula).stream().filter(Task::isOpen).toList();
+      Pending task = open.element();
+      List<Pending> missing =
+          task.typing.needs(task.formula).stream().filter(Pending::isOpen).toList();
       missing.reversed().forEach(open::push);
       if (missing.isEmpty() && open.pop().isOpen()) {
         task.typing.finish(task.formula);
@@ -66,16 +69,16 @@ final class Typing {
     return done.get(formula);
   }
 
-  private List<Task> needs(Formula formula) {
+  private List<Pending> needs(Formula formula) {
     if (formula instanceof Formula.Call call && call.op() == Op.WHERE) {
-      Task condition = new Task(this, call.argument(0));
+      Pending condition = new Pending(this, call.argument(0));
       return condition.isOpen()
           ? List.of(condition)
           : List.of(
-              new Task(given(condition.formula, true), call.argument(1)),
-              new Task(given(condition.formula, false), call.argument(2)));
+              new Pending(given(condition.formula, true), call.argument(1)),
+              new Pending(given(condition.formula, false), call.argument(2)));
     }
-    return formula.arguments().stream().map(argument -> new Task(this, argument)).toList();
+    return formula.arguments().stream().map(argument -> new Pending(this, argument)).toList();
   }
 
   private void finish(Formula formula) {
@@ -111,7 +114,7 @@ final class Typing {
   }
 
   private Typing given(Formula condition, boolean holds) {
-    return branches.computeIfAbsent(new Guard(condition, holds), _ -> assuming(condition, holds));
+    return branches.computeIfAbsent(new Branch(condition, holds), _ -> assuming(condition, holds));
   }
 
   private Typing assuming(Formula condition, boolean holds) {

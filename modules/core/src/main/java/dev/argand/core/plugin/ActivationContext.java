@@ -62,7 +62,7 @@ public final class ActivationContext {
     return inner.formula();
   }
 
-  Activation.Resolved resolve(Activation activation, Supplier<Formula.Range> range) {
+  Activation.Resolved resolve(Activation activation, Supplier<Formula.Interval> range) {
     Formula formula = activation.formula(this);
     Map<Formula, Formula> numbers = new HashMap<>();
     for (Option<?> option : activation.options()) {

@@ -200,12 +200,12 @@ public final class Registry {
 
   /** The function that a spec names, on real or complex input. */
   public Activation.Resolved activation(LayerSpec spec, Domain input) {
-    return activation(spec, input, () -> Formula.Range.ALL);
+    return activation(spec, input, () -> Formula.Interval.ALL);
   }
 
   /** The same; the input's range is asked for if the function can leave the reals without it. */
   public Activation.Resolved activation(
-      LayerSpec spec, Domain input, Supplier<Formula.Range> range) {
+      LayerSpec spec, Domain input, Supplier<Formula.Interval> range) {
     Entry entry = find(Kind.ACTIVATION, spec.name());
     if (!(entry.provider instanceof Activation activation)) {
       throw new ArgandException("'" + spec.name() + "' is a layer, not an activation");

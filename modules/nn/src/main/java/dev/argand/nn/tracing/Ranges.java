@@ -2,7 +2,7 @@ package dev.argand.nn.tracing;
 
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
-import dev.argand.core.formula.Formula.Range;
+import dev.argand.core.formula.Formula.Interval;
 import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -17,11 +17,11 @@ import java.util.Optional;
 public final class Ranges {
   private static final int MOST_STEPS_BACK = 40;
 
-  private final Map<Node, Range> known = new HashMap<>();
+  private final Map<Node, Interval> known = new HashMap<>();
 
   private Ranges() {}
 
-  public static Range of(Node value) {
+  public static Interval of(Node value) {
     return new Ranges().range(value, MOST_STEPS_BACK);
   }
 
@@ -37,11 +37,11 @@ public final class Ranges {
         .findFirst();
   }
 
-  private Range range(Node node, int steps) {
+  private Interval range(Node node, int steps) {
     if (steps == 0 || node.domain() == Domain.COMPLEX) {
-      return Range.ALL;
+      return Interval.ALL;
     }
-    Range range = known.get(node);
+    Interval range = known.get(node);
     if (range == null) {
       range = derive(node, steps - 1);
       known.put(node, range);
@@ -49,7 +49,7 @@ public final class Ranges {
     return range;
   }
 
-  private Range derive(Node node, int steps) {
+  private Interval derive(Node node, int steps) {
     return switch (node.primitive()) {
       case Primitive.Elementwise(Formula formula, List<String> names) ->
           range(formula, names, node, steps);
@@ -60,15 +60,15 @@ public final class Ranges {
           Primitive.Detach _ ->
           union(node.inputs(), steps);
       case Primitive.Sum _ -> {
-        Range each = union(node.inputs(), steps);
+        Interval each = union(node.inputs(), steps);
         int terms = node.inputs().getFirst().shape().size() / node.shape().size();
-        yield new Range(terms * each.low(), terms * each.high());
+        yield new Interval(terms * each.low(), terms * each.high());
       }
-      default -> Range.ALL;
+      default -> Interval.ALL;
     };
   }
 
-  private Range range(Formula formula, List<String> names, Node node, int steps) {
+  private Interval range(Formula formula, List<String> names, Node node, int steps) {
     Map<Formula, Formula> limited = new HashMap<>();
     Map<String, Domain> domains = new HashMap<>();
     for (int index = 0; index < names.size(); index++) {
@@ -80,10 +80,10 @@ public final class Ranges {
     return formula.replace(limited).range(domains);
   }
 
-  private Range union(List<Node> values, int steps) {
+  private Interval union(List<Node> values, int steps) {
     return values.stream()
         .map(value -> range(value, steps))
-        .reduce((a, b) -> new Range(Math.min(a.low(), b.low()), Math.max(a.high(), b.high())))
+        .reduce((a, b) -> new Interval(Math.min(a.low(), b.low()), Math.max(a.high(), b.high())))
         .orElseThrow();
   }
 }

@@ -13,7 +13,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.plugin.layers.dropout.Dropout;
 import dev.argand.plugin.layers.linear.Bias;
-import dev.argand.plugin.layers.sampling.Axes;
+import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +38,7 @@ final class SelfAttention {
 
   /** Checks the input, declares how positions are used, and gives it as [channels, positions]. */
   static Node tokens(LayerContext context, Node x) {
-    int rank = Axes.spatial(x).length;
+    int rank = SpatialAxes.spatial(x).length;
     int channels = x.shape().get(0);
     int positions = x.shape().from(1).size();
     boolean causal = context.get(CAUSAL);

@@ -10,7 +10,7 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
-import dev.argand.plugin.layers.sampling.Axes;
+import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,7 +37,7 @@ public abstract class Fft extends AbstractPlugin implements Layer {
   private static Node transform(LayerContext context, Node x, int sign) {
     Node y = x;
     List<Reach> reaches = new ArrayList<>();
-    for (int axis : Axes.spatial(x)) {
+    for (int axis : SpatialAxes.spatial(x)) {
       boolean chosen = context.perAxis(ALONG).get(axis - 1);
       if (chosen) {
         int length = Dft.lengthOf(x, axis);

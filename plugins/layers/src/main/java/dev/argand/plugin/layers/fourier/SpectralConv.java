@@ -12,7 +12,7 @@ import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.LayerSpecs.KernelSpec;
-import dev.argand.plugin.layers.sampling.Axes;
+import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    int rank = Axes.spatial(x).length;
+    int rank = SpatialAxes.spatial(x).length;
     List<Band> bands = new ArrayList<>();
     for (int modes : context.perAxis(MODES)) {
       bands.add(new Band(modes - 1, x.domain() == Domain.REAL && bands.size() == rank - 1));

@@ -12,7 +12,7 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Reach;
-import dev.argand.plugin.layers.sampling.Axes;
+import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.Collections;
 import java.util.List;
 
@@ -30,7 +30,7 @@ public final class SpectralPool extends AbstractPlugin implements Layer {
       throw new ArgandException("give either 'factor' or 'size'");
     }
     Node y = x;
-    int[] space = Axes.spatial(x);
+    int[] space = SpatialAxes.spatial(x);
     for (int axis : space) {
       int length = x.shape().get(axis);
       int size =

@@ -10,7 +10,7 @@ import java.util.Set;
 /** Cross-correlation in one to three dimensions. */
 public final class Conv extends AbstractPlugin implements Layer {
   public Conv() {
-    super("conv", "Cross-correlation in one to three dimensions", Kernel.options());
+    super("conv", "Cross-correlation in one to three dimensions", Taps.options());
   }
 
   @Override
@@ -20,11 +20,11 @@ public final class Conv extends AbstractPlugin implements Layer {
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    Kernel kernel = Kernel.of(context, x);
+    Taps kernel = Taps.of(context, x);
     for (int axis = 0; axis < kernel.size().rank(); axis++) {
       int stride = kernel.geometry().axes().get(axis).stride();
       if (isAmbiguous(kernel.reach(axis), stride, x.shape().get(axis + 1))) {
-        Kernel.padsUnlikePyTorch(context, axis);
+        Taps.padsUnlikePyTorch(context, axis);
       }
     }
     Node weight = kernel.weight(context, context.get(KernelSpec.CHANNELS), x.shape().get(0));

@@ -22,12 +22,12 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
     super(
         "conv-transpose",
         "The transpose of conv; a stride upsamples",
-        Kernel.options(OUTPUT_PADDING));
+        Taps.options(OUTPUT_PADDING));
   }
 
   @Override
   public Node apply(LayerContext context, Node x) {
-    Kernel kernel = Kernel.of(context, x);
+    Taps kernel = Taps.of(context, x);
     Shape result = x.shape().with(0, context.get(KernelSpec.CHANNELS));
     Symmetry symmetry = Symmetry.EQUIVARIANT;
     List<Reach> reaches = new ArrayList<>();
@@ -37,7 +37,7 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
       int reach = kernel.reach(index);
       int stride = axis.stride();
       if (reach > 0 || stride > 1) {
-        Kernel.padsUnlikePyTorch(context, index);
+        Taps.padsUnlikePyTorch(context, index);
       }
       int inputs = x.shape().get(index + 1);
       int extra = outputPadding(context, axis, index);
@@ -68,7 +68,7 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
 
   private static int outputPadding(LayerContext context, Convolution.Axis axis, int index) {
     int extra = context.perAxis(OUTPUT_PADDING).get(index);
-    if (extra > 0 && Kernel.border(context, index).amount().isEmpty()) {
+    if (extra > 0 && Taps.border(context, index).amount().isEmpty()) {
       throw new ArgandException("'output-padding' needs a number as 'padding', as in PyTorch");
     }
     if (extra >= Math.max(axis.stride(), axis.dilation())) {
@@ -78,11 +78,11 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
   }
 
   /** Padding by name that makes up the reach multiplies the size; else it is cut from the ends. */
-  private static int size(LayerContext context, Kernel kernel, int index, int inputs, int extra) {
+  private static int size(LayerContext context, Taps kernel, int index, int inputs, int extra) {
     Convolution.Axis axis = kernel.geometry().axes().get(index);
     int overhang = kernel.reach(index) - axis.before() - axis.after();
     long size =
-        overhang == 0 && Kernel.border(context, index).amount().isEmpty()
+        overhang == 0 && Taps.border(context, index).amount().isEmpty()
             ? (long) inputs * axis.stride()
             : (inputs - 1L) * axis.stride() + 1 + overhang + extra;
     if (size < 1 || size > Shape.MAX_SIZE) {
@@ -93,7 +93,7 @@ public final class ConvTranspose extends AbstractPlugin implements Layer {
   }
 
   /** The rows are the inputs here, and under a stride each output meets only some of the taps. */
-  private static Node weight(LayerContext context, Kernel kernel, Node x, int channels) {
+  private static Node weight(LayerContext context, Taps kernel, Node x, int channels) {
     int inputs = x.shape().get(0);
     Initializer.Scheme scheme = context.initScheme();
     if (scheme != Initializer.Scheme.HE && scheme != Initializer.Scheme.LECUN) {

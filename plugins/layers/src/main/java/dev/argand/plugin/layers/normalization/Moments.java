@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 record Moments(Node mean, List<Node> spread, Optional<Frame> frame) {
   /**
-   * Axes along and across the line that the values lie nearest to.
+   * SpatialAxes along and across the line that the values lie nearest to.
    *
    * @param along the line's direction, of modulus 1
    * @param offset how far across it the true mean lies from the rounded one

@@ -28,8 +28,8 @@ import java.util.function.UnaryOperator;
 /** A gated cell unrolled along the only spatial axis, under the keys that PyTorch uses. */
 abstract class Recurrent extends AbstractPlugin implements Layer {
 
-  /** The graph holds every instant, so its length is limited. A stream is not. */
-  private static final int MAX_INSTANTS = 8192;
+  /** The graph holds every time step, so its length is limited. A stream is not. */
+  private static final int MAX_TIME_STEPS = 8192;
 
   private final int gates;
   private final List<String> states;
@@ -49,9 +49,9 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
   }
 
   /**
-   * The states after one instant; the first is the output.
+   * The states after one time step; the first is the output.
    *
-   * @param input W x + b for each gate, from this instant's input
+   * @param input W x + b for each gate, from this time step's input
    * @param hidden the same from the previous output
    */
   abstract List<Node> step(
@@ -73,10 +73,10 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     if (x.shape().rank() != 2) {
       throw new ArgandException("it needs one spatial axis, but the input is " + x.shape());
     }
-    if (x.shape().get(1) > MAX_INSTANTS) {
+    if (x.shape().get(1) > MAX_TIME_STEPS) {
       throw new ArgandException(
-          "%s instants at once are too many; the limit is %s. A model that can stream takes a"
-                  .formatted(x.shape().get(1), MAX_INSTANTS)
+          "%s time steps at once are too many; the limit is %s. A model that can stream takes a"
+                  .formatted(x.shape().get(1), MAX_TIME_STEPS)
               + " recording of any length, in frames of the length that its input declares");
     }
     boolean both = context.get(BIDIRECTIONAL);
@@ -90,7 +90,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
   private Node run(LayerContext context, Node x, boolean reverse, boolean carries) {
     String suffix = reverse ? "_l0_reverse" : "_l0";
     int units = context.get(UNITS);
-    int instants = x.shape().get(1);
+    int length = x.shape().get(1);
     Node inputWeight =
         context.weight("weight_ih" + suffix, Shape.of(gates * units, x.shape().get(0)));
     Node hiddenWeight = context.weight("weight_hh" + suffix, Shape.of(gates * units, units));
@@ -113,12 +113,12 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
             .activation(context.options().find(ACTIVATION).orElse(standard), x.domain());
 
     List<Node> outputs = new ArrayList<>();
-    for (int count = 0; count < instants; count++) {
+    for (int count = 0; count < length; count++) {
       Node product = Node.contract("oi,i->o", hiddenWeight, state.getFirst());
-      int instant = reverse ? instants - 1 - count : count;
+      int time = reverse ? length - 1 - count : count;
       state =
           step(
-              inputs.slice(0, instant, instant + 1).reshape(product.shape()),
+              inputs.slice(0, time, time + 1).reshape(product.shape()),
               hiddenBias.map(product::plus).orElse(product),
               state,
               value -> activation.apply(context, "activation.", value));

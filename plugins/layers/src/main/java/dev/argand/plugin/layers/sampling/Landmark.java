@@ -22,7 +22,7 @@ final class Landmark {
    * [1, *space]: 1 at the landmark and 0 elsewhere. A pattern that repeats has one in each copy.
    */
   static Node of(Node input) {
-    int[] space = Axes.spatial(input);
+    int[] space = SpatialAxes.spatial(input);
     Node x = input.detach();
     Node modulus = x.map("abs(z)").max(0);
     Node key =
@@ -49,7 +49,7 @@ final class Landmark {
                 Map.of("z", x, "mix", mix.withRank(x.shape().rank())))
             .sum(0);
     int pass = channels;
-    for (int axis : Axes.spatial(x)) {
+    for (int axis : SpatialAxes.spatial(x)) {
       for (long distance = 1; distance < x.shape().get(axis); distance *= 2) {
         // An array rather than a number in the formula, so that all passes share one kernel.
         Node weight = Node.constant(Tensor.real(Shape.SCALAR, weight(pass++)));

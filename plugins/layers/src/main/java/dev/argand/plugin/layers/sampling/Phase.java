@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
  *
  * @param axis the axis
  * @param stride the distance between the grid's points
- * @param share each phase's weight, shaped to broadcast over the axis as {@link Axes#split} has it:
- *     1 for the chosen phase, or equal parts for phases that tie
+ * @param share each phase's weight, shaped to broadcast over the axis as {@link SpatialAxes#split}
+ *     has it: 1 for the chosen phase, or equal parts for phases that tie
  */
 record Phase(int axis, int stride, Node share) {
 
@@ -24,7 +24,7 @@ record Phase(int axis, int stride, Node share) {
   static List<Phase> choose(LayerContext context, Node x) {
     Node landmark = Landmark.of(x);
     List<Phase> phases = new ArrayList<>();
-    for (int axis : Axes.spatial(x)) {
+    for (int axis : SpatialAxes.spatial(x)) {
       int stride = context.perAxis(LayerSpecs.POLYPHASE_STRIDE).get(axis - 1);
       if (x.shape().get(axis) % stride != 0) {
         throw new ArgandException(
@@ -34,7 +34,7 @@ record Phase(int axis, int stride, Node share) {
       if (stride > 1) {
         int[] others =
             IntStream.rangeClosed(0, x.shape().rank()).filter(a -> a != axis + 1).toArray();
-        Node chosen = Axes.split(landmark, axis, stride).max(others);
+        Node chosen = SpatialAxes.split(landmark, axis, stride).max(others);
         phases.add(new Phase(axis, stride, chosen.over(chosen.sum(axis + 1))));
       }
     }
@@ -54,19 +54,21 @@ record Phase(int axis, int stride, Node share) {
   static Node up(List<Phase> phases, Node coarse) {
     Node fine = coarse;
     for (Phase phase : phases.reversed()) {
-      fine = Axes.merge(Axes.split(fine, phase.axis, 1).times(phase.share), phase.axis);
+      fine =
+          SpatialAxes.merge(SpatialAxes.split(fine, phase.axis, 1).times(phase.share), phase.axis);
     }
     return fine;
   }
 
   private Node down(Node x) {
-    Node picked = Axes.merge(Axes.split(x, axis, stride).times(share).sum(axis + 1), axis);
+    Node picked =
+        SpatialAxes.merge(SpatialAxes.split(x, axis, stride).times(share).sum(axis + 1), axis);
     // Tied phases are shifted copies of each other. Averaged entry by entry they would depend on
     // where the axis starts; averaged over the whole axis they do not.
     return Node.map(
         "where(largest < 1, mean, picked)",
         Map.of(
-            "largest", Axes.merge(share.max(axis + 1), axis),
+            "largest", SpatialAxes.merge(share.max(axis + 1), axis),
             "mean", picked.mean(axis),
             "picked", picked));
   }

@@ -39,7 +39,7 @@ public final class Pool extends AbstractPlugin implements Layer {
   @Override
   public Node apply(LayerContext context, Node x) {
     Configured<Pooling> pooling = context.registry().pooling(context.get(OPERATOR));
-    int[] space = Axes.spatial(x);
+    int[] space = SpatialAxes.spatial(x);
     if (context.options().isGiven(WINDOW)) {
       Node windows = windows(context, x);
       int[] within = IntStream.of(space).map(axis -> axis + space.length).toArray();

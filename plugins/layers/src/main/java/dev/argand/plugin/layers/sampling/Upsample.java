@@ -33,7 +33,7 @@ public final class Upsample extends AbstractPlugin implements Layer {
     Node y = x;
     Symmetry symmetry = Symmetry.EQUIVARIANT;
     List<Reach> reaches = new ArrayList<>();
-    for (int axis : Axes.spatial(x)) {
+    for (int axis : SpatialAxes.spatial(x)) {
       int factor = context.perAxis(FACTOR).get(axis - 1);
       boolean periodic = context.periodic().get(axis - 1);
       if (factor == 1) {
@@ -57,8 +57,8 @@ public final class Upsample extends AbstractPlugin implements Layer {
   }
 
   private static Node repeat(Node x, int axis, int factor) {
-    Node column = Axes.split(x, axis, 1);
-    return Axes.merge(column.broadcastTo(column.shape().with(axis + 1, factor)), axis);
+    Node column = SpatialAxes.split(x, axis, 1);
+    return SpatialAxes.merge(column.broadcastTo(column.shape().with(axis + 1, factor)), axis);
   }
 
   /** Each entry is the centre of its cell; past an end lies the other end, or the end itself. */
@@ -67,13 +67,13 @@ public final class Upsample extends AbstractPlugin implements Layer {
     Node first = x.slice(axis, 0, 1);
     Node last = x.slice(axis, size - 1, size);
     Node padded =
-        Axes.split(
+        SpatialAxes.split(
             Node.concat(axis, periodic ? List.of(last, x, first) : List.of(first, x, last)),
             axis,
             1);
     Node offset =
         Node.constant(Tensor.generateReal(Shape.of(factor), phase -> (phase + 0.5) / factor - 0.5));
-    return Axes.merge(
+    return SpatialAxes.merge(
         Node.map(
             "(1 - abs(t)) * here + abs(t) * where(t < 0, previous, next)",
             Map.of(

@@ -11,7 +11,7 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Reach;
-import dev.argand.plugin.layers.sampling.Axes;
+import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class Crop extends AbstractPlugin implements Layer {
     }
     Node box = x;
     List<Reach> reaches = new ArrayList<>();
-    for (int axis : Axes.spatial(x)) {
+    for (int axis : SpatialAxes.spatial(x)) {
       int length = x.shape().get(axis);
       int size =
           byMargin

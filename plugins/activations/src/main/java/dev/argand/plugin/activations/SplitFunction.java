@@ -13,9 +13,9 @@ import dev.argand.core.plugin.LayerSpec;
 import java.util.Set;
 
 /** A real function applied to the real and the imaginary part apart. */
-public final class Split extends AbstractPlugin implements Activation {
+public final class SplitFunction extends AbstractPlugin implements Activation {
 
-  public Split() {
+  public SplitFunction() {
     super("split", "f(re z) + i f(im z), for any real activation or formula f", FUNCTION);
   }
 

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The bookkeeping of axes that changes of resolution share. */
-public final class Axes {
-  private Axes() {}
+public final class SpatialAxes {
+  private SpatialAxes() {}
 
   /** The spatial axes of a value, which must have some. */
   public static int[] spatial(Node x) {

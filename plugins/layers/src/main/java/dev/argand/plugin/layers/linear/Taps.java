@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * @param geometry where they lie
  * @param identityTap the row-major position of the tap on the output's own position
  */
-record Kernel(Shape size, Convolution geometry, int identityTap) {
+record Taps(Shape size, Convolution geometry, int identityTap) {
 
   private static final int MAX_REACH = 1 << 20;
 
@@ -50,7 +50,7 @@ record Kernel(Shape size, Convolution geometry, int identityTap) {
     return Stream.concat(Stream.of(shared), Stream.of(own)).toArray(Option<?>[]::new);
   }
 
-  static Kernel of(LayerContext context, Node x) {
+  static Taps of(LayerContext context, Node x) {
     if (x.shape().rank() < 2) {
       throw new ArgandException("the input " + x.shape() + " has no spatial axis; use 'dense'");
     }
@@ -83,7 +83,7 @@ record Kernel(Shape size, Convolution geometry, int identityTap) {
               border.kind() == Padding.CIRCULAR));
       identityTap = identityTap * size.get(axis) + anchored / dilation;
     }
-    return new Kernel(size, new Convolution(axes, groups), identityTap);
+    return new Taps(size, new Convolution(axes, groups), identityTap);
   }
 
   private static int reach(int taps, int dilation) {

@@ -1,8 +1,7 @@
-package dev.argand.nn;
+package dev.argand.nn.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.argand.core.plugin.LayerSpec;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Prints a model as a person would type it: a line for each layer, containers indented. */
-final class ModelText {
+public final class ModelText {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z][\\w ()*/+^.-]*+(?<! )");
   private static final Set<String> RESERVED =
       Set.of("true", "false", "null", "yes", "no", "on", "off");
@@ -19,13 +18,10 @@ final class ModelText {
 
   private ModelText() {}
 
-  static String of(Model model) {
+  /** The text of a model file's top-level keys, each with its plain data. */
+  public static String of(Map<String, Object> sections) {
     ModelText printer = new ModelText();
-    printer.entry("", "", "input", model.input().toData());
-    printer.entry("", "", "layers", model.layers().stream().map(LayerSpec::toData).toList());
-    if (!model.train().isEmpty()) {
-      printer.entry("", "", "train", model.train());
-    }
+    sections.forEach((key, value) -> printer.entry("", "", key, value));
     return printer.text.toString();
   }
 
