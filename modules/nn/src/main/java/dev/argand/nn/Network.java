@@ -2,7 +2,9 @@ package dev.argand.nn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
@@ -13,7 +15,9 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
+import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Reach;
@@ -27,8 +31,10 @@ import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.StridePadding;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +50,7 @@ public final class Network {
   private static final Option<List<String>> CLASSES = Option.text("classes").list();
   private static final String SEGMENT = "segment";
   private static final int KEYS_SHOWN = 6;
+  private static final String FREEZE = "freeze";
 
   private final Model model;
   private final Registry registry;
@@ -75,14 +82,23 @@ public final class Network {
    * @throws ArgandException naming the layer, and its file and line if it has them
    */
   public static Network of(Model model, Registry registry) {
-    Object given = model.train().getOrDefault("seed", 0L);
-    long seed = Option.whole("seed").read(given, model.origin().part("train").part("seed"));
-    return of(model, registry, seed, Precision.SINGLE);
+    return of(model, registry, seed(model), Precision.SINGLE);
+  }
+
+  private static long seed(Model model) {
+    return setting(model, Option.whole("seed"), 0L);
   }
 
   /** Checks a model and draws its weights; each depends on the seed and its own key alone. */
   public static Network of(Model model, Registry registry, long seed, Precision precision) {
     Trace trace = Trace.of(model, registry);
+    Map<String, Tensor> weights = checked(trace, drawn(trace, seed, precision, Map.of()));
+    return new Network(model, registry, trace, weights, new Calibration());
+  }
+
+  /** Every weight of a trace: as it is known, or else drawn. */
+  private static Map<String, Tensor> drawn(
+      Trace trace, long seed, Precision precision, Map<String, Tensor> known) {
     double numbers = 0;
     double largest = 0;
     for (Weight weight : trace.weights().values()) {
@@ -93,6 +109,10 @@ public final class Network {
     Limits.checkMemory(2 * numbers * precision.bytes() + largest * Double.BYTES, "the weights");
     Map<String, Tensor> drawn = new LinkedHashMap<>();
     for (Weight weight : trace.weights().values()) {
+      if (known.containsKey(weight.key())) {
+        drawn.put(weight.key(), known.get(weight.key()));
+        continue;
+      }
       long own =
           Hashing.murmur3_128()
               .newHasher()
@@ -105,7 +125,7 @@ public final class Network {
           weight.initializer().create(node.shape(), node.domain(), new SplittableRandom(own));
       drawn.put(weight.key(), value.to(precision));
     }
-    return new Network(model, registry, trace, checked(trace, drawn), new Calibration());
+    return drawn;
   }
 
   /** A model with the given weights and state; a missing or unused key is an error. */
@@ -116,7 +136,7 @@ public final class Network {
   /** As {@link #of(Model, Registry, Map)}, where the model's {@link Trace#of} is at hand. */
   public static Network of(
       Model model, Registry registry, Trace trace, Map<String, Tensor> weights) {
-    return new Network(model, registry, trace, checked(trace, weights), new Calibration());
+    return new Network(model, registry, trace, Map.of(), new Calibration()).withWeights(weights);
   }
 
   private static Map<String, Tensor> checked(Trace trace, Map<String, Tensor> given) {
@@ -215,7 +235,9 @@ public final class Network {
 
   /** This network with all its weights and state replaced. */
   public Network withWeights(Map<String, Tensor> all) {
-    return new Network(model, registry, trace, checked(trace, all), calibration);
+    boolean lacksScales = inputScales().equals(Scales.NONE) && standardizes();
+    return new Network(model, registry, trace, checked(trace, all), calibration)
+        .with(next -> next.lacksScales = lacksScales);
   }
 
   /** This network with some of its weights replaced. */
@@ -242,6 +264,7 @@ public final class Network {
     return with(next -> {
       next.inputScales = input;
       next.outputScales = output;
+      next.lacksScales = false;
     });
   }
 
@@ -312,18 +335,141 @@ public final class Network {
 
   /** The layers' output as the user sees it: limited, and multiplied by the output scales. */
   public Node toUserOutput(Node layerOutput) {
-    return outputScales().multiply(limited(layerOutput));
+    return calibration.toUserOutput(layerOutput);
   }
 
-  /** Limits in the layers' units, where squares are far from overflow and underflow. */
-  private Node limited(Node output) {
-    if (outputLimit().isEmpty()) {
-      return output;
+  /**
+   * Whether the model has {@code standardize: true} but was given weights without scales. Training
+   * measures them anew, and {@link #withScales} states them.
+   */
+  public boolean lacksScales() {
+    return calibration.lacksScales && standardizes();
+  }
+
+  private boolean standardizes() {
+    return setting(model, Option.flag("standardize"), false);
+  }
+
+  private static <T> T setting(Model model, Option<T> option, Object otherwise) {
+    Object given = model.train().getOrDefault(option.name(), otherwise);
+    return option.read(given, model.origin().part("train").part(option.name()));
+  }
+
+  /**
+   * Refuses a network that {@linkplain #lacksScales lacks its scales}, as its results are wrong.
+   */
+  public void requireScales() {
+    if (lacksScales()) {
+      throw new ArgandException(
+          "the model has 'standardize: true', but its weights came without their scales; use the"
+              + " saved model, which has them, or train to measure them anew, or set"
+              + " 'standardize: false' if the weights were trained on the data as they are");
     }
-    Node limit = Node.constant(outputLimit().getAsDouble()).withRank(output.shape().rank());
-    return Node.map(
-        "where(abs(z) > most, most * phase(z), z)",
-        Map.of("z", output, "most", outputScales().divide(limit)));
+  }
+
+  /** This network with the scales, limiter, classes and notes of one that computes the same. */
+  public Network withPropertiesOf(Network other) {
+    checkChannels(other.inputScales(), trace.input(), "input");
+    checkChannels(other.outputScales(), trace.output(), "output");
+    return new Network(model, registry, trace, weights, other.calibration);
+  }
+
+  /**
+   * The layers up to the one at this position in the model, with their weights and the input's
+   * scales. The output's scales, limiter and classes stay only if the layers that go have no
+   * weights and keep the number of channels, as a softmax or a pooling does.
+   */
+  public Network cutAfter(int layer) {
+    int count = model.layers().size();
+    if (layer < 0 || layer >= count) {
+      throw new ArgandException(
+          "there is no layer %d: the model has %d, from 0".formatted(layer, count));
+    }
+    Network cut = withLayers(model.layers().subList(0, layer + 1));
+    boolean keepsMeaning = cut.weights.size() == weights.size() && cut.channels() == channels();
+    return keepsMeaning ? cut : cut.withoutOutputSide();
+  }
+
+  /**
+   * This network with more layers at its end, and with the input's scales.
+   *
+   * <p>Layers without weights act on what this network predicts, so its output scales and limiter
+   * become layers before them. Layers with weights are drawn from the seed and have yet to be
+   * trained: the classes go, and the output's scales and limiter stay if the number of channels
+   * does.
+   */
+  public Network then(LayerSpec... more) {
+    Network longer = withLayers(model.then(more).layers());
+    boolean sameChannels = longer.channels() == channels();
+    if (longer.weights.size() > weights.size()) {
+      return sameChannels ? longer.withoutClasses() : longer.withoutOutputSide();
+    }
+    LayerSpec[] scaling = calibration.toUserOutputAsLayers().toArray(LayerSpec[]::new);
+    if (scaling.length == 0 && sameChannels) {
+      return longer;
+    }
+    // Scales of 1 say that the layers give the user's units, so training will not measure others.
+    Scales ones = new Scales(Collections.nCopies(scaling.length == 0 ? 0 : longer.channels(), 1.0));
+    return withLayers(model.then(scaling).then(more).layers())
+        .withoutOutputSide()
+        .with(next -> next.outputScales = ones);
+  }
+
+  /** This network with layers or single weights, given by key, that training leaves as they are. */
+  public Network freeze(String... keys) {
+    Set<String> frozen = new LinkedHashSet<>(frozen(model));
+    for (String key : keys) {
+      if (!namesWeights(key, trace)) {
+        throw Suggestions.unknown("weight or layer with weights", key, weights.keySet());
+      }
+      frozen.add(key);
+    }
+    return withTrain(Map.of(FREEZE, List.copyOf(frozen)));
+  }
+
+  private static List<String> frozen(Model model) {
+    Object given = model.train().getOrDefault(FREEZE, List.of());
+    return given instanceof List<?> keys
+        ? keys.stream().map(Object::toString).toList()
+        : Splitter.on(',').trimResults().omitEmptyStrings().splitToList(given.toString());
+  }
+
+  private static boolean namesWeights(String key, Trace trace) {
+    return trace.weights().keySet().stream().anyMatch(own -> (own + ".").startsWith(key + "."));
+  }
+
+  /** Other layers, which keep the weights that have the same key and draw the rest. */
+  private Network withLayers(List<LayerSpec> layers) {
+    Model changed = model.withLayers(layers);
+    Trace traced = Trace.of(changed, registry);
+    if (model.train().containsKey(FREEZE)) {
+      changed =
+          changed.withTrain(
+              FREEZE, frozen(model).stream().filter(key -> namesWeights(key, traced)).toList());
+    }
+    Precision precision =
+        weights.values().stream().findFirst().map(Tensor::precision).orElse(Precision.SINGLE);
+    Map<String, Tensor> all = drawn(traced, seed(model), precision, weights);
+    return new Network(changed, registry, traced, checked(traced, all), calibration);
+  }
+
+  private int channels() {
+    return trace.output().shape().get(0);
+  }
+
+  private Network withoutClasses() {
+    Map<String, Object> settings = Maps.filterKeys(model.train(), key -> !key.equals("classes"));
+    Model unlabelled = new Model(model.input(), model.layers(), settings, model.origin());
+    return new Network(unlabelled, registry, trace, weights, calibration).withClasses(List.of());
+  }
+
+  private Network withoutOutputSide() {
+    return new Network(model, registry, trace, weights, calibration.inputSide()).withoutClasses();
+  }
+
+  /** Its layers with their shapes and parameter counts, as a table to print. */
+  public Summary summary() {
+    return new Summary(trace);
   }
 
   /** The graph for prediction on the declared input: shapes, counts, reach and symmetry. */
@@ -485,6 +631,7 @@ public final class Network {
 
   /** A predictor with these settings. */
   public Predictor predictor(RunSettings settings) {
+    requireScales();
     return new Predictor(this, settings);
   }
 

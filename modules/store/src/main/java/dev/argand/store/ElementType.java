@@ -1,5 +1,6 @@
 package dev.argand.store;
 
+import com.google.common.primitives.UnsignedLong;
 import dev.argand.core.Domain;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
@@ -13,10 +14,18 @@ enum ElementType {
   C64(8),
   F16(2),
   BF16(2),
+  F8_E5M2(1),
+  F8_E4M3(1),
+  F8_E5M2FNUZ(1),
+  F8_E4M3FNUZ(1),
+  F8_E8M0(1),
   I64(8),
   I32(4),
   I16(2),
   I8(1),
+  U64(8),
+  U32(4),
+  U16(2),
   U8(1),
   BOOL(1);
 
@@ -39,7 +48,10 @@ enum ElementType {
   }
 
   Precision precision() {
-    return this == F64 || this == I64 || this == I32 ? Precision.DOUBLE : Precision.SINGLE;
+    return switch (this) {
+      case F64, I64, I32, U64, U32 -> Precision.DOUBLE;
+      default -> Precision.SINGLE;
+    };
   }
 
   /** The real numbers in little-endian bytes; I, Q, I, Q, … if complex. */
@@ -63,11 +75,39 @@ enum ElementType {
       case F32, C64 -> data.getFloat();
       case F16 -> Float.float16ToFloat(data.getShort());
       case BF16 -> Float.intBitsToFloat(data.getShort() << 16);
+      case F8_E5M2 -> Float.float16ToFloat((short) (data.get() << 8));
+      case F8_E4M3 -> {
+        byte bits = data.get();
+        yield (bits & 0x7F) == 0x7F ? Double.NaN : miniFloat(bits, 3, 7);
+      }
+      case F8_E5M2FNUZ -> withoutNegativeZero(data.get(), 2, 16);
+      case F8_E4M3FNUZ -> withoutNegativeZero(data.get(), 3, 8);
+      case F8_E8M0 -> {
+        int exponent = Byte.toUnsignedInt(data.get());
+        yield exponent == 0xFF ? Double.NaN : Math.scalb(1.0, exponent - 127);
+      }
+      case U64 -> UnsignedLong.fromLongBits(data.getLong()).doubleValue();
+      case U32 -> (double) Integer.toUnsignedLong(data.getInt());
+      case U16 -> Short.toUnsignedInt(data.getShort());
       case I64 -> (double) data.getLong();
       case I32 -> data.getInt();
       case I16 -> data.getShort();
       case I8 -> data.get();
       case U8, BOOL -> Byte.toUnsignedInt(data.get());
     };
+  }
+
+  /** In the FNUZ types, the bits of −0 stand for NaN. */
+  private static double withoutNegativeZero(byte bits, int fractionBits, int bias) {
+    return bits == Byte.MIN_VALUE ? Double.NaN : miniFloat(bits, fractionBits, bias);
+  }
+
+  /** A sign, an exponent and a fraction in eight bits, with subnormals and no infinity. */
+  private static double miniFloat(byte bits, int fractionBits, int bias) {
+    int exponent = (bits & 0x7F) >> fractionBits;
+    int leadingOne = 1 << fractionBits;
+    double significand = (bits & (leadingOne - 1)) + (exponent == 0 ? 0 : leadingOne);
+    double size = Math.scalb(significand, Math.max(exponent, 1) - bias - fractionBits);
+    return bits < 0 ? -size : size;
   }
 }

@@ -40,7 +40,7 @@ final class FormatOne {
   }
 
   private static void moveLimiter(Map<String, String> metadata) {
-    Model model = ModelFiles.parse(metadata.getOrDefault(SavedModels.MODEL, ""), SavedModels.MODEL);
+    Model model = SavedModels.model(metadata);
     List<LayerSpec> layers = model.layers();
     Object last = layers.isEmpty() ? "" : layers.getLast().options().get(LayerSpec.SHORTHAND);
     Matcher limiter = LIMITER.matcher(String.valueOf(last));

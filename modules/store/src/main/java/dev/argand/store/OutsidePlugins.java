@@ -1,79 +1,69 @@
 package dev.argand.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Remedy;
 import dev.argand.core.formula.Formula;
-import dev.argand.core.graph.Node;
-import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
-import dev.argand.core.plugin.Plugin;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Trace;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
- * What a model takes from plugins that are not part of Argand. An activation is pinned by its
- * formulas; a layer or pooling by its version and a digest of the model's graph.
+ * A saved model's record of the plugins that are not part of Argand, so that none of them can
+ * change it unnoticed.
  *
- * @param plugins by kind and name, such as {@code activation swirl}
- * @param graph the digest, or nothing if there are only activations
+ * <p>A plugin builds on Argand's own operations, which another release may spell differently. So a
+ * digest that differs proves a change only within one release. Across releases, a plugin of the
+ * same version is trusted.
+ *
+ * @param pins by kind and name
+ * @param wholeGraph in format 1, which has no digest of each plugin, that of the whole model
  */
-record OutsidePlugins(Map<String, Pin> plugins, String graph) {
+record OutsidePlugins(Map<String, Pin> pins, String wholeGraph) {
   private static final Option<String> VERSION = Option.text("version");
   private static final Option<List<String>> FORMULAS = Option.text("formulas").list();
+  private static final Option<List<String>> DIGESTS =
+      Option.text("digests").list().orElse(List.of());
   private static final Option<String> GRAPH = Option.text("graph").orElse("");
   private static final Option<Map<String, Pin>> PLUGINS =
-      Option.of("plugins", "a plugin", (value, _) -> Pin.from(value)).table();
-  private static final String REMEDY =
-      "; use the plugin that it was saved with or, to accept the change, give the model file and"
-          + " this file as its weights";
+      Option.of("plugins", "a plugin", (value, _) -> pin(value)).table();
 
-  record Pin(String version, Set<String> formulas) {
-    static Pin from(Object data) {
-      Options fields = fields(data, List.of(VERSION, FORMULAS));
-      return new Pin(fields.get(VERSION), new TreeSet<>(fields.get(FORMULAS)));
-    }
-
-    Map<String, Object> toData() {
-      return new TreeMap<>(Map.of(VERSION.name(), version, FORMULAS.name(), List.copyOf(formulas)));
-    }
-  }
-
-  static OutsidePlugins of(Model model, Registry registry) {
-    Map<String, Pin> plugins = new TreeMap<>();
-    if (registry.entries().stream().allMatch(Registry.Entry::isBuiltIn)) {
-      return new OutsidePlugins(plugins, "");
-    }
-    Registry observed =
-        registry.observedBy(use -> {
-          if (!use.entry().isBuiltIn() && use.entry().provider() instanceof Plugin plugin) {
-            Pin pin =
-                plugins.computeIfAbsent(
-                    label(use.entry()), _ -> new Pin(plugin.version(), new TreeSet<>()));
-            use.function().ifPresent(each -> pin.formulas.add(each.formula().toString()));
-          }
-        });
-    Trace trace = Trace.of(model, observed);
-    boolean formulasSuffice = plugins.values().stream().noneMatch(pin -> pin.formulas.isEmpty());
-    return new OutsidePlugins(plugins, formulasSuffice ? "" : digest(trace.output()));
+  static String toJson(Model model, Registry registry) {
+    Map<String, Object> pins = new TreeMap<>();
+    Pin.allIn(model, registry)
+        .forEach((label, pin) ->
+            pins.put(
+                label,
+                new TreeMap<>(
+                    Map.of(
+                        VERSION.name(), pin.version(),
+                        FORMULAS.name(), List.copyOf(pin.formulas()),
+                        DIGESTS.name(), List.copyOf(pin.digests())))));
+    return Json.print(pins.isEmpty() ? pins : Map.of(PLUGINS.name(), pins));
   }
 
   static OutsidePlugins fromJson(String json) {
     Options fields = fields(Json.parse(json), List.of(PLUGINS, GRAPH));
     return new OutsidePlugins(fields.get(PLUGINS), fields.get(GRAPH));
+  }
+
+  private static Pin pin(Object data) {
+    Options fields = fields(data, List.of(VERSION, FORMULAS, DIGESTS));
+    return new Pin(
+        fields.get(VERSION),
+        new LinkedHashSet<>(fields.get(FORMULAS)),
+        new LinkedHashSet<>(fields.get(DIGESTS)),
+        false);
   }
 
   private static Options fields(Object data, List<Option<?>> fields) {
@@ -83,84 +73,86 @@ record OutsidePlugins(Map<String, Pin> plugins, String graph) {
     return Options.of(fields, PlainData.ofMap(map), Origin.NONE);
   }
 
-  String toJson() {
-    Map<String, Object> pins = new TreeMap<>();
-    plugins.forEach((label, pin) -> pins.put(label, pin.toData()));
-    return Json.print(
-        pins.isEmpty() ? pins : new TreeMap<>(Map.of(PLUGINS.name(), pins, GRAPH.name(), graph)));
-  }
-
   void checkInstalled(Registry registry) {
-    plugins.forEach((label, pin) -> {
-      if (registry.entries().stream().noneMatch(entry -> label(entry).equals(label))) {
+    pins.forEach((label, pin) -> {
+      if (registry.entries().stream().noneMatch(entry -> Pin.label(entry).equals(label))) {
         throw new ArgandException(
             "a plugin is missing: the model needs the %s, version %s; put its jar on the path"
-                    .formatted(label, pin.version)
+                    .formatted(label, pin.version())
                 + " or in the plugins directory"
                 + registry.problems().stream().map("; "::concat).reduce("", String::concat));
       }
     });
   }
 
-  /** Another release may spell the same graph differently, so there the versions decide. */
-  void checkUnchanged(Model model, Registry registry, boolean sameRelease) {
-    if (plugins.isEmpty()) {
-      return;
-    }
-    OutsidePlugins now = of(model, registry);
-    Set<String> suspects = new TreeSet<>();
-    plugins.forEach((label, saved) -> {
-      Pin pin = now.plugins.getOrDefault(label, saved);
-      String versions = "the %s (version %s, now %s)".formatted(label, saved.version, pin.version);
-      if (!reprinted(saved.formulas).equals(reprinted(pin.formulas))) {
-        throw new ArgandException(
-            "a plugin has changed: %s was %s and is %s%s"
-                .formatted(versions, saved.formulas, pin.formulas, REMEDY));
-      }
-      if (saved.formulas.isEmpty() && (sameRelease || !saved.version.equals(pin.version))) {
-        suspects.add(versions);
-      }
-    });
-    if (!suspects.isEmpty() && !graph.equals(now.graph)) {
-      throw new ArgandException(
-          "a plugin has changed: "
-              + String.join(" or ", suspects)
-              + " computes otherwise"
-              + REMEDY);
-    }
-  }
-
-  /** The formulas as this release prints them. */
-  private static Set<String> reprinted(Set<String> formulas) {
-    Set<String> printed = new TreeSet<>();
-    formulas.forEach(text -> printed.add(Formula.parse(text).toString()));
-    return printed;
-  }
-
-  private static String label(Registry.Entry entry) {
-    return entry.kind() + " " + entry.name();
-  }
-
-  private static String digest(Node output) {
-    Map<Node, Long> digests = new HashMap<>();
-    for (Node node : Node.closure(List.of(output))) {
-      Hasher hasher = Hashing.murmur3_128().newHasher().putString(node.toString(), UTF_8);
-      if (node.primitive() instanceof Primitive.Constant constant) {
-        for (int index = 0; index < constant.value().size(); index++) {
-          hasher.putLong(coarse(constant.value().re(index)));
-          hasher.putLong(coarse(constant.value().im(index)));
+  /**
+   * Refuses a plugin that now computes something else.
+   *
+   * @return today's name for each learned parameter that an activation has renamed
+   */
+  Map<String, String> checkUnchanged(Model model, Registry registry, boolean sameRelease) {
+    Map<String, String> renamed = new HashMap<>();
+    Map<String, Pin> today = pins.isEmpty() ? pins : Pin.allIn(model, registry);
+    pins.forEach((label, saved) -> {
+      Pin now = today.getOrDefault(label, saved);
+      boolean isTrusted = !sameRelease && saved.version().equals(now.version());
+      String plugin =
+          "the %s (version %s, now %s)".formatted(label, saved.version(), now.version());
+      if (saved.formulas().isEmpty()) {
+        if (!isTrusted && !hasSameGraph(saved, now, model, registry)) {
+          throw changed(plugin + " computes otherwise");
         }
       } else {
-        hasher.putString(node.primitive().toString(), UTF_8);
+        Optional<Map<String, String>> names = renamings(saved.formulas(), now.formulas());
+        if (names.isEmpty() && !(isTrusted && now.borrows())) {
+          throw changed("%s was %s and is %s".formatted(plugin, saved.formulas(), now.formulas()));
+        }
+        names.ifPresent(renamed::putAll);
       }
-      node.inputs().forEach(input -> hasher.putLong(Objects.requireNonNull(digests.get(input))));
-      digests.put(node, hasher.hash().asLong());
-    }
-    return Long.toHexString(Objects.requireNonNull(digests.get(output)));
+    });
+    return renamed;
   }
 
-  /** A table of sines may differ in its last bits between machines. */
-  private static long coarse(double value) {
-    return Math.abs(value) < 1e-12 ? 0 : Float.floatToIntBits((float) value);
+  private boolean hasSameGraph(Pin saved, Pin now, Model model, Registry registry) {
+    return wholeGraph.isEmpty()
+        ? saved.digests().equals(now.digests())
+        : wholeGraph.equals(GraphDigest.withNames(Trace.of(model, registry).output()));
+  }
+
+  /** The new names of variables, if that is all that tells today's formulas from those saved. */
+  private static Optional<Map<String, String>> renamings(Set<String> saved, Set<String> today) {
+    Map<String, String> names = new HashMap<>();
+    for (String text : saved) {
+      Formula before = Formula.parse(text);
+      Optional<Formula> match =
+          today.stream().map(Formula::parse).filter(now -> isRenaming(before, now)).findFirst();
+      if (match.isEmpty()) {
+        return Optional.empty();
+      }
+      List<String> now = match.get().variables();
+      for (int index = 0; index < now.size(); index++) {
+        names.put(before.variables().get(index), now.get(index));
+      }
+    }
+    names.entrySet().removeIf(name -> name.getKey().equals(name.getValue()));
+    return saved.size() == today.size() ? Optional.of(names) : Optional.empty();
+  }
+
+  /** Variables that change places are no renaming: a z + b and b z + a differ. */
+  private static boolean isRenaming(Formula before, Formula now) {
+    List<String> old = before.variables();
+    List<String> names = now.variables();
+    return GraphDigest.numbered(before).equals(GraphDigest.numbered(now))
+        && old.indexOf("z") == names.indexOf("z")
+        && names.stream()
+            .allMatch(name -> !old.contains(name) || old.indexOf(name) == names.indexOf(name));
+  }
+
+  private static ArgandException changed(String how) {
+    return new ArgandException(
+        "a plugin has changed: "
+            + how
+            + "; use the one that it was saved with, or accept the change",
+        Remedy.GIVE_WEIGHTS);
   }
 }

@@ -1,5 +1,6 @@
 package dev.argand.store;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Option;
@@ -22,8 +23,10 @@ final class Properties {
   static final String INPUT_PEAK = "argand.input-peak";
   static final String TARGET_PEAK = "argand.target-peak";
   static final String ALIGNED = "argand.aligned";
+  static final String LACKS_SCALES = "argand.lacks-scales";
   static final String CLASSES = "argand.classes";
   static final String NOTE = "argand.note.";
+  private static final String TARGET_NOTES = "target";
 
   private Properties() {}
 
@@ -39,6 +42,9 @@ final class Properties {
     if (network.isAligned()) {
       metadata.put(ALIGNED, "true");
     }
+    if (network.lacksScales()) {
+      metadata.put(LACKS_SCALES, "true");
+    }
     network.notes().forEach((key, text) -> metadata.put(NOTE + key, text));
     return metadata;
   }
@@ -47,12 +53,30 @@ final class Properties {
     value.ifPresent(number -> metadata.put(key, Double.toString(number)));
   }
 
-  /** The network with the properties that the metadata state. */
+  /** The network with all the properties that the metadata state. */
   static Network restore(Network bare, Map<String, String> metadata) {
+    Network network = withOutputSide(withInputSide(bare, metadata), metadata);
+    // Stating the scales, even as none, vouches for them. Giving the weights again undoes that.
+    return metadata.containsKey(LACKS_SCALES) ? network.withWeights(network.weights()) : network;
+  }
+
+  static Network withInputSide(Network network, Map<String, String> metadata) {
+    return network
+        .withScales(scales(metadata, INPUT_SCALES), network.outputScales())
+        .withAligned(Boolean.parseBoolean(metadata.get(ALIGNED)))
+        .withNotes(Maps.filterKeys(notes(metadata), note -> !note.startsWith(TARGET_NOTES)));
+  }
+
+  /** Whether the network has as many output channels as the saved one had scales. */
+  static boolean fitOutput(Network network, Map<String, String> metadata) {
+    int count = scales(metadata, OUTPUT_SCALES).byChannel().size();
+    return count == 0 || count == network.trace().output().shape().get(0);
+  }
+
+  static Network withOutputSide(Network bare, Map<String, String> metadata) {
     Network network =
-        bare.withScales(scales(metadata, INPUT_SCALES), scales(metadata, OUTPUT_SCALES))
+        bare.withScales(bare.inputScales(), scales(metadata, OUTPUT_SCALES))
             .withClasses(list(metadata, Option.text(CLASSES)))
-            .withAligned(Boolean.parseBoolean(metadata.get(ALIGNED)))
             .withNotes(notes(metadata));
     network = number(metadata, OUTPUT_LIMIT).map(network::withOutputLimit).orElse(network);
     network = number(metadata, GAIN).map(network::withPredistortionGain).orElse(network);

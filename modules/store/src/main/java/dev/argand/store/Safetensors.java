@@ -67,13 +67,7 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
 
   /** Reads a stream to its end and leaves it open; {@code name} stands for it in messages. */
   public static Safetensors read(InputStream in, String name) {
-    try {
-      return SafetensorsReader.read(in);
-    } catch (IOException fault) {
-      throw Sources.unreadable(name, fault);
-    } catch (ArgandException fault) {
-      throw fault.at(name);
-    }
+    return SafetensorsReader.read(in, name, _ -> false);
   }
 
   /** Writes a file, whole or not at all, and gives the name under which an earlier one is kept. */

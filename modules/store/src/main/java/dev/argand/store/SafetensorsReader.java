@@ -3,8 +3,10 @@ package dev.argand.store;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Enums;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Plane;
+import dev.argand.core.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Option;
@@ -18,7 +20,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Reads the safetensors format, trusting none of the sizes that a file claims. */
 final class SafetensorsReader {
@@ -28,7 +32,7 @@ final class SafetensorsReader {
   /** Parsed JSON takes up to this many times the room of its text. */
   private static final int HEADER_GROWTH = 40;
 
-  private static final Option<ElementType> TYPE = Option.choice("dtype", ElementType.class);
+  private static final Option<String> TYPE = Option.text("dtype");
   private static final Option<List<Integer>> SHAPE =
       Option.integer("shape", 0, Integer.MAX_VALUE).list();
   private static final Option<List<Long>> OFFSETS =
@@ -43,7 +47,18 @@ final class SafetensorsReader {
     return first.length == 9 && first[7] == 0 && first[6] == 0 && first[8] == '{';
   }
 
-  static Safetensors read(InputStream in) throws IOException {
+  /** Reads a stream to its end. An array that is not wanted may be of any type. */
+  static Safetensors read(InputStream in, String name, Predicate<String> isUnwanted) {
+    try {
+      return read(in, isUnwanted);
+    } catch (IOException fault) {
+      throw Sources.unreadable(name, fault);
+    } catch (ArgandException fault) {
+      throw fault.at(name);
+    }
+  }
+
+  private static Safetensors read(InputStream in, Predicate<String> isUnwanted) throws IOException {
     Map<String, String> metadata = new HashMap<>();
     List<Stored> stored = new ArrayList<>();
     byte[] header = header(in);
@@ -54,7 +69,7 @@ final class SafetensorsReader {
             if (name.equals(Safetensors.METADATA)) {
               metadata.putAll(Option.text(Safetensors.METADATA).table().read(value, Origin.NONE));
             } else {
-              stored.add(describe(name.toString(), value));
+              stored.add(describe(name.toString(), value, isUnwanted));
             }
           });
       checkLayout(stored);
@@ -90,14 +105,26 @@ final class SafetensorsReader {
     return exactly(in, (int) length - 1, "its header");
   }
 
-  private static Stored describe(String name, Object value) {
+  private static Stored describe(String name, Object value, Predicate<String> isUnwanted) {
     try {
       if (!(value instanceof Map<?, ?> fields)) {
         throw PlainData.expected("a description", value);
       }
       List<Long> offsets = field(fields, OFFSETS);
-      Shape shape = Shape.of(field(fields, SHAPE));
-      return new Stored(name, field(fields, TYPE), shape, offsets.get(0), offsets.get(1));
+      long begin = offsets.get(0);
+      long end = offsets.get(1);
+      String typeName = field(fields, TYPE);
+      ElementType type =
+          Enums.getIfPresent(ElementType.class, typeName.toUpperCase(Locale.ROOT)).orNull();
+      if (type != null) {
+        return new Stored(name, type, Shape.of(field(fields, SHAPE)), begin, end);
+      }
+      if (!isUnwanted.test(name)) {
+        throw new ArgandException(
+            "numbers of type " + typeName + " cannot be read", Remedy.MAP_KEYS);
+      }
+      int bytes = Math.clamp(end - begin, 0, Integer.MAX_VALUE);
+      return new Stored(name, ElementType.U8, Shape.of(bytes), begin, end);
     } catch (ArgandException fault) {
       throw fault.at(name);
     }

@@ -1,11 +1,10 @@
 package dev.argand.store;
 
+import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Domain;
 import dev.argand.core.IfExists;
-import dev.argand.core.Precision;
+import dev.argand.core.Remedy;
 import dev.argand.core.Tensor;
-import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
@@ -18,8 +17,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * A network as one safetensors file: the weights by key, and all else in the metadata. Loading runs
@@ -90,28 +90,48 @@ public final class SavedModels {
     return fromContent(Safetensors.read(in, "saved model"), "saved model", registry);
   }
 
-  /** The network with the weights of any safetensors file that has exactly its keys and shapes. */
+  /**
+   * The network with the weights of any safetensors file that has exactly its keys and shapes. A
+   * saved model also brings its scales, limiter, class labels and notes, without which its weights
+   * would mean something else.
+   *
+   * @throws ArgandException if another program wrote the file, and the model leaves out an option
+   *     whose default differs from PyTorch's
+   */
   public static Network loadWeights(Network network, Path file) {
     return loadWeights(network, file, Map.of());
   }
 
   /**
-   * As {@link #loadWeights(Network, Path)}, where the file's keys differ. A saved model also brings
-   * its scales, class labels and notes, without which its weights would mean something else.
+   * As {@link #loadWeights(Network, Path)}, where the file's keys differ.
    *
    * @param keyMap from a key in the file, or its first dot-separated parts ({@code conv1}), to the
    *     model's ({@code 0}); the longest match wins. The new name {@code -} leaves the arrays out
    */
   public static Network loadWeights(Network network, Path file, Map<String, String> keyMap) {
-    Safetensors content = Safetensors.read(file);
+    return importWeights(network, file, new KeyMap(keyMap), false);
+  }
+
+  /**
+   * As {@link #loadWeights(Network, Path, Map)}, where the file has only some of the network's
+   * weights, and the others stay as they are. Each array in it must fit or be left out by the map.
+   */
+  public static Network loadSomeWeights(Network network, Path file, Map<String, String> keyMap) {
+    return importWeights(network, file, new KeyMap(keyMap), true);
+  }
+
+  private static Network importWeights(Network network, Path file, KeyMap keys, boolean isPartial) {
+    Safetensors content =
+        Sources.read(
+            file,
+            in -> SafetensorsReader.read(in, file.toString(), key -> keys.rename(key).isEmpty()));
     try {
-      boolean isSaved = content.metadata().containsKey(FORMAT_KEY);
-      if (isSaved) {
-        verify(content);
+      WeightImport weights = new WeightImport(network, content.tensors(), keys, isPartial);
+      if (!content.metadata().containsKey(FORMAT_KEY)) {
+        return weights.fromElsewhere();
       }
-      Network loaded =
-          network.withWeights(unpaired(KeyMap.rename(content.tensors(), keyMap), network.trace()));
-      return isSaved ? Properties.restore(loaded, upgraded(content.metadata())) : loaded;
+      verify(content);
+      return weights.fromSavedModel(upgraded(content.metadata()));
     } catch (ArgandException fault) {
       throw fault.at(file.toString());
     }
@@ -122,7 +142,7 @@ public final class SavedModels {
     metadata.put(FORMAT_KEY, Integer.toString(FORMAT));
     metadata.put(VERSION, Registry.VERSION);
     metadata.put(MODEL, network.model().toString());
-    metadata.put(PLUGINS, OutsidePlugins.of(network.model(), network.registry()).toJson());
+    metadata.put(PLUGINS, OutsidePlugins.toJson(network.model(), network.registry()));
     metadata.putAll(Properties.of(network));
     Map<String, Tensor> stored = new Safetensors(network.weights(), Map.of()).tensors();
     metadata.put(CHECKSUM, Checksum.of(stored, metadata));
@@ -130,31 +150,51 @@ public final class SavedModels {
   }
 
   private static Network fromContent(Safetensors content, String name, Registry registry) {
-    Map<String, String> metadata = content.metadata();
+    Map<String, String> saved = content.metadata();
     try {
       verify(content);
-      OutsidePlugins recorded = OutsidePlugins.fromJson(metadata.getOrDefault(PLUGINS, "{}"));
-      recorded.checkInstalled(registry);
-      Model model = ModelFiles.parse(metadata.getOrDefault(MODEL, ""), MODEL);
-      recorded.checkUnchanged(model, registry, Registry.VERSION.equals(metadata.get(VERSION)));
-      Map<String, String> current = upgraded(metadata);
-      if (current.containsKey(Properties.OUTPUT_LIMIT)) {
-        model = ModelFiles.parse(current.getOrDefault(MODEL, ""), MODEL);
-      }
+      OutsidePlugins plugins = OutsidePlugins.fromJson(saved.getOrDefault(PLUGINS, "{}"));
+      plugins.checkInstalled(registry);
+      Model asSaved = model(saved);
+      boolean sameRelease = Registry.VERSION.equals(saved.get(VERSION)) && !isFormatOne(saved);
+      Map<String, String> renamed = plugins.checkUnchanged(asSaved, registry, sameRelease);
+
+      Map<String, String> metadata = upgraded(saved);
+      Model model =
+          Objects.equals(metadata.get(MODEL), saved.get(MODEL)) ? asSaved : model(metadata);
       Trace trace = Trace.of(model, registry);
-      return Properties.restore(
-          Network.of(model, registry, trace, unpaired(content.tensors(), trace)), current);
+      Map<String, Tensor> weights = withTodaysKeys(content.tensors(), renamed, trace);
+      Network network = Network.of(model, registry, trace, WeightImport.unpaired(weights, trace));
+      return Properties.restore(network, metadata);
     } catch (ArgandException fault) {
       throw fault.at(name);
     }
+  }
+
+  static Model model(Map<String, String> metadata) {
+    return ModelFiles.parse(metadata.getOrDefault(MODEL, ""), MODEL);
+  }
+
+  /** A learned parameter's name is the end of its key, so the key follows a renaming. */
+  private static Map<String, Tensor> withTodaysKeys(
+      Map<String, Tensor> stored, Map<String, String> renamed, Trace trace) {
+    Map<String, String> keys = new HashMap<>();
+    for (String key : Sets.difference(stored.keySet(), trace.weights().keySet())) {
+      renamed.forEach((before, now) -> {
+        String today = key.replaceFirst(Pattern.quote(before) + "$", now);
+        if (trace.weights().containsKey(today)) {
+          keys.put(key, today);
+        }
+      });
+    }
+    return new KeyMap(keys).rename(stored);
   }
 
   private static void verify(Safetensors content) {
     Map<String, String> metadata = new HashMap<>(content.metadata());
     String format = metadata.get(FORMAT_KEY);
     if (format == null && !metadata.containsKey(CHECKSUM)) {
-      throw new ArgandException(
-          "the file has weights but no model; give a model file, and this file as its weights");
+      throw new ArgandException("the file has weights but no model", Remedy.GIVE_WEIGHTS);
     }
     if (format != null && format.matches("\\d{1,9}") && Integer.parseInt(format) > FORMAT) {
       throw new ArgandException(
@@ -167,29 +207,12 @@ public final class SavedModels {
     }
   }
 
-  /** The arrays, with real and imaginary parts joined where the model has a complex weight. */
-  private static Map<String, Tensor> unpaired(Map<String, Tensor> stored, Trace trace) {
-    Map<String, Tensor> weights = new TreeMap<>(stored);
-    trace
-        .weights()
-        .forEach((key, weight) ->
-            weights.computeIfPresent(key, (_, value) -> fit(value, weight.node())));
-    return weights;
-  }
-
-  private static Tensor fit(Tensor value, Node wanted) {
-    if (wanted.domain() == Domain.REAL
-        || value.domain() == Domain.COMPLEX
-        || !value.shape().equals(Safetensors.pairs(wanted.shape()))) {
-      return value;
-    }
-    return value.precision() == Precision.SINGLE
-        ? Tensor.interleaved(wanted.shape(), value.toFloats())
-        : Tensor.interleaved(wanted.shape(), value.toDoubles());
+  private static boolean isFormatOne(Map<String, String> metadata) {
+    return "1".equals(metadata.get(FORMAT_KEY));
   }
 
   /** The metadata, once they are found undamaged, as today's format has them. */
   private static Map<String, String> upgraded(Map<String, String> metadata) {
-    return "1".equals(metadata.get(FORMAT_KEY)) ? FormatOne.upgrade(metadata) : metadata;
+    return isFormatOne(metadata) ? FormatOne.upgrade(metadata) : metadata;
   }
 }

@@ -1,16 +1,19 @@
 package dev.argand.store;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
 import dev.argand.nn.internal.Limits;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -37,6 +40,38 @@ final class YamlReader {
   private static final Pattern WHOLE = Pattern.compile("[-+]?\\d{1,19}");
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?(\\d{1,17}\\.\\d*+|\\.\\d++|\\d{1,17}(?=[eE]))([eE][-+]?\\d{1,3})?");
+
+  /**
+   * A number that would not print as it was typed, such as 007 or 0.10. It may be meant as text.
+   */
+  private static final Pattern PADDED =
+      Pattern.compile("[-+]?(0\\d[\\d.]*+|\\d++\\.\\d++(?<=\\d0))");
+
+  private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
+
+  /** The training settings whose values are the user's own names, however they look. */
+  private static final Set<String> NAMES = Set.of("freeze", "classes", "ignore-label");
+
+  /** Where a value stands in a model file, as far as that changes how it is read. */
+  private enum Position {
+    ROOT,
+    /** In a list, where a map is a layer's name with its options. */
+    ITEM,
+    /** A layer's options, the input's, or the training settings. */
+    OPTIONS,
+    /** An option's value. */
+    VALUE,
+    /** In one of the {@link #NAMES}. */
+    NAME;
+
+    Position under(String key) {
+      return switch (this) {
+        case ROOT, ITEM -> OPTIONS;
+        case OPTIONS -> NAMES.contains(PlainData.canonical(key)) ? NAME : VALUE;
+        case VALUE, NAME -> this;
+      };
+    }
+  }
 
   /** A value with the number of values in it and their depth. An empty one is an empty map. */
   record Value(Object data, Origin origin, int count, int depth) {}
@@ -100,7 +135,7 @@ final class YamlReader {
         if (!isEmpty(first) && document != null) {
           throw fault(first, "a second document starts here; a file holds one model");
         }
-        document = isEmpty(first) ? document : value(first, place(first), 0);
+        document = isEmpty(first) ? document : value(first, place(first), 0, Position.ROOT);
       }
     }
     if (document == null) {
@@ -109,7 +144,7 @@ final class YamlReader {
     return document;
   }
 
-  private Value value(Event event, String place, int depth) {
+  private Value value(Event event, String place, int depth, Position position) {
     if (depth > MAX_DEPTH) {
       throw tooDeep(event);
     }
@@ -125,9 +160,10 @@ final class YamlReader {
     }
     Value value =
         switch (event) {
-          case ScalarEvent scalar -> new Value(scalar(scalar), new Origin(place, Map.of()), 1, 0);
-          case MappingStartEvent start -> map(start.isFlow(), place, depth);
-          default -> list(place, depth);
+          case ScalarEvent scalar ->
+              new Value(scalar(scalar, position), new Origin(place, Map.of()), 1, 0);
+          case MappingStartEvent start -> map(start.isFlow(), place, depth, position);
+          default -> list(place, depth, position == Position.NAME ? position : Position.ITEM);
         };
     ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), value));
     return value;
@@ -148,17 +184,18 @@ final class YamlReader {
     return value;
   }
 
-  private Value list(String place, int depth) {
+  private Value list(String place, int depth, Position ofItems) {
     Map<Integer, Value> items = new LinkedHashMap<>();
     for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
-      items.put(items.size(), value(next, place(next), depth + 1));
+      items.put(items.size(), value(next, place(next), depth + 1, ofItems));
     }
     List<Object> data = new ArrayList<>();
     items.values().forEach(item -> data.add(item.data));
     return collection(data, place, items);
   }
 
-  private Value map(boolean inBraces, String place, int depth) {
+  private Value map(boolean inBraces, String place, int depth, Position position) {
+    Set<String> nulls = new HashSet<>();
     Map<String, Value> entries = new LinkedHashMap<>();
     Map<String, Object> data = new LinkedHashMap<>();
     for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
@@ -167,17 +204,34 @@ final class YamlReader {
       }
       Event content = events.next();
       checkTyping(key, inBraces && isEmpty(content));
-      Value value = value(content, place(key), depth + 1);
+      Value value = value(content, place(key), depth + 1, position.under(key.getValue()));
       if (entries.put(key.getValue(), value) != null) {
         throw fault(key, "'" + key.getValue() + "' is given twice");
       }
-      if (key.getValue().equals("<<") && value.data instanceof Map<?, ?> merged) {
-        merged.forEach((inherited, item) -> data.putIfAbsent(inherited.toString(), item));
+      if (key.getValue().equals("<<")) {
+        merge(key, value.data, data);
       } else {
         data.put(key.getValue(), value.data);
       }
+      if (isNull(content)) {
+        nulls.add(key.getValue());
+      }
+    }
+    // An option that is null has its default. A layer's name that is null has no options.
+    if (position == Position.ROOT || position == Position.OPTIONS) {
+      data.keySet().removeAll(nulls);
     }
     return collection(data, place, entries);
+  }
+
+  /** Adds the entries of a map, or of a list of maps; the first to give a key wins. */
+  private void merge(ScalarEvent key, Object merged, Map<String, Object> data) {
+    for (Object each : merged instanceof List<?> list ? list : List.of(merged)) {
+      if (!(each instanceof Map<?, ?> map)) {
+        throw fault(key, "'<<' takes a map, or a list of maps");
+      }
+      map.forEach((inherited, item) -> data.putIfAbsent(inherited.toString(), item));
+    }
   }
 
   /** Slips that are valid YAML, but with a meaning that nobody wants. */
@@ -212,10 +266,27 @@ final class YamlReader {
     return event instanceof ScalarEvent scalar && scalar.isPlain() && scalar.getValue().isEmpty();
   }
 
-  private static Object scalar(ScalarEvent event) {
+  private static boolean isNull(Event event) {
+    return event instanceof ScalarEvent scalar
+        && scalar.isPlain()
+        && NULLS.contains(scalar.getValue());
+  }
+
+  /** An option that takes a number or a flag also reads one from text, so text loses nothing. */
+  private static Object scalar(ScalarEvent event, Position position) {
     String text = event.getValue();
-    if (!event.isPlain()) {
+    if (!event.isPlain() || PADDED.matcher(text).matches()) {
       return text;
+    }
+    Object typed = typed(text);
+    boolean losesText =
+        position == Position.NAME && !text.isEmpty() && !typed.toString().equals(text);
+    return losesText ? text : typed;
+  }
+
+  private static Object typed(String text) {
+    if (text.isEmpty() || NULLS.contains(text)) {
+      return Map.of();
     }
     if (WHOLE.matcher(text).matches() && new BigInteger(text).bitLength() < Long.SIZE) {
       return Long.valueOf(text);
@@ -224,7 +295,6 @@ final class YamlReader {
       return Double.valueOf(text);
     }
     return switch (text) {
-      case "", "~", "null", "Null", "NULL" -> Map.of();
       case "true", "True", "TRUE" -> true;
       case "false", "False", "FALSE" -> false;
       default -> text;

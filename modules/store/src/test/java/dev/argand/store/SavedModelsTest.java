@@ -1,5 +1,8 @@
 package dev.argand.store;
 
+import static dev.argand.store.Fixtures.PLUGINS;
+import static dev.argand.store.Fixtures.bytes;
+import static dev.argand.store.Fixtures.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,36 +13,24 @@ import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.core.formula.Formula;
-import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.Activation;
-import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.Initializer;
-import dev.argand.core.plugin.Options;
-import dev.argand.core.plugin.Pooling;
-import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.Scales;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SavedModelsTest {
-  private static final Registry PLUGINS = Registry.load();
   private static final RunSettings SCALAR = RunSettings.defaults().withBackend("scalar");
-  private static final Path FIXTURES = Path.of("src/test/resources");
   private static final Model MODEL =
       ModelFiles.parse(
           """
@@ -51,17 +42,11 @@ class SavedModelsTest {
     return Network.of(MODEL, PLUGINS, 1, precision)
         .withScales(new Scales(List.of(0.1)), new Scales(List.of(3.0, 1e-30)))
         .withClasses(List.of("forêt", "\"1\""))
+        .withOutputLimit(2)
+        .withPredistortionGain(3)
+        .withPeaks(4, 5)
+        .withAligned(true)
         .withNotes(Map.of("columns", "I,Q"));
-  }
-
-  private static byte[] bytes(Network network) throws IOException {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    SavedModels.save(network, out);
-    return out.toByteArray();
-  }
-
-  private static Network load(byte[] bytes, Registry registry) {
-    return SavedModels.load(new ByteArrayInputStream(bytes), registry);
   }
 
   @ParameterizedTest
@@ -124,50 +109,9 @@ class SavedModelsTest {
                 .hasMessageContaining(cause));
   }
 
-  private record Swirl(String name, String version, String text) implements Activation {
-    @Override
-    public Formula formula(ActivationContext context) {
-      return Formula.parse(text);
-    }
-  }
-
-  private record Total(String name, String version, double gain) implements Pooling {
-    @Override
-    public Node reduce(Options options, Node values, int... axes) {
-      return values.sum(axes).times(gain);
-    }
-
-    @Override
-    public Set<Property> properties() {
-      return Set.of();
-    }
-  }
-
-  @Test
-  void missingAndChangedPluginsAreNamed() throws IOException {
-    Model model =
-        ModelFiles.parse(
-            """
-            input: {shape: [1, 6], type: complex}
-            layers: [fcnn: {channels: 2, kernel: 2, activation: swirl}, pool: total]
-            """);
-    Swirl swirl = new Swirl("swirl", "1.0", "z * exp(i * abs(z))");
-    Total total = new Total("total", "2.0", 2);
-    byte[] saved = bytes(Network.of(model, PLUGINS.with(swirl, total)));
-    Registry upgraded =
-        PLUGINS.with(new Swirl("swirl", "1.1", swirl.text), new Total("total", "2.1", 2));
-    assertThat(load(saved, upgraded).model()).isEqualTo(model);
-    assertThatThrownBy(() -> load(saved, PLUGINS.with(total)))
-        .hasMessageContainingAll("missing", "activation swirl, version 1.0");
-    assertThatThrownBy(() -> load(saved, PLUGINS.with(new Swirl("swirl", "1.0", "z^2"), total)))
-        .hasMessageContainingAll("has changed", swirl.text, "z^2");
-    assertThatThrownBy(() -> load(saved, PLUGINS.with(swirl, new Total("total", "2.0", 3))))
-        .hasMessageContainingAll("has changed", "pooling total");
-  }
-
   private static void assertPredictsAsPyTorch(Network network) {
     Map<String, Tensor> reference =
-        Safetensors.read(FIXTURES.resolve("reference.safetensors")).tensors();
+        Safetensors.read(Fixtures.FOLDER.resolve("reference.safetensors")).tensors();
     assertThat(network.predictor(SCALAR).predict(reference.get("x")).toDoubles())
         .containsExactly(reference.get("y").toDoubles(), within(1e-5));
   }
@@ -175,7 +119,7 @@ class SavedModelsTest {
   /** This file must open in every release; never write it anew. */
   @Test
   void theFrozenVersionOneFileOpens() {
-    Network network = SavedModels.load(FIXTURES.resolve("version-1.safetensors"), PLUGINS);
+    Network network = SavedModels.load(Fixtures.FOLDER.resolve("version-1.safetensors"), PLUGINS);
     assertThat(network.classes()).containsExactly("forêt", "water");
     assertThat(network.notes()).containsEntry("columns", "I,Q");
     assertPredictsAsPyTorch(network);
@@ -183,7 +127,7 @@ class SavedModelsTest {
 
   @Test
   void pyTorchWeightsLoadThroughAKeyMap() {
-    Path file = FIXTURES.resolve("pytorch.safetensors");
+    Path file = Fixtures.FOLDER.resolve("pytorch.safetensors");
     Network blank = Network.of(MODEL, PLUGINS);
     Map<String, String> keys =
         Map.of("conv", "0", "threshold", "1.bias", "head", "4", "steps", "-");
@@ -201,7 +145,7 @@ class SavedModelsTest {
   @Test
   void narrowTypesAndLargeArraysRead(@TempDir Path folder) {
     Map<String, Tensor> reference =
-        Safetensors.read(FIXTURES.resolve("reference.safetensors")).tensors();
+        Safetensors.read(Fixtures.FOLDER.resolve("reference.safetensors")).tensors();
     for (String type : List.of("float16", "bfloat16", "int8", "int16", "int32", "int64")) {
       assertThat(reference.get(type).toDoubles()).containsExactly(-3, 0, 96);
     }

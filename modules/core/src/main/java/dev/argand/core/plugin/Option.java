@@ -276,7 +276,7 @@ public final class Option<T> {
   }
 
   private static double number(Object value, String type) {
-    String text = scalar(value, type).strip().replace('−', '-');
+    String text = decimal(scalar(value, type));
     if (text.length() > 400
         || !NUMBER.matcher(text).matches()
         || Double.isInfinite(Double.parseDouble(text))) {
@@ -285,13 +285,19 @@ public final class Option<T> {
     return Double.parseDouble(text);
   }
 
+  /** A number as typed, in plain decimal digits: YAML also has 1_000 and 0x10. */
+  private static String decimal(String typed) {
+    String text = typed.strip().replace('−', '-').replaceAll("(?<=\\d)_(?=\\d)", "");
+    return text.matches("0x\\p{XDigit}{1,15}") ? Long.decode(text).toString() : text;
+  }
+
   private static long whole(Object value, String type) {
     if (value instanceof Long whole) {
       return whole;
     }
     number(value, type);
     try {
-      return new BigDecimal(value.toString().strip().replace('−', '-')).longValueExact();
+      return new BigDecimal(decimal(value.toString())).longValueExact();
     } catch (ArithmeticException _) {
       throw PlainData.expected(type, value);
     }

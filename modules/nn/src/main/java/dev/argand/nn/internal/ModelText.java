@@ -31,7 +31,7 @@ public final class ModelText {
       text.append('\n');
       block(indent + "  ", indent + "  ", value);
     } else {
-      text.append(' ').append(inline(value)).append('\n');
+      text.append(' ').append(option(value)).append('\n');
     }
   }
 
@@ -63,18 +63,24 @@ public final class ModelText {
     };
   }
 
+  /** A number that was kept as typed, such as 0.10, reads back the same without quotes. */
+  private static String option(Object value) {
+    return value instanceof String word && word.matches("-?\\d+\\.\\d+0") ? word : inline(value);
+  }
+
   private static String inline(Object value) {
     return switch (value) {
       case List<?> list -> list.stream().map(ModelText::inline).collect(joining(", ", "[", "]"));
       case Map<?, ?> map ->
           map.entrySet().stream()
-              .map(entry -> inline(entry.getKey()) + ": " + inline(entry.getValue()))
+              .map(entry -> inline(entry.getKey()) + ": " + option(entry.getValue()))
               .collect(joining(", ", "{", "}"));
       case String word ->
           PLAIN.matcher(word).matches() && !RESERVED.contains(word.toLowerCase(Locale.ROOT))
               ? word
               : quoted(word);
-      default -> value.toString().replace('E', 'e');
+      // PyYAML takes an exponent without a sign for text.
+      default -> value.toString().replace("E-", "e-").replace("E", "e+");
     };
   }
 

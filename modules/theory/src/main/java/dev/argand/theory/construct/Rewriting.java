@@ -49,13 +49,12 @@ final class Rewriting {
         .forEach(inner -> copyWeights(inner, key + inner.key().substring(layer.key().length())));
   }
 
-  /** The network, with the source's input, training settings, scales, classes and notes. */
+  /**
+   * The network, with the source's input, training settings, scales, limiter, classes and notes.
+   */
   Network network(Precision precision) {
     weights.replaceAll((_, value) -> value.to(precision));
     Model model = source.model().withLayers(layers);
-    return Network.of(model, source.registry(), weights)
-        .withScales(source.inputScales(), source.outputScales())
-        .withClasses(source.classes())
-        .withNotes(source.notes());
+    return Network.of(model, source.registry(), weights).withPropertiesOf(source);
   }
 }

@@ -1,5 +1,6 @@
 package dev.argand.cli.theory;
 
+import com.google.common.collect.ImmutableMap;
 import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.OutputOptions;
 import dev.argand.cli.common.PluginOptions;
@@ -9,7 +10,9 @@ import dev.argand.core.Domain;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
+import dev.argand.nn.Summary;
 import dev.argand.nn.Trace;
+import dev.argand.nn.TracedLayer;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
 import dev.argand.theory.ActivationVerdict;
@@ -121,12 +124,12 @@ public final class CheckCommand extends Subcommand {
   private void checkModel(Model checked) {
     Trace trace = Trace.of(checked, plugins.registry());
     ModelVerdict verdict = ModelVerdict.of(checked, plugins.registry(), trace);
-    LayerTable table = new LayerTable(trace);
+    Summary summary = new Summary(trace);
     Map<String, Object> results = new LinkedHashMap<>();
     if (json) {
-      results.put("layers", table.rows());
+      results.put("layers", summary.rows().stream().map(CheckCommand::fields).toList());
     } else {
-      table.lines().forEach(console()::result);
+      summary.toString().lines().forEach(console()::result);
       console().result("");
     }
     results.put("parameters", trace.parameterCount());
@@ -134,6 +137,17 @@ public final class CheckCommand extends Subcommand {
     results.put("universal", verdict.universal().toString());
     verdict.remedy().ifPresent(remedy -> results.put("remedy", remedy.description()));
     print(results, verdict.reasons());
+  }
+
+  private static Map<String, Object> fields(Summary.Row row) {
+    TracedLayer layer = row.layer();
+    return ImmutableMap.of(
+        "key", layer.key(),
+        "name", layer.name(),
+        "type", layer.output().domain().toString(),
+        "shape", layer.output().shape().toList(),
+        "parameters", layer.parameterCount(),
+        "receptive_field", row.receptiveField());
   }
 
   private void print(Map<String, Object> results, List<String> reasons) {

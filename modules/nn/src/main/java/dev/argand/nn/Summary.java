@@ -1,0 +1,94 @@
+package dev.argand.nn;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Layer.Trait;
+import dev.argand.core.plugin.Reach;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A model's layers with their shapes, parameter counts and receptive fields. {@link #toString}
+ * prints the table.
+ *
+ * @param trace the model's graph
+ */
+public record Summary(Trace trace) {
+  /**
+   * One layer.
+   *
+   * @param layer its key, options, output and weights
+   * @param receptiveField by axis, how many of the input's positions one of its outputs can read
+   */
+  public record Row(TracedLayer layer, List<Integer> receptiveField) {}
+
+  /** The layers, each container above its own; of a repeat's, only the first copy is listed. */
+  public List<Row> rows() {
+    return listed(trace.layers()).map(layer -> new Row(layer, receptiveField(layer))).toList();
+  }
+
+  private static Stream<TracedLayer> listed(List<TracedLayer> layers) {
+    return layers.stream().flatMap(layer -> Stream.concat(Stream.of(layer), listed(shown(layer))));
+  }
+
+  private static List<TracedLayer> shown(TracedLayer container) {
+    List<TracedLayer> inner = container.inner().stream().flatMap(List::stream).toList();
+    if (container.is(Trait.REPEAT) && !inner.isEmpty()) {
+      return shown(inner.getFirst());
+    }
+    return container.is(Trait.CONVOLUTION_BLOCK) ? List.of() : inner;
+  }
+
+  private List<Integer> receptiveField(TracedLayer layer) {
+    List<Integer> sizes = new ArrayList<>();
+    for (Reach reach : layer.field()) {
+      int length = trace.input().shape().get(sizes.size() + 1);
+      sizes.add(Math.clamp((long) reach.before() + reach.after() + 1, 1, length));
+    }
+    return List.copyOf(sizes);
+  }
+
+  @Override
+  public String toString() {
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of("key", "layer", "output", "parameters", "receptive field"));
+    table.add(List.of("", "input", typeAndShape(trace.input()), "", ""));
+    rows().forEach(row -> table.add(cells(row)));
+    table.add(List.of("", "total", "", String.valueOf(trace.parameterCount()), ""));
+    return aligned(table);
+  }
+
+  private static List<String> cells(Row row) {
+    TracedLayer layer = row.layer();
+    return List.of(
+        layer.key(),
+        layer.name() + layer.options().find("times").map(times -> " x" + times).orElse(""),
+        typeAndShape(layer.output()),
+        String.valueOf(layer.parameterCount()),
+        row.receptiveField().stream().map(String::valueOf).collect(joining(" x ")));
+  }
+
+  private static String typeAndShape(Node value) {
+    return value.domain() + " " + value.shape();
+  }
+
+  private static String aligned(List<List<String>> table) {
+    int[] widths = new int[table.getFirst().size()];
+    for (List<String> row : table) {
+      for (int column = 0; column < widths.length; column++) {
+        widths[column] = Math.max(widths[column], row.get(column).length());
+      }
+    }
+    return table.stream()
+        .map(row ->
+            IntStream.range(0, widths.length)
+                .mapToObj(column -> Strings.padEnd(row.get(column), widths[column], ' '))
+                .collect(joining("  "))
+                .stripTrailing())
+        .collect(joining("\n"));
+  }
+}
