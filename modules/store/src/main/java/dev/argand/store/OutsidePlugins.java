@@ -75,7 +75,8 @@ record OutsidePlugins(Map<String, Pin> pins, String wholeGraph) {
 
   void checkInstalled(Registry registry) {
     pins.forEach((label, pin) -> {
-      if (registry.entries().stream().noneMatch(entry -> Pin.label(entry).equals(label))) {
+      if (registry.entries().stream()
+          .noneMatch(entry -> !entry.isBuiltIn() && Pin.label(entry).equals(label))) {
         throw new ArgandException(
             "a plugin is missing: the model needs the %s, version %s; put its jar on the path"
                     .formatted(label, pin.version())
@@ -92,7 +93,19 @@ record OutsidePlugins(Map<String, Pin> pins, String wholeGraph) {
    */
   Map<String, String> checkUnchanged(Model model, Registry registry, boolean sameRelease) {
     Map<String, String> renamed = new HashMap<>();
-    Map<String, Pin> today = pins.isEmpty() ? pins : Pin.allIn(model, registry);
+    List<Registry.Entry> replacements =
+        registry.entries().stream()
+            .filter(entry -> !entry.isBuiltIn() && registry.isReplacement(entry))
+            .toList();
+    Map<String, Pin> today =
+        pins.isEmpty() && replacements.isEmpty() ? pins : Pin.allIn(model, registry);
+    for (Registry.Entry entry : replacements) {
+      if (today.containsKey(Pin.label(entry)) && !pins.containsKey(Pin.label(entry))) {
+        throw changed(
+            "the model was saved with the built-in '%s', which %s replaces"
+                .formatted(entry.name(), entry.source()));
+      }
+    }
     pins.forEach((label, saved) -> {
       Pin now = today.getOrDefault(label, saved);
       boolean isTrusted = !sameRelease && saved.version().equals(now.version());

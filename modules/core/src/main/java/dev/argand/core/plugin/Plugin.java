@@ -18,6 +18,14 @@ public interface Plugin {
     return List.of();
   }
 
+  /**
+   * Whether another plugin of the same name replaces this one, where two would otherwise clash. A
+   * built-in that is newer than the first release says true, since a user may have taken its name.
+   */
+  default boolean givesWay() {
+    return false;
+  }
+
   /** Its version, which saved models record: by default that of its module or jar. */
   default String version() {
     return Jars.version(getClass());

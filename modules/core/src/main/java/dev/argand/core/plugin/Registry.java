@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The plugins that names refer to. Immutable. A plugin that cannot be loaded is left out and listed
@@ -35,6 +36,7 @@ public final class Registry {
       "add argand-backend-vector and argand-backend-scalar to the dependencies, and in a single jar"
           + " merge the files under META-INF/services";
 
+  private final List<Entry> offered;
   private final List<Entry> entries;
   private final List<String> failures;
   private final Consumer<Use> observer;
@@ -103,8 +105,10 @@ public final class Registry {
 
   private Registry(List<Entry> entries, List<String> failures, Consumer<Use> observer) {
     this.observer = observer;
+    this.offered = List.copyOf(entries);
     this.entries =
         entries.stream()
+            .filter(entry -> !givesWay(entry) || rivals(entry).allMatch(Registry::givesWay))
             .sorted(Comparator.comparing(Entry::kind).thenComparing(Entry::name))
             .toList();
     this.failures = List.copyOf(failures);
@@ -135,7 +139,7 @@ public final class Registry {
 
   /** This registry with more plugins or backends, which need no service declaration. */
   public Registry with(Object... providers) {
-    List<Entry> all = new ArrayList<>(entries);
+    List<Entry> all = new ArrayList<>(offered);
     for (Object provider : providers) {
       Kind kind =
           List.of(Kind.values()).stream()
@@ -149,7 +153,7 @@ public final class Registry {
 
   /** The same plugins, reporting each look-up: this shows what a model depends on. */
   public Registry observedBy(Consumer<Use> other) {
-    return new Registry(entries, failures, other);
+    return new Registry(offered, failures, other);
   }
 
   /** Whether a plugin or backend is part of Argand. */
@@ -160,6 +164,23 @@ public final class Registry {
   /** Every provider, by kind and name. */
   public List<Entry> entries() {
     return entries;
+  }
+
+  /**
+   * Whether this provider stands in the place of one that {@linkplain Plugin#givesWay gave way}.
+   */
+  public boolean isReplacement(Entry entry) {
+    return !givesWay(entry) && rivals(entry).anyMatch(Registry::givesWay);
+  }
+
+  private Stream<Entry> rivals(Entry entry) {
+    return offered.stream()
+        .filter(other -> other.name.equals(entry.name))
+        .filter(other -> other.kind.namespace.equals(entry.kind.namespace));
+  }
+
+  private static boolean givesWay(Entry entry) {
+    return entry.provider instanceof Plugin plugin && plugin.givesWay();
   }
 
   /** What could not be loaded and which names clash, each naming its jar. */
