@@ -11,6 +11,9 @@ import java.util.List;
  * ∂L/∂Re w + i ∂L/∂Im w, as in PyTorch. Gradients are nodes, and can be differentiated in turn.
  */
 public final class Gradients {
+  /** What one sample's forward pass may keep. It is fixed, so that every machine gets one graph. */
+  private static final long STORED_NUMBERS = 1 << 24;
+
   private Gradients() {}
 
   /** The gradients of a real scalar, summed over the batch if it is batched, at any nodes. */
@@ -22,13 +25,7 @@ public final class Gradients {
 
   /** The gradients at {@code variables}, given the gradient at {@code output}. */
   public static List<Node> pullback(Node output, Node cotangent, List<Node> variables) {
-    // A thread works on at least one sample at a time, and a number takes at most eight bytes.
-    Runtime runtime = Runtime.getRuntime();
-    return pullback(
-        output,
-        cotangent,
-        variables,
-        runtime.maxMemory() / 4 / Double.BYTES / runtime.availableProcessors());
+    return pullback(output, cotangent, variables, STORED_NUMBERS);
   }
 
   /**

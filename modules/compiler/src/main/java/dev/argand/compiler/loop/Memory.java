@@ -2,6 +2,7 @@ package dev.argand.compiler.loop;
 
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
+import org.jspecify.annotations.Nullable;
 
 /** What one worker sees while it runs tasks. Only that worker uses it. */
 public final class Memory {
@@ -19,6 +20,7 @@ public final class Memory {
   private final Plane scratch;
   private final int worker;
   private Plane tile;
+  private @Nullable Memory spare;
   private long seed;
   private int firstSample;
   private int strip;
@@ -94,6 +96,15 @@ public final class Memory {
   /** Room for {@link #SCRATCH} numbers, for a task's own use. */
   public Plane scratch() {
     return scratch;
+  }
+
+  /** A memory whose tile region has at least this size, for a task that runs tasks of its own. */
+  public Memory spare(int size) {
+    if (spare == null || spare.tile.length() < size) {
+      spare = new Memory(state, shared, 0, worker);
+      spare.tile = Plane.zeros(state.precision(), size);
+    }
+    return spare;
   }
 
   /** Room for at least {@code count} integers, for a task's own use. */

@@ -62,6 +62,12 @@ public enum Operator {
   SIN(20),
   /** The cosine. */
   COS(20),
+  /**
+   * b, which is sin a by a short range reduction; or the exact sine where a is too large for it.
+   */
+  SIN_IF_LARGE(3),
+  /** As {@link #SIN_IF_LARGE}, for the cosine. */
+  COS_IF_LARGE(3),
   /** The hyperbolic tangent. */
   TANH(20),
   /** The angle of the point (b, a). */
@@ -85,7 +91,7 @@ public enum Operator {
     return switch (this) {
       case CONSTANT, LOAD, TINY -> 0;
       case MULTIPLY_ADD, SELECT -> 3;
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MAX, COPY_SIGN, ATAN2 -> 2;
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MAX, COPY_SIGN, ATAN2, SIN_IF_LARGE, COS_IF_LARGE -> 2;
       default -> isCondition() ? 2 : 1;
     };
   }
@@ -127,8 +133,8 @@ public enum Operator {
       case EXPM1 -> StrictMath.expm1(a);
       case LOG -> StrictMath.log(a);
       case LOG1P -> StrictMath.log1p(a);
-      case SIN -> StrictMath.sin(a);
-      case COS -> StrictMath.cos(a);
+      case SIN, SIN_IF_LARGE -> StrictMath.sin(a);
+      case COS, COS_IF_LARGE -> StrictMath.cos(a);
       case TANH -> StrictMath.tanh(a);
       case ATAN2 -> StrictMath.atan2(a, b);
       case ERF -> erf(a);

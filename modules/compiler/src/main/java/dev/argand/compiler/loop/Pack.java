@@ -12,6 +12,15 @@ import java.util.List;
  * @param product a product in {@link Product.Outer} form
  */
 public record Pack(Product product) implements Statement {
+  /** Gives a product its packed form, in a new buffer of the given region. */
+  public static Pack of(Product product, Target.Simd target, Buffer.Region region) {
+    int rows = product.count(Product.Role.ROW) * product.result().size();
+    int block = target.block(rows);
+    int panel = panel(product.right().size() * product.count(Product.Role.DEPTH), block);
+    int size = Shape.of(product.count(Product.Role.BATCH), Math.ceilDiv(rows, block), panel).size();
+    return new Pack(product.in(new Product.Outer(new Buffer(region, size), block)));
+  }
+
   /** Marks a packed buffer as read or written; such a buffer has no other use. */
   static Access whole(Buffer packed, Shape space) {
     return new Access(packed, 0, new int[space.rank()]);

@@ -3,11 +3,11 @@ package dev.argand.compiler.loop;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.argand.core.Shape;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Matrix products between real planes. The planes of one operand share their strides and region.
@@ -79,6 +79,15 @@ public record Product(
   /** One axis is contiguous in both factors: it is summed, or contiguous in the result too. */
   public record Inner() implements Form {}
 
+  /**
+   * Only the points whose verdict is positive count. If the product accumulates they are the depths
+   * that are summed. If not they are the columns that are replaced, and a negative verdict clears
+   * its column.
+   *
+   * @param verdict a number for each point, and for each separate product
+   */
+  public record Sparse(Access verdict) implements Form {}
+
   /** The axes with a role, leaving out those of size 1. */
   public int[] axes(Role role) {
     return IntStream.range(0, space.rank())
@@ -133,14 +142,27 @@ public record Product(
         result.stream().map(change).toList(),
         terms,
         accumulates,
-        form);
+        form instanceof Sparse(Access verdict) ? new Sparse(change.apply(verdict)) : form);
   }
 
   @Override
   public List<Access> reads() {
-    List<Access> rows =
-        form instanceof Outer outer ? List.of(Pack.whole(outer.packed, space)) : left;
-    return Stream.concat(rows.stream(), right.stream()).toList();
+    List<Access> all =
+        new ArrayList<>(
+            form instanceof Outer outer ? List.of(Pack.whole(outer.packed, space)) : left);
+    all.addAll(right);
+    if (form instanceof Sparse(Access verdict)) {
+      all.add(verdict);
+    }
+    return all;
+  }
+
+  @Override
+  public double work() {
+    // A sparse product seldom does more than read its verdicts.
+    return form instanceof Sparse
+        ? count(accumulates ? Role.DEPTH : Role.COLUMN)
+        : Statement.super.work();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -51,6 +52,12 @@ final class Contractions {
 
   /** Where each label lies in the contraction's space. */
   private record Labels(String all) {
+    static Labels of(Primitive.Contract notation) {
+      String all = notation.result() + notation.left() + notation.right();
+      return new Labels(
+          all.chars().distinct().mapToObj(Character::toString).collect(Collectors.joining()));
+    }
+
     Access spread(Access access, String own) {
       return Layouts.arrange(
           access,
@@ -70,24 +77,8 @@ final class Contractions {
   Parts lower(Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
     Node a = node.inputs().get(0);
     Node b = node.inputs().get(1);
-    Labels labels =
-        new Labels(
-            (notation.result() + notation.left() + notation.right())
-                .chars()
-                .distinct()
-                .mapToObj(Character::toString)
-                .collect(Collectors.joining()));
-    Shape sizes =
-        Shape.of(
-            labels
-                .all
-                .chars()
-                .map(label ->
-                    notation.left().indexOf(label) >= 0
-                        ? a.shape().get(notation.left().indexOf(label))
-                        : b.shape().get(notation.right().indexOf(label)))
-                .toArray());
-    Shape space = Layouts.space(sizes, destinations.space(node).get(node.shape().rank()));
+    Labels labels = Labels.of(notation);
+    Shape space = space(node, notation, labels);
     int phase = listing.phase(node);
     List<Access> result = labels.spread(planes, notation.result());
     Parts left = labels.spread(values.get(a), notation.left());
@@ -108,8 +99,8 @@ final class Contractions {
         return Parts.load(planes);
       }
     }
-    left = isUniform(left) ? left : labels.spread(Parts.load(values.copy(a)), notation.left());
-    right = isUniform(right) ? right : labels.spread(Parts.load(values.copy(b)), notation.right());
+    left = labels.spread(inMemory(a), notation.left());
+    right = labels.spread(inMemory(b), notation.right());
     ProductWriter products = new ProductWriter(listing, loops, simd, phase, sharedCost);
     boolean real = left.isReal() && right.isReal();
     if (real && result.size() > 1 && !accumulates) {
@@ -133,11 +124,9 @@ final class Contractions {
     boolean summed = destinations.sum(node).isPresent();
     Shape results = summed ? Layouts.space(node.shape(), 1) : destinations.space(node);
     List<Expr> lefts =
-        List.of(
-            left.re(), left.im(), labels.spread(values.partSum(a, false), notation.left()).re());
+        List.of(left.re(), left.im(), labels.spread(values.partSum(a), notation.left()).re());
     List<Expr> rights =
-        List.of(
-            right.re(), right.im(), labels.spread(values.partSum(b, false), notation.right()).re());
+        List.of(right.re(), right.im(), labels.spread(values.partSum(b), notation.right()).re());
     List<Expr> three = new ArrayList<>();
     for (int index = 0; index < 3; index++) {
       Access plane =
@@ -163,6 +152,39 @@ final class Contractions {
         phase,
         LoopWriter.loop(results, planes, combined, accumulates ? Loop.Mode.ADD : Loop.Mode.SET));
     return Parts.load(planes);
+  }
+
+  /** Writes a direct form that replaces entries of the planes, or adds its terms to them. */
+  void lowerSparse(RangeGuard.Fallback fallback, List<Access> planes) {
+    Node node = fallback.contraction();
+    Primitive.Contract notation = (Primitive.Contract) node.primitive();
+    Labels labels = Labels.of(notation);
+    Parts left = labels.spread(inMemory(node.inputs().get(0)), notation.left());
+    Parts right = labels.spread(inMemory(node.inputs().get(1)), notation.right());
+    List<Access> result =
+        labels.spread(
+            left.isReal() && right.isReal() ? planes.subList(0, 1) : planes, notation.result());
+    Access verdict =
+        labels.spread(
+            inMemory(fallback.verdict()).re().access(),
+            fallback.replaces() ? notation.result() : notation.left());
+    listing.add(
+        listing.phase(node),
+        product(space(node, notation, labels), left, right, result, !fallback.replaces())
+            .in(new Product.Sparse(verdict)));
+  }
+
+  private Shape space(Node node, Primitive.Contract notation, Labels labels) {
+    String ofFactors = notation.left() + notation.right();
+    Shape sizes = node.inputs().get(1).shape().prepend(node.inputs().get(0).shape().toArray());
+    return Layouts.space(
+        Shape.of(labels.all.chars().map(label -> sizes.get(ofFactors.indexOf(label))).toArray()),
+        destinations.space(node).get(node.shape().rank()));
+  }
+
+  /** A node's value in planes that a product can read, which may take a copy. */
+  private Parts inMemory(Node node) {
+    return isUniform(values.get(node)) ? values.get(node) : Parts.load(values.copy(node));
   }
 
   private void write(int phase, Loop loop, boolean accumulates) {

@@ -6,6 +6,7 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -31,11 +32,15 @@ import java.util.stream.Stream;
  * place in the larger array, and one that is only summed over the batch straight into that sum.
  */
 final class Destinations {
+  /** A place within a place is found by recursion, so after this many a value is copied instead. */
+  private static final int MAX_NESTING = 32;
+
   private final int tile;
   private final int workers;
   private final boolean single;
   private final Set<Node> wholeSums = new HashSet<>();
   private final Map<Node, Supplier<List<Access>>> hints = new HashMap<>();
+  private final Map<Node, Integer> nesting = new HashMap<>();
   private final Map<Node, List<Access>> planes = new HashMap<>();
   private final Map<Node, List<Access>> sums = new HashMap<>();
   private final List<Buffer> accumulators = new ArrayList<>();
@@ -49,6 +54,13 @@ final class Destinations {
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
+    for (RangeGuard.Fallback fallback : flat.fallbacks().values()) {
+      // The direct form reads a gradient, or overwrites a result, where it lies.
+      needMemory.add(fallback.marker().inputs().get(1));
+      if (fallback.replaces()) {
+        hint(fallback.marker().inputs().get(1), fallback.marker(), Optional::of);
+      }
+    }
     for (Node node : flat.nodes().reversed()) {
       passOnSum(node);
       if (!(node.primitive() instanceof Primitive.Elementwise
@@ -143,7 +155,12 @@ final class Destinations {
         !(user.primitive() instanceof Primitive.Scatter scatter)
             || keepsLastAxis(scatter.maps().getFirst())
             || (user.isBatched() && tile > 1);
-    if (ordered && input.isBatched() == user.isBatched() && input.domain() == user.domain()) {
+    int depth = nesting.getOrDefault(input, 0) + 1;
+    if (ordered
+        && depth <= MAX_NESTING
+        && input.isBatched() == user.isBatched()
+        && input.domain() == user.domain()) {
+      nesting.merge(user, depth, Math::max);
       hints.putIfAbsent(
           input,
           () -> {

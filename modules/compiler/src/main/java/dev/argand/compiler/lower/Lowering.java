@@ -13,6 +13,7 @@ import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
 import dev.argand.compiler.optimize.StripMining;
 import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.IndexMap;
@@ -33,6 +34,7 @@ public final class Lowering {
   private record Computed(Shape space, boolean batched, Expr value) {}
 
   private final Function<Node, List<Access>> state;
+  private final Map<Node, RangeGuard.Fallback> fallbacks;
   private final int workers;
   private final Buffer batchSize = new Buffer(Buffer.Region.SHARED, 1);
   private final Destinations destinations;
@@ -45,6 +47,7 @@ public final class Lowering {
   private Lowering(
       FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
     this.state = state;
+    fallbacks = flat.fallbacks();
     workers = tiling.workers();
     destinations = new Destinations(flat, tiling);
     listing = new Listing(flat.nodes());
@@ -124,13 +127,39 @@ public final class Lowering {
 
   private void lower(Node node) {
     Optional<List<Access>> sum = destinations.sum(node);
-    if (node.primitive() instanceof Primitive.BatchSum) {
+    RangeGuard.Fallback fallback = fallbacks.get(node);
+    if (fallback != null) {
+      values.put(node, node.equals(fallback.marker()) ? marker(fallback) : directForm(fallback));
+    } else if (node.primitive() instanceof Primitive.BatchSum) {
       values.put(node, batchSum(node, sum.orElseThrow()));
     } else if (sum.isEmpty()) {
       values.put(node, value(node));
     } else if (!destinations.passesOn(node)) {
       accumulate(node, sum.get());
     }
+  }
+
+  /** A marker is its second input, since the direct form applies the verdict. */
+  private Parts marker(RangeGuard.Fallback fallback) {
+    return values.get(fallback.marker().inputs().get(1));
+  }
+
+  private Parts directForm(RangeGuard.Fallback fallback) {
+    Node node = fallback.contraction();
+    if (fallback.replaces()) {
+      Parts fast = marker(fallback);
+      contractions.lowerSparse(fallback, fast.accesses());
+      // Nothing reads this value, and a constant can be reshaped for free.
+      return Parts.real(Expr.ZERO);
+    }
+    Optional<List<Access>> sum = destinations.sum(node);
+    List<Access> planes = sum.orElseGet(() -> destinations.planes(node));
+    if (sum.isEmpty() || destinations.isWholeSum(node)) {
+      Shape space = sum.isEmpty() ? destinations.space(node) : Layouts.space(node.shape(), 1);
+      loops.set(listing.phase(node), space, planes, Parts.real(Expr.ZERO));
+    }
+    contractions.lowerSparse(fallback, planes);
+    return Parts.load(planes);
   }
 
   private void accumulate(Node node, List<Access> sum) {

@@ -201,17 +201,8 @@ final class ProductWriter {
       product.terms().forEach(term -> writeOuter(product.only(term)));
       return;
     }
-    int rows = product.count(ROW) * product.result().size();
-    int block = target.block(rows);
     int at = phaseOf(product.left());
-    int size =
-        Shape.of(
-                product.count(BATCH),
-                Math.ceilDiv(rows, block),
-                Pack.panel(product.right().size() * product.count(DEPTH), block))
-            .size();
-    Product outer = product.in(new Product.Outer(new Buffer(region(at), size), block));
-    listing.add(phase, product.in(listing.pack(at, new Pack(outer))));
+    listing.add(phase, product.in(listing.pack(at, Pack.of(product, target, region(at)))));
   }
 
   private static Buffer.Region region(int phase) {

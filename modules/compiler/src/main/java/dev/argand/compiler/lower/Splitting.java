@@ -6,87 +6,89 @@ import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Cuts a long formula into several loops, because the JIT compiler gives up on a long body. */
+/**
+ * Cuts a long formula into several loops, because the JIT compiler gives up on a long body. The
+ * terms are dealt out in the order of their evaluation, and one that a later piece needs goes there
+ * through memory. Each piece has its own copy of a load or a constant.
+ */
 final class Splitting {
-  private Splitting() {}
+  private final Loop loop;
+  private final Buffer.Region region;
+  private final Map<Expr, Expr> stored = new HashMap<>();
+
+  private Splitting(Loop loop, Buffer.Region region) {
+    this.loop = loop;
+    this.region = region;
+  }
 
   static List<Loop> split(Loop loop, int budget, Buffer.Region region) {
-    List<Expr> terms = Expr.terms(loop.values());
-    Map<Expr, Integer> pieceOf = new HashMap<>();
-    int pieces = Math.ceilDiv(loop.cost(), budget);
-    int share = Math.ceilDiv(loop.cost(), pieces);
+    int count = Math.ceilDiv(loop.cost(), budget);
+    int costOfPiece = Math.ceilDiv(loop.cost(), count);
+    List<List<Expr>> pieces = Stream.<List<Expr>>generate(ArrayList::new).limit(count).toList();
+    Map<Expr, Integer> lastReader = new HashMap<>();
     int spent = 0;
-    for (Expr term : terms) {
-      pieceOf.put(term, spent / share);
+    for (Expr term : Expr.terms(loop.values())) {
+      int piece = spent / costOfPiece;
+      if (!term.arguments().isEmpty()) {
+        pieces.get(piece).add(term);
+        term.arguments().forEach(argument -> lastReader.put(argument, piece));
+      }
       spent += term.cost();
     }
-    // Loads, constants and conditions are never stored: each piece has its own copy of them.
-    Set<Expr> crossing = new LinkedHashSet<>();
-    for (Expr term : terms) {
-      if (isStorable(term)) {
-        collect(
-            term.arguments(), pieceOf.getOrDefault(term, 0), pieceOf, crossing, new HashSet<>());
-      }
-    }
-    collect(loop.values(), pieces - 1, pieceOf, crossing, new HashSet<>());
+    loop.values().forEach(value -> lastReader.put(value, count - 1));
 
+    Splitting splitting = new Splitting(loop, region);
     List<Loop> loops = new ArrayList<>();
-    Map<Expr, Expr> stored = new HashMap<>();
-    for (int piece = 0; piece < pieces - 1; piece++) {
+    for (int piece = 0; piece < count - 1; piece++) {
       int index = piece;
-      List<Expr> results =
-          crossing.stream().filter(term -> pieceOf.getOrDefault(term, 0) == index).toList();
-      List<Expr> values = cut(results, terms, stored);
-      List<Loop.Store> stores = new ArrayList<>();
-      for (Expr result : results) {
-        Access plane = Layouts.allocate(region, loop.space());
-        stores.add(new Loop.Store(plane, values.get(stores.size()), Loop.Mode.SET));
-        stored.put(result, Expr.load(plane));
-      }
-      loops.add(new Loop(loop.space(), stores));
+      loops.add(
+          splitting.inner(pieces.get(piece), term -> lastReader.getOrDefault(term, 0) > index));
     }
-    List<Expr> values = cut(loop.values(), terms, stored);
-    List<Loop.Store> stores = new ArrayList<>();
-    loop.stores()
-        .forEach(store ->
-            stores.add(new Loop.Store(store.target(), values.get(stores.size()), store.mode())));
-    loops.add(new Loop(loop.space(), stores));
+    loops.add(splitting.last(pieces.getLast()));
     return loops.stream().filter(each -> !each.stores().isEmpty()).toList();
   }
 
-  private static void collect(
-      List<Expr> needed,
-      int piece,
-      Map<Expr, Integer> pieceOf,
-      Set<Expr> crossing,
-      Set<Expr> seen) {
-    for (Expr term : needed) {
-      if (!isStorable(term) && seen.add(term)) {
-        collect(term.arguments(), piece, pieceOf, crossing, seen);
-      } else if (isStorable(term) && pieceOf.getOrDefault(term, 0) < piece) {
-        crossing.add(term);
-      }
+  /** A piece that stores what later ones need. A condition is stored as 1 or 0. */
+  private Loop inner(List<Expr> terms, Predicate<Expr> isNeededLater) {
+    Map<Expr, Expr> values = evaluate(terms);
+    List<Loop.Store> stores = new ArrayList<>();
+    for (Expr term : terms.stream().filter(isNeededLater).toList()) {
+      Access plane = Layouts.allocate(region, loop.space());
+      Expr value = values.getOrDefault(term, term);
+      boolean isCondition = term.operator().isCondition();
+      stores.add(
+          new Loop.Store(
+              plane, isCondition ? value.select(Expr.ONE, Expr.ZERO) : value, Loop.Mode.SET));
+      stored.put(term, isCondition ? Expr.load(plane).is(1) : Expr.load(plane));
     }
+    return new Loop(loop.space(), stores);
   }
 
-  private static boolean isStorable(Expr term) {
-    return !term.arguments().isEmpty() && !term.operator().isCondition();
+  private Loop last(List<Expr> terms) {
+    Map<Expr, Expr> values = evaluate(terms);
+    List<Loop.Store> stores = new ArrayList<>();
+    for (Loop.Store store : loop.stores()) {
+      Expr value =
+          values.getOrDefault(store.value(), stored.getOrDefault(store.value(), store.value()));
+      stores.add(new Loop.Store(store.target(), value, store.mode()));
+    }
+    return new Loop(loop.space(), stores);
   }
 
-  /** The roots, reading what earlier pieces have stored. */
-  private static List<Expr> cut(List<Expr> roots, List<Expr> terms, Map<Expr, Expr> stored) {
-    Map<Expr, Expr> done = new HashMap<>(stored);
+  /** A piece's terms, reading what earlier pieces have stored. */
+  private Map<Expr, Expr> evaluate(List<Expr> terms) {
+    Map<Expr, Expr> values = new HashMap<>();
     for (Expr term : terms) {
-      if (!done.containsKey(term)) {
-        done.put(term, term.with(done));
+      for (Expr argument : term.arguments()) {
+        values.putIfAbsent(argument, stored.getOrDefault(argument, argument));
       }
+      values.put(term, term.with(values));
     }
-    return roots.stream().map(root -> done.getOrDefault(root, root)).toList();
+    return values;
   }
 }

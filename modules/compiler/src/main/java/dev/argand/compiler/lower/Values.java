@@ -9,6 +9,8 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,32 +81,41 @@ final class Values {
   }
 
   /**
-   * Re + Im of a node, or Re − Im for its conjugate. It is computed beneath any views, since the
-   * windows of a convolution repeat each entry many times.
+   * Re + Im of a node. It is computed beneath any views and conjugates, since the windows of a
+   * convolution repeat each entry many times.
    */
-  Parts partSum(Node node, boolean conjugate) {
-    PartSum key = new PartSum(node, conjugate);
-    Parts sum = partSums.get(key);
-    if (sum == null) {
-      sum =
-          switch (node.primitive()) {
-            case Primitive.View _, Primitive.Reshape _ ->
-                rearranged(node, partSum(node.inputs().getFirst(), conjugate));
-            case Primitive.Elementwise map when map.formula().equals(CONJUGATE) ->
-                partSum(node.inputs().getFirst(), !conjugate);
-            default -> {
-              Parts value = conjugate ? get(node).conj() : get(node);
-              List<Access> plane = List.of(destinations.plane(node));
-              loops.set(
-                  listing.phase(node),
-                  destinations.space(node),
-                  plane,
-                  Parts.real(value.re().plus(value.im())));
-              yield Parts.load(plane);
-            }
-          };
-      partSums.put(key, sum);
+  Parts partSum(Node node) {
+    Deque<PartSum> above = new ArrayDeque<>();
+    PartSum base = new PartSum(node, false);
+    while (!partSums.containsKey(base) && (isRearranged(base.node) || isConjugate(base.node))) {
+      above.push(base);
+      base = new PartSum(base.node.inputs().getFirst(), base.conjugate ^ isConjugate(base.node));
+    }
+    Parts sum = partSums.computeIfAbsent(base, this::store);
+    for (PartSum each : above) {
+      sum = isRearranged(each.node) ? rearranged(each.node, sum) : sum;
+      partSums.put(each, sum);
     }
     return sum;
+  }
+
+  private Parts store(PartSum sum) {
+    Parts value = sum.conjugate ? get(sum.node).conj() : get(sum.node);
+    List<Access> plane = List.of(destinations.plane(sum.node));
+    loops.set(
+        listing.phase(sum.node),
+        destinations.space(sum.node),
+        plane,
+        Parts.real(value.re().plus(value.im())));
+    return Parts.load(plane);
+  }
+
+  private static boolean isRearranged(Node node) {
+    return node.primitive() instanceof Primitive.View
+        || node.primitive() instanceof Primitive.Reshape;
+  }
+
+  private static boolean isConjugate(Node node) {
+    return node.primitive() instanceof Primitive.Elementwise map && map.formula().equals(CONJUGATE);
   }
 }

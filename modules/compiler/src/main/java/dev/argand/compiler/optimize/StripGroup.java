@@ -161,7 +161,12 @@ final class StripGroup {
         && ((statement instanceof Loop loop && !(parallel && overhangs(loop)))
             || (statement instanceof Product product
                 && product.role(axis) == Product.Role.COLUMN
-                && product.form() instanceof Product.Outer));
+                && isCutByColumns(product)));
+  }
+
+  private static boolean isCutByColumns(Product product) {
+    return product.form() instanceof Product.Outer
+        || (product.form() instanceof Product.Sparse && !product.accumulates());
   }
 
   /** A vector that overhangs a short row writes its neighbours back, which a thread may own. */

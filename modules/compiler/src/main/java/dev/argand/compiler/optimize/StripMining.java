@@ -91,7 +91,9 @@ public final class StripMining {
         .filter(group ->
             !withProducts
                 || group.members().stream()
-                    .anyMatch(member -> member.statement() instanceof Product))
+                    .anyMatch(member ->
+                        member.statement() instanceof Product product
+                            && product.form() instanceof Product.Outer))
         .map(group -> new Candidate(group, new StripCutting(group, room)))
         .filter(found -> found.cutting.count() >= (shares == 1 ? 2 : STRIPS_PER_SHARE * shares))
         .filter(found -> 2 * found.cutting.passed() > room)

@@ -17,8 +17,9 @@ import java.util.Map;
  *
  * @param nodes every node, in the order of evaluation
  * @param graph the inputs, outputs and updates, among those nodes
+ * @param fallbacks the {@link RangeGuard}'s direct forms, each by its contraction and by its marker
  */
-public record FlatGraph(List<Node> nodes, Graph graph) {
+public record FlatGraph(List<Node> nodes, Graph graph, Map<Node, RangeGuard.Fallback> fallbacks) {
   private record Key(Primitive primitive, List<Node> inputs, Shape shape, Domain domain) {}
 
   /** Flattens a graph; if {@code fast}, wide convolutions take their {@link Winograd} form. */
@@ -33,7 +34,15 @@ public record FlatGraph(List<Node> nodes, Graph graph) {
                 .map(update ->
                     new Graph.Update(flat.visit(update.variable()), flat.visit(update.value())))
                 .toList());
-    return new FlatGraph(List.copyOf(flat.distinct.values()), flattened);
+    List<Node> nodes = List.copyOf(flat.distinct.values());
+    Map<Node, RangeGuard.Fallback> fallbacks = new HashMap<>();
+    if (fast) {
+      for (RangeGuard.Fallback fallback : RangeGuard.fallbacks(nodes, flattened.outputs())) {
+        fallbacks.put(fallback.contraction(), fallback);
+        fallbacks.put(fallback.marker(), fallback);
+      }
+    }
+    return new FlatGraph(nodes, flattened, fallbacks);
   }
 
   private static final class Flattening {

@@ -78,8 +78,16 @@ public final class Winograd {
     return saved * products > TRANSFORM_COST * (input.shape().get(0) + weights.shape().get(0));
   }
 
-  /** The convolution. */
+  /** The convolution, with the outputs that the {@link RangeGuard} rejects computed directly. */
   public Node convolve(Node input, Node weights) {
+    Node verdict = verdict(input, weights);
+    // Nodes run in the order of their making, and the direct form overwrites the fast one.
+    Node fast = geometry.byGroup(unguarded(input, weights));
+    Node direct = inner().expand(read(input), weights);
+    return RangeGuard.choose(verdict, fast, geometry.byGroup(direct)).reshape(direct.shape());
+  }
+
+  private Node unguarded(Node input, Node weights) {
     List<Node> inputs = transformed(input);
     List<Node> filters =
         atPoints(
@@ -92,18 +100,44 @@ public final class Winograd {
             maps::filter);
     List<Node> products =
         IntStream.range(0, maps.points())
-            .mapToObj(point -> inputs.get(point).convolve(filters.get(point), inner()))
+            .mapToObj(point -> innerConvolution(inputs.get(point), filters.get(point)))
             .toList();
     return interleave(fromPoints(products, maps::output), axis, length);
   }
 
-  /** The gradient at the weights, summed over the batch, given the one at the result. */
+  private Node innerConvolution(Node input, Node filter) {
+    return of(inner(), input, filter)
+        .map(form -> form.unguarded(input, filter))
+        .orElseGet(() -> inner().expand(input, filter));
+  }
+
+  /**
+   * The gradient at the weights, summed over the batch, given the one at the result. The terms of
+   * the outputs that the {@link RangeGuard} rejects are summed directly.
+   */
   public Node weightGradient(Node input, Node weights, Node gradient) {
+    Node verdict = verdict(input, weights);
+    Node grouped = geometry.byGroup(gradient);
+    List<Node> accepted = new ArrayList<>();
+    // Masking each phase, rather than the whole gradient, fuses with the transform.
+    List<Node> verdicts = phases(verdict, axis + 1);
+    for (Node phase : phases(gradient, axis)) {
+      Node masked = RangeGuard.accepted(verdicts.get(accepted.size()), geometry.byGroup(phase));
+      accepted.add(masked.reshape(phase.shape()));
+    }
+    Node fast = unguardedGradient(input, weights, accepted);
+    Node rejected = RangeGuard.rejected(verdict, grouped).reshape(gradient.shape());
+    return fast.plus(inner().correlate(read(input), rejected, weights.shape()).sumOverBatch());
+  }
+
+  /** For each place within a tile, the outputs of all tiles. */
+  private List<Node> phases(Node outputs, int along) {
+    return comb(outputs.pad(along, 0, tiles * tile - length, false), along, tile, tiles, tile);
+  }
+
+  private Node unguardedGradient(Node input, Node weights, List<Node> phases) {
     List<Node> inputs = transformed(input);
-    List<Node> gradients =
-        atPoints(
-            comb(gradient.pad(axis, 0, tiles * tile - length, false), axis, tile, tiles, tile),
-            maps::output);
+    List<Node> gradients = atPoints(phases, maps::output);
     Node filter = weights.stride(axis + 1, 0, chunks, 1);
     List<Node> sums = new ArrayList<>();
     for (int point = 0; point < maps.points(); point++) {
@@ -111,13 +145,48 @@ public final class Winograd {
       Node g = gradients.get(point);
       sums.add(
           of(inner(), x, filter)
-              .map(form -> form.weightGradient(x, filter, g))
+              .map(form -> form.unguardedGradient(x, filter, form.phases(g, form.axis)))
               .orElseGet(() -> inner().correlate(x, g, filter.shape()).sumOverBatch()));
     }
     return interleave(fromPoints(sums, maps::filter), axis + 1, kernel);
   }
 
+  private Node verdict(Node input, Node weights) {
+    return RangeGuard.verdict(input, weights.shape(), geometry, blocks(input, weights));
+  }
+
+  /** By spatial axis, what this form and those within it mix. */
+  private List<RangeGuard.Block> blocks(Node input, Node weights) {
+    Node x = comb(padded(input), axis, 1, tiles + chunks - 1, tile).getFirst();
+    Node filter = weights.stride(axis + 1, 0, chunks, 1);
+    List<RangeGuard.Block> blocks =
+        new ArrayList<>(
+            of(inner(), x, filter)
+                .map(form -> form.blocks(x, filter))
+                .orElseGet(() ->
+                    filter.shape().from(2).toList().stream()
+                        .map(taps -> new RangeGuard.Block(1, taps))
+                        .toList()));
+    RangeGuard.Block ofTiles = blocks.get(axis - 1);
+    blocks.set(
+        axis - 1,
+        new RangeGuard.Block(
+            ofTiles.outputs() * tile, (ofTiles.inputs() - 1) * tile + maps.points()));
+    return blocks;
+  }
+
+  /** The part of the padded input that the outputs read. */
+  private Node read(Node input) {
+    return padded(input).slice(axis, 0, length + kernel - 1);
+  }
+
   private List<Node> transformed(Node input) {
+    return atPoints(
+        comb(padded(input), axis, maps.points(), tiles + chunks - 1, tile), maps::input);
+  }
+
+  /** The input with its own padding, and with more up to whole tiles. */
+  private Node padded(Node input) {
     int count = tiles + chunks - 1;
     Node padded = input;
     for (int index = geometry.axes().size(); index > 0; index--) {
@@ -127,7 +196,7 @@ public final class Winograd {
           padded.pad(
               index, along.before(), index == axis ? needed : along.after(), along.circular());
     }
-    return atPoints(comb(padded, axis, maps.points(), count, tile), maps::input);
+    return padded;
   }
 
   /** The geometry between the transforms, where all padding is done already. */

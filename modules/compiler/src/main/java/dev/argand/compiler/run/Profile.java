@@ -2,6 +2,7 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
@@ -37,7 +38,8 @@ final class Profile {
   private boolean windowed;
   private int positions = 1;
 
-  Profile(List<Node> nodes, Target target) {
+  Profile(FlatGraph graph, Target target) {
+    List<Node> nodes = graph.nodes();
     lanes = target instanceof Target.Simd simd ? simd.lanes() : 16;
     bytes = target.precision().bytes();
     // The terms of a shared weight's gradient go straight into the sum over the batch.
@@ -50,7 +52,7 @@ final class Profile {
       if (adds || node.primitive() instanceof Primitive.BatchSum) {
         summed.addAll(node.inputs());
       }
-      if (!adds) {
+      if (!adds && !graph.fallbacks().containsKey(node)) {
         count(node);
       }
     }
@@ -162,6 +164,6 @@ final class Profile {
   }
 
   private double numbersAllowed(int shares) {
-    return Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 4.0 / bytes / shares);
+    return Math.min(1 << 28, 0x1p29 / bytes / shares);
   }
 }

@@ -1,5 +1,6 @@
 package dev.argand.compiler.run;
 
+import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
 import dev.argand.compiler.loop.Pack;
@@ -26,6 +27,8 @@ record Step(Task task, int shares) {
   static Task bind(Statement statement, Target target) {
     return switch (statement) {
       case Loop loop -> target.bind(loop);
+      case Product product when product.form() instanceof Product.Sparse(Access verdict) ->
+          new SparseProductTask(product, verdict, (Target.Simd) target);
       case Product product -> ((Target.Simd) target).bind(product);
       case Pack pack -> ((Target.Simd) target).bind(pack);
       case Strips strips -> new StripTask(strips, target);

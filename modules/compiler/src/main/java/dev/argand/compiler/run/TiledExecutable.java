@@ -52,7 +52,7 @@ public final class TiledExecutable implements Executable {
                 "%s is not among the graph's inputs",
                 node.primitive()));
     state = new State(flat.nodes(), target.precision());
-    profile = new Profile(flat.nodes(), target);
+    profile = new Profile(flat, target);
   }
 
   @Override

@@ -97,7 +97,8 @@ public record Convolution(List<Axis> axes, int groups) {
         .reshape(weights);
   }
 
-  Node byGroup(Node value) {
+  /** [channels, *rest] as [groups, channels / groups, *rest]. */
+  public Node byGroup(Node value) {
     return value.reshape(value.shape().from(1).prepend(groups, value.shape().get(0) / groups));
   }
 

@@ -2,6 +2,7 @@ package dev.argand.core.graph;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
@@ -14,6 +15,8 @@ final class Elementwise {
   private record Use(Formula formula, Map<String, Domain> domains) {}
 
   private record Checked(Primitive.Elementwise primitive, Domain domain) {}
+
+  private static final List<String> CONSTANTS = List.of("i", "pi");
 
   private static final Map<String, Formula> PARSED =
       CacheBuilder.newBuilder().maximumSize(1024).<String, Formula>build().asMap();
@@ -41,6 +44,14 @@ final class Elementwise {
   }
 
   private static Checked check(Use use) {
+    for (String name : CONSTANTS) {
+      if (use.domains.containsKey(name) && !use.formula.variables().contains(name)) {
+        throw new ArgandException(
+            "'"
+                + name
+                + "' is a constant in every formula, so it cannot name a value; choose another name");
+      }
+    }
     Formula.Typed typed = use.formula.typed(use.domains);
     return new Checked(
         new Primitive.Elementwise(typed.formula(), typed.formula().variables()), typed.domain());

@@ -104,6 +104,9 @@ public final class Node {
    * A formula applied entry by entry to the values that it names, broadcast as in NumPy. The result
    * is real if the formula {@linkplain Formula#domain provably is}: write {@code sqrt(abs(v))} for
    * the real root of a value that you know is not negative.
+   *
+   * @throws dev.argand.core.ArgandException if a value is named {@code i} or {@code pi}, which are
+   *     constants
    */
   public static Node map(Formula formula, Map<String, Node> values) {
     return Elementwise.of(formula, values);

@@ -21,10 +21,12 @@ final class Elementary {
   private static final Map<Species, Elementary> INSTANCES = new ConcurrentHashMap<>();
   private static final double LN2 = Math.log(2);
 
-  /** What a double misses of ln 2, and of π. */
-  private static final double LN2_REST = 2.3190468138462996e-17;
+  /** ln 2 and π/2, each as a double and what that misses. */
+  private static final double[] LN2_PARTS = {LN2, 2.3190468138462996e-17};
 
-  private static final double PI_REST = 1.2246467991473532e-16;
+  private static final double[] HALF_PI_PARTS = {
+    Math.PI / 2, 6.123233995736766e-17, -1.4973849048591698e-33
+  };
   private static final double TAN_EIGHTH_PI = Math.sqrt(2) - 1;
   private static final double ERF_SATURATES = 6;
 
@@ -42,9 +44,9 @@ final class Elementary {
   private final Supplier<Polynomial> expRest =
       fit(series(n -> 1.0 / (n + 2)), -LN2 / 2, LN2 / 2, 3);
   private final Supplier<Polynomial> sinRest =
-      fit(series(n -> -1.0 / ((2 * n + 2) * (2 * n + 3))), 0, 2.5, 0.1);
+      fit(series(n -> -1.0 / ((2 * n + 2) * (2 * n + 3))), 0, 0.63, 0.5);
   private final Supplier<Polynomial> cosRest =
-      fit(series(n -> -1.0 / ((2 * n + 1) * (2 * n + 2))), 0, 2.5, 0.1);
+      fit(series(n -> -1.0 / ((2 * n + 1) * (2 * n + 2))), 0, 0.63, 0.5);
   private final Supplier<Polynomial> atanRest =
       fit(series(n -> -(2.0 * n + 1) / (2 * n + 3)), 0, 0.172, 3);
   private final Supplier<Polynomial> atanhRest =
@@ -71,8 +73,8 @@ final class Elementary {
           case EXPM1 -> expm1(first(term));
           case LOG -> log(first(term));
           case LOG1P -> log1p(first(term));
-          case SIN -> sinOrCos(first(term), true);
-          case COS -> sinOrCos(first(term), false);
+          case SIN -> Expr.of(Operator.SIN_IF_LARGE, first(term), rotation(first(term)).sin);
+          case COS -> Expr.of(Operator.COS_IF_LARGE, first(term), rotation(first(term)).cos);
           case TANH -> tanh(first(term));
           case ATAN2 -> atan2(first(term), term.arguments().getLast());
           case ERF -> erf(first(term));
@@ -94,7 +96,7 @@ final class Elementary {
 
   private Exponential reduce(Expr x) {
     Expr k = round(x.times(1 / LN2));
-    Expr r = subtractMultiple(x, k, LN2, LN2_REST, 2);
+    Expr r = subtractMultiple(x, k, LN2_PARTS);
     return new Exponential(k, r.plus(r.times(r).times(expRest.get().at(r))));
   }
 
@@ -147,18 +149,21 @@ final class Elementary {
     return log(sum).plus(lost.abs().below(1).select(lost, ZERO));
   }
 
-  private Expr sinOrCos(Expr x, boolean sine) {
-    Expr k = round(x.times(1 / Math.PI));
-    Expr reduced = subtractMultiple(x, k, Math.PI, PI_REST, 3);
-    // Where neighbouring numbers are more than a turn apart, only boundedness can be kept.
-    Expr r = reduced.abs().below(2).select(reduced, reduced.minus(reduced));
-    Expr square = r.times(r);
-    Expr value =
-        sine
-            ? r.plus(r.times(square).times(sinRest.get().at(square)))
-            : square.times(cosRest.get().at(square)).plus(1);
-    Expr half = k.times(0.5);
-    return Expr.of(Operator.EQUAL, round(half), half).select(value, value.negate());
+  private record Rotation(Expr cos, Expr sin) {}
+
+  /** x as whole quarter turns and a rest within ±π/4. Right up to {@link LargeAngles#limit}. */
+  private Rotation rotation(Expr x) {
+    Expr quarters = round(x.times(2 / Math.PI));
+    Expr rest = subtractMultiple(x, quarters, HALF_PI_PARTS);
+    Expr square = rest.times(rest);
+    Expr sin = rest.plus(rest.times(square).times(sinRest.get().at(square)));
+    Expr cos = square.times(cosRest.get().at(square)).plus(1);
+    // From −2 to 2. Its cosine and sine are 0 or ±1, so turning by it rounds nothing.
+    Expr quadrant = quarters.plus(round(quarters.times(0.25)).times(-4));
+    Expr turnCos = ONE.minus(quadrant.abs());
+    Expr turnSin = quadrant.plus(quadrant.times(turnCos));
+    return new Rotation(
+        cos.times(turnCos).minus(sin.times(turnSin)), sin.times(turnCos).plus(cos.times(turnSin)));
   }
 
   private Expr atan2(Expr y, Expr x) {
@@ -208,14 +213,16 @@ final class Elementary {
     return x.plus(shift).minus(shift);
   }
 
-  /** x − k (constant + rest), with the constant in up to that many pieces of this precision. */
-  private Expr subtractMultiple(Expr x, Expr k, double constant, double rest, int pieces) {
+  /**
+   * x − k times a constant, which is cut into as many numbers of this precision as it has parts.
+   */
+  private Expr subtractMultiple(Expr x, Expr k, double[] parts) {
     Expr result = x;
-    double left = constant;
-    for (int piece = 0; piece < pieces; piece++) {
-      double part = species.precision().round(left);
-      result = result.plus(k.times(-part));
-      left = left - part + (piece == 0 ? rest : 0);
+    double left = 0;
+    for (double part : parts) {
+      double piece = species.precision().round(left + part);
+      result = result.plus(k.times(-piece));
+      left = left - piece + part;
     }
     return result;
   }

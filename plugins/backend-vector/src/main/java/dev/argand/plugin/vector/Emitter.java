@@ -1,15 +1,21 @@
 package dev.argand.plugin.vector;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Operator;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -175,6 +181,36 @@ final class Emitter {
   Value apply(Operator operator, Value... arguments) {
     instructions.apply(operator, index -> push(arguments[index]));
     return pop(operator.isCondition() ? instructions.conditionKind() : instructions.valueKind());
+  }
+
+  /**
+   * A sine or cosine, corrected by the named method of {@link LargeAngles} if any lane needs that.
+   * HotSpot leaves a branch that is never taken out of the compiled loop.
+   */
+  Value correctLargeAngles(String function, Value angle, Value estimate, Array scratch) {
+    Value size = apply(Operator.ABS, angle);
+    Value limit = constant(LargeAngles.limit(species.precision()));
+    Value large = apply(Operator.LESS, limit, size);
+    push(estimate);
+    Value result = pop(estimate.kind);
+    int angles = Memory.SCRATCH - 2 * species.lanes();
+    Int results = Int.of(angles + species.lanes());
+    instructions.anyTrue(() -> push(large));
+    Label ordinary = code.newLabel();
+    code.ifeq(ordinary);
+    store(scratch, Int.of(angles), angle);
+    store(scratch, results, estimate);
+    code.aload(scratch.slot)
+        .loadConstant(angles)
+        .loadConstant(species.lanes())
+        .invokestatic(
+            ClassDesc.of(LargeAngles.class.getName()),
+            function,
+            MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int));
+    assign(result, load(scratch, results));
+    code.labelBinding(ordinary);
+    List.of(size, limit, large).forEach(this::release);
+    return result;
   }
 
   /** With both seen as 32-bit integers: the vector whose lane i is {@code value[indices[i]]}. */

@@ -40,6 +40,9 @@ abstract sealed class Instructions permits ScalarInstructions, VectorInstruction
 
   abstract void arithmetic(Operator operator, IntConsumer argument);
 
+  /** Pushes 1 if the condition holds in any lane, else 0. */
+  abstract void anyTrue(Runnable condition);
+
   abstract void toBits();
 
   abstract void fromBits();

@@ -204,6 +204,10 @@ final class LoopGenerator {
     values[index] =
         switch (step.operator()) {
           case CONSTANT -> code.constant(step.constant());
+          case SIN_IF_LARGE ->
+              code.correctLargeAngles("sin", values[step.a()], values[step.b()], scratch);
+          case COS_IF_LARGE ->
+              code.correctLargeAngles("cos", values[step.a()], values[step.b()], scratch);
           case LOAD ->
               streams.get(step.a()).contiguous()
                   ? code.load(array(step.a()), address(step.a()))

@@ -103,6 +103,11 @@ final class ScalarInstructions extends Instructions {
   }
 
   @Override
+  void anyTrue(Runnable condition) {
+    condition.run();
+  }
+
+  @Override
   void toBits() {
     if (species.isSingle()) {
       code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));

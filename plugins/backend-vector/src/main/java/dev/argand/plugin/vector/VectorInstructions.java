@@ -1,5 +1,6 @@
 package dev.argand.plugin.vector;
 
+import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
@@ -158,6 +159,12 @@ final class VectorInstructions extends Instructions {
         VECTOR,
         species.isSingle() ? "reinterpretAsFloats" : "reinterpretAsDoubles",
         MethodTypeDesc.of(numbers));
+  }
+
+  @Override
+  void anyTrue(Runnable condition) {
+    condition.run();
+    code.invokevirtual(MASK, "anyTrue", MethodTypeDesc.of(CD_boolean));
   }
 
   @Override

@@ -42,8 +42,10 @@ class ElementaryFunctionTest {
             x -> Math.abs(x) < 1e-9 ? x * 2 / Math.sqrt(Math.PI) : Double.isNaN(x) ? x : Erf.erf(x),
             any,
             1),
-        function("sin(z)", Math::sin, 1e5, 0),
-        function("cos(z)", Math::cos, 1e5, 0.5));
+        function("sin(z)", Math::sin, any, 0),
+        function("cos(z)", Math::cos, any, 0),
+        function("tan(z)", Math::tan, any, 0),
+        function("im(exp(i * z))", Math::sin, any, 0));
   }
 
   /** Below {@code floor} the error counts as absolute. */
@@ -112,6 +114,8 @@ class ElementaryFunctionTest {
                 precision.minNormal() / 64,
                 Double.POSITIVE_INFINITY,
                 Double.NaN),
+            DoubleStream.of(1, 2, 3, 1001, 83_001).map(quarters -> quarters * Math.PI / 2),
+            random.doubles(50, 15, 44).map(power -> Math.pow(2, power)),
             random.doubles(150, 0, 7),
             random.doubles(50, 0, 100),
             random.doubles(50, -20, 17).map(power -> Math.pow(2, power)),

@@ -27,6 +27,13 @@ class RandomGraphTest {
           .filter(backend -> backend.getClass().getName().startsWith("dev.argand.plugin"))
           .toList();
 
+  static Backend backend(String name) {
+    return BACKENDS.stream()
+        .filter(backend -> backend.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
   static IntStream seeds() {
     return IntStream.range(
         Integer.getInteger("argand.firstSeed", 0), Integer.getInteger("argand.seeds", 24));
