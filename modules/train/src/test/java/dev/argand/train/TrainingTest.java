@@ -177,7 +177,7 @@ class TrainingTest {
   @ParameterizedTest
   @ValueSource(strings = {"epochs: 1", "epochs: 5", "optimizer: lbfgs"})
   void aFaultInAnOutputOrAGradientIsTracedToItsLayer(String train) {
-    for (String formula : List.of("1 / z", "sqrt(abs(z * z))")) {
+    for (String formula : List.of("1 / z", "arccos(cos(z))")) {
       Network start =
           network(
               "shape: [1], type: real",
