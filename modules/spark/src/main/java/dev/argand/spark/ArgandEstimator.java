@@ -13,10 +13,14 @@ import dev.argand.train.Callback;
 import dev.argand.train.Epoch;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
+import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
 import java.nio.file.Path;
 import java.util.Collections;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.Estimator;
+import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
@@ -31,8 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Trains a model file's network on a cluster, as its {@code train} section says. The rows stay on
- * the executors. The same data, partitioning, seed and number of shards give the same bits,
- * whatever executors are lost.
+ * the executors. The same rows, seed and number of shards give the same bits, whatever executors
+ * are lost.
  */
 public final class ArgandEstimator extends Estimator<ArgandModel>
     implements ArgandParams<ArgandEstimator>, DefaultParamsWritable {
@@ -54,6 +58,7 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
     setDefault(weights(), "");
     setDefault(shards(), 0);
     setDefault(stepsPerRound(), 100);
+    setDefault(checkAlignment(), true);
   }
 
   /** For Spark, which loads a pipeline's stages by this method. */
@@ -93,6 +98,20 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
   public IntParam stepsPerRound() {
     return new IntParam(
         uid, "stepsPerRound", "the steps between two averagings", ParamValidators.gtEq(1));
+  }
+
+  /**
+   * Whether a target recording is refused if it lags its input, or drifts in phase, by more than
+   * the model can absorb; true unless set.
+   */
+  public BooleanParam checkAlignment() {
+    return new BooleanParam(uid, "checkAlignment", "true to refuse a target that is offset");
+  }
+
+  /** Sets {@link #checkAlignment}. */
+  public ArgandEstimator setCheckAlignment(boolean checks) {
+    set(checkAlignment(), checks);
+    return this;
   }
 
   /** Sets {@link #model}. */
@@ -180,16 +199,12 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
 
   SparkCluster cluster(Network network, Dataset<?> data) {
     Broadcast<BroadcastNetwork> sent = BroadcastNetwork.send(network, this, data.sparkSession());
-    return new SparkCluster(
-        Sharding.deal(
-            data,
-            Stages.columns(this),
-            getOrDefault(labelCol()),
-            network,
-            Stages.precision(this),
-            sent,
-            (int) getOrDefault(shards())),
-        sent);
+    Columns columns = Stages.columns(this);
+    JavaRDD<ShardPart> parts =
+        new Sharding(data, columns, getOrDefault(labelCol()), network, Stages.precision(this), sent)
+            .deal((int) getOrDefault(shards()), (boolean) getOrDefault(checkAlignment()));
+    boolean holdsOut = !columns.isRecording() && Settings.of(network).get(Keys.VALIDATION) > 0;
+    return new SparkCluster(parts, holdsOut, sent);
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.argand.spark.column.ColumnReader;
 import dev.argand.spark.column.ColumnWriter;
 import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
-import dev.argand.spark.recording.Extent;
 import dev.argand.spark.recording.GatheredChunk;
 import dev.argand.spark.recording.Recordings;
 import dev.argand.spark.recording.RowSlice;
@@ -36,9 +35,6 @@ import org.apache.spark.sql.types.StructField;
 /** Adds a network's outputs to rows. */
 record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWriter output)
     implements Serializable {
-  /** The most values in a recording that one task must take whole. */
-  private static final int MOST_UNCUT = 1 << 27;
-
   private static final int INSTANTS_PER_TASK = 1 << 21;
 
   /** Lazy, and with no shuffle. */
@@ -61,7 +57,7 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
 
   private Iterator<Row> partition(Iterator<Row> rows) {
     Network network = sent.value().predictor().network();
-    Batches batches = new Batches(rows, input, network);
+    Batches batches = new Batches(rows, input, network, _ -> false);
     return Iterators.concat(
         Iterators.transform(
             batches,
@@ -86,34 +82,20 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
                 Stages.slots(rows.sparkSession()),
                 recordings.instants() * channels / INSTANTS_PER_TASK));
     Reach reach = network.reach().getFirst();
-    Chunks chunks = Chunks.of(reach.then(Reach.ALL), 1);
-    if (isLocal(network)) {
-      long longest =
-          recordings.extents().stream().mapToInt(each -> each.longestRow).max().orElse(0);
-      // A row may run on beyond the chunk that it starts in.
-      chunks =
-          Chunks.of(reach, recordings.chunkSize(partitions, channels)).overhanging(longest - 1);
-    } else {
-      for (Extent each : recordings.extents()) {
-        if (each.length * channels > MOST_UNCUT) {
-          throw positions.fault(
-              each.name,
-              "has %d values, and cannot be split since the model's reach has no limit; one task takes at most %d"
-                  .formatted(each.length * channels, MOST_UNCUT));
-        }
-      }
-    }
-    JavaRDD<Row> scored =
+    long longest = recordings.extents().stream().mapToInt(each -> each.longestRow).max().orElse(1);
+    // A row may run on beyond the chunk that it starts in.
+    Chunks chunks =
         recordings
-            .chunks(chunks, partitions, row -> new PackedArray[] {input.input(row)}, true)
-            .flatMap(this::scored);
+            .cut(isLocal(network) ? reach : reach.then(Reach.ALL), partitions, channels)
+            .overhanging(longest - 1);
+    JavaRDD<Row> scored = recordings.forScoring(chunks, partitions).flatMap(this::scored);
     return rows.sparkSession().createDataFrame(scored, output.schema());
   }
 
   /** Whether an output reads only so far, whatever the length. */
   private boolean isLocal(Network network) {
     Reach reach = network.reach().getFirst();
-    if (!reach.isBounded()) {
+    if (!reach.isBounded() || network.segment().isPresent()) {
       return false;
     }
     Shape declared = network.model().input().shape();
@@ -122,22 +104,22 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
   }
 
   private Iterator<Row> scored(GatheredChunk gathered) {
-    List<RowSlice> own = gathered.pieces().stream().filter(piece -> piece.row != null).toList();
+    List<RowSlice> own = gathered.slices().stream().filter(slice -> slice.row != null).toList();
     if (own.isEmpty()) {
       return List.<Row>of().iterator();
     }
     long length = gathered.recording().length;
-    PackedArray signal = gathered.join(0);
+    PackedArray signal = gathered.input();
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
     Network network = sent.value().predictor().network();
     int all = outputs.shape().get(2);
     List<Row> rows = new ArrayList<>();
-    for (RowSlice piece : own) {
-      int from = Math.min(all, outputsBefore(piece.start, gathered));
-      int to = piece.end() == length ? all : Math.min(all, outputsBefore(piece.end(), gathered));
+    for (RowSlice slice : own) {
+      int from = Math.min(all, outputsBefore(slice.start, gathered));
+      int to = slice.end() == length ? all : Math.min(all, outputsBefore(slice.end(), gathered));
       rows.addAll(
           output.append(
-              List.of(Objects.requireNonNull(piece.row)), outputs.slice(2, from, to), network));
+              List.of(Objects.requireNonNull(slice.row)), outputs.slice(2, from, to), network));
     }
     return rows.iterator();
   }

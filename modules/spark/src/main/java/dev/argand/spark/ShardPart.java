@@ -11,14 +11,19 @@ final class ShardPart implements Serializable {
   /** Its place among its shard's parts; those with equal numbers keep their order. */
   final long number;
 
+  /** Whether these are samples for validation. A recording is split by the trainer. */
+  final boolean isHeldOut;
+
   private final PackedArray input;
   private final PackedArray target;
 
   /** The components of an excerpt, since Kryo cannot fill in a record; none for anything else. */
   private final long[] excerpt;
 
-  ShardPart(long number, PackedArray input, PackedArray target, long... excerpt) {
+  ShardPart(
+      long number, boolean isHeldOut, PackedArray input, PackedArray target, long... excerpt) {
     this.number = number;
+    this.isHeldOut = isHeldOut;
     this.input = input;
     this.target = target;
     this.excerpt = excerpt.clone();

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
+import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
@@ -16,6 +17,10 @@ import dev.argand.spark.column.Positions;
 import dev.argand.spark.recording.GatheredChunk;
 import dev.argand.spark.recording.Recordings;
 import dev.argand.train.Shard;
+import dev.argand.train.data.internal.BlockReader;
+import dev.argand.train.data.internal.Corpus;
+import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,133 +32,163 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Deals training data evenly to shards. Averaging local steps needs each shard to be a fair sample,
  * however the rows were sorted, and a shard that is made again must have the same rows in the same
  * order.
  */
-record Sharding(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnReader target)
-    implements Serializable {
+final class Sharding {
   private static final long MOST_NUMBERS_PER_SHARD = 1 << 26;
 
-  /** A partition for each shard. {@code wanted} is their number, or 0 to choose it. */
-  static JavaRDD<ShardPart> deal(
+  /** The longest part of a recording that the search for an offset correlates. */
+  private static final int INSTANTS_COMPARED = 1 << 18;
+
+  private final Dataset<Row> rows;
+  private final Columns columns;
+  private final String label;
+  private final Network network;
+  private final Readers readers;
+
+  /** What the executors need to turn rows into parts. */
+  private record Readers(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnReader target)
+      implements Serializable {
+    /** A shard's rows, in batches. */
+    Iterator<ShardPart> samples(Iterator<Row> dealt) {
+      Network network = sent.value().predictor().network();
+      Map<Shape, Shape> outputs = new HashMap<>();
+      return Iterators.transform(
+          new Batches(dealt, input, network, Dealer::isHeldOut),
+          batch -> {
+            Shape output =
+                outputs.computeIfAbsent(
+                    batch.inputs().shape().from(1),
+                    shape -> input.trace(network, shape).output().shape());
+            List<PackedArray> targets =
+                batch.rows().stream().map(row -> target.target(row, output)).toList();
+            if (targets.stream().map(PackedArray::shape).distinct().count() > 1) {
+              throw target.blame(
+                  new ArgandException(
+                      "some rows have labels and others one-hot values of shape " + output));
+            }
+            boolean isHeldOut = Dealer.isHeldOut(batch.rows().getFirst());
+            return new ShardPart(0, isHeldOut, batch.inputs(), PackedArray.stack(targets));
+          });
+    }
+
+    /** A whole recording, or an excerpt for each range that the chunk answers for. */
+    Iterator<ShardPart> excerpts(GatheredChunk gathered) {
+      Chunk chunk = gathered.chunk();
+      PackedArray signal = gathered.input();
+      // Without padding, a chunk has no outputs for its last instants.
+      long outputs = sent.value().predictor().network().outputLength(chunk.width());
+      PackedArray wanted = gathered.target().slice(0, (int) outputs);
+      long length = gathered.recording().length;
+      if (chunk.width() == length) {
+        return List.of(new ShardPart(gathered.number(), false, signal, wanted)).iterator();
+      }
+      return chunk.valid().stream()
+          .filter(valid -> valid.length() > 0)
+          .map(valid -> {
+            int before = chunk.offset(valid.from());
+            int after = chunk.width() - chunk.offset(valid.to());
+            return new ShardPart(
+                gathered.number(), false, signal, wanted, before, after, valid.from(), length);
+          })
+          .iterator();
+    }
+  }
+
+  Sharding(
       Dataset<?> data,
       Columns columns,
       String label,
       Network network,
       Precision precision,
-      Broadcast<BroadcastNetwork> sent,
-      int wanted) {
+      Broadcast<BroadcastNetwork> sent) {
     Column[] used =
         Stream.of(columns.features(), label, columns.position(), columns.recording())
             .filter(name -> !name.isEmpty())
             .distinct()
             .map(name -> ColumnPath.of(data.schema(), name).column().as(name))
             .toArray(Column[]::new);
-    Dataset<Row> rows = data.select(used);
-    StructType schema = rows.schema();
-    Sharding sharding =
-        new Sharding(
+    this.rows = data.select(used);
+    this.columns = columns;
+    this.label = label;
+    this.network = network;
+    this.readers =
+        new Readers(
             sent,
-            columns.inputs(schema, network, precision),
-            columns.targets(schema, label, network, precision));
-    int slots = Stages.slots(data.sparkSession());
-    double numbers =
-        Stream.of(network.trace().input(), network.trace().output())
-            .mapToDouble(node -> (double) node.shape().size() * node.domain().parts())
-            .sum();
-    if (!columns.isRecording()) {
-      int shards = wanted > 0 ? wanted : count(slots, numbers * (double) rows.count());
-      return dealt(rows, shards).javaRDD().mapPartitions(sharding::samples);
-    }
-    Positions positions = Positions.of(schema, columns);
-    Recordings recordings = new Recordings(rows.javaRDD(), positions, sharding.input);
-    Shape declared = network.model().input().shape();
-    int shards =
-        wanted > 0
-            ? wanted
-            : count(slots, numbers / declared.get(1) * (double) recordings.instants());
-    Chunks chunks =
-        Chunks.of(Shard.neighbours(network), recordings.chunkSize(shards, declared.get(0)));
-    Shape output = network.trace().output().shape();
-    int channels = output.get(0);
-    return recordings
-        .chunks(chunks, shards, row -> sharding.signals(row, channels), false)
-        .flatMap(Sharding::parts);
+            columns.inputs(rows.schema(), network, precision),
+            columns.targets(rows.schema(), label, network, precision));
   }
 
   /**
-   * A row's shard and its place there follow from its content alone, and so not from the order or
-   * the partitions of the table. Equal rows are numbered, and go to the shards in turn.
+   * A partition for each shard.
+   *
+   * @param wanted their number, or 0 to choose it
+   * @param checksOffset whether a target recording that the model cannot follow is refused
    */
-  private static Dataset<Row> dealt(Dataset<Row> rows, int shards) {
-    Column content = functions.xxhash64(functions.col("row"));
-    Column copy = functions.row_number().over(Window.partitionBy("hash").orderBy("hash"));
-    Column first = functions.pmod(functions.col("hash"), functions.lit(shards));
-    Column shard = functions.pmod(first.plus(functions.col("copy")), functions.lit(shards));
-    return rows.select(functions.struct("*").as("row"))
-        .withColumn("hash", content)
-        .withColumn("copy", copy)
-        .repartitionById(shards, shard.cast("int"))
-        .sortWithinPartitions(functions.xxhash64(functions.col("hash"), functions.col("copy")))
-        .select("row.*");
+  JavaRDD<ShardPart> deal(int wanted, boolean checksOffset) {
+    return columns.isRecording() ? recordings(wanted, checksOffset) : samples(wanted);
+  }
+
+  private JavaRDD<ShardPart> samples(int wanted) {
+    Settings settings = Settings.of(network);
+    // Counting is a pass over the table.
+    long count = wanted == 0 || settings.get(Keys.VALIDATION) > 0 ? rows.count() : 0;
+    boolean byClass = settings.classifies() && network.trace().output().shape().rank() == 1;
+    Column stratum = byClass ? ColumnPath.of(rows.schema(), label).column() : functions.lit(0);
+    Dealer.HoldOut holdOut =
+        new Dealer.HoldOut(settings.get(Keys.VALIDATION), settings.seed(), stratum, count);
+    return Dealer.deal(rows, shards(wanted, (double) count), holdOut)
+        .javaRDD()
+        .mapPartitions(readers::samples);
+  }
+
+  private JavaRDD<ShardPart> recordings(int wanted, boolean checksOffset) {
+    Recordings recordings =
+        new Recordings(rows.javaRDD(), Positions.of(rows.schema(), columns), readers.input);
+    Shape declared = network.model().input().shape();
+    int shards = shards(wanted, (double) recordings.instants() / declared.get(1));
+    Chunks chunks = recordings.cut(Shard.neighbours(network), shards, declared.get(0));
+    if (checksOffset && recordings.instants() > 0 && canBeOffset(declared)) {
+      refuseOffset(recordings.sample(INSTANTS_COMPARED));
+    }
+    return recordings
+        .forTraining(chunks, shards, readers.target, network)
+        .flatMap(readers::excerpts);
+  }
+
+  /** Whether the target is a signal with the input's instants, wherever that ends. */
+  private boolean canBeOffset(Shape declared) {
+    long length = declared.get(1);
+    return !Settings.of(network).classifies()
+        && network.trace().output().shape().get(1) == length
+        && network.reach().getFirst().period() == 1;
+  }
+
+  /** Asks the trainer's own reader, which on a shard sees too little of a recording to tell. */
+  private void refuseOffset(Recordings sample) {
+    ShardPart whole =
+        sample
+            .forTraining(Chunks.of(Reach.ALL, 1), 1, readers.target, network)
+            .flatMap(readers::excerpts)
+            .first();
+    Network unaligned = network.withAligned(false);
+    BlockReader reader = new BlockReader(unaligned, unaligned.logits().target());
+    var _ = Corpus.read(unaligned, whole.examples(), reader::read, Corpus.Use.TRAINING);
   }
 
   /** Whole waves of tasks, and enough of them for a shard to fit in one. */
-  private static int count(int slots, double numbers) {
-    return slots * (int) Math.max(1, Math.ceil(numbers / MOST_NUMBERS_PER_SHARD / slots));
-  }
-
-  private Iterator<ShardPart> samples(Iterator<Row> rows) {
-    Network network = sent.value().predictor().network();
-    Map<Shape, Shape> outputs = new HashMap<>();
-    return Iterators.transform(
-        new Batches(rows, input, network),
-        batch -> {
-          Shape output =
-              outputs.computeIfAbsent(
-                  batch.inputs().shape().from(1),
-                  shape -> input.trace(network, shape).output().shape());
-          List<PackedArray> targets =
-              batch.rows().stream().map(row -> target.target(row, output)).toList();
-          if (targets.stream().map(PackedArray::shape).distinct().count() > 1) {
-            throw target.blame(
-                new ArgandException(
-                    "some rows have labels and others one-hot values of shape " + output));
-          }
-          return new ShardPart(0, batch.inputs(), PackedArray.stack(targets));
-        });
-  }
-
-  private PackedArray[] signals(Row row, int channels) {
-    PackedArray signal = input.input(row);
-    return new PackedArray[] {signal, target.target(row, Shape.of(channels, signal.length()))};
-  }
-
-  private static Iterator<ShardPart> parts(GatheredChunk gathered) {
-    Chunk chunk = gathered.chunk();
-    PackedArray input = gathered.join(0);
-    PackedArray target = gathered.join(1);
-    long length = gathered.recording().length;
-    if (chunk.width() == length) {
-      return List.of(new ShardPart(gathered.number(), input, target)).iterator();
-    }
-    return chunk.valid().stream()
-        .filter(valid -> valid.length() > 0)
-        .map(valid ->
-            new ShardPart(
-                gathered.number(),
-                input,
-                target,
-                chunk.offset(valid.from()),
-                chunk.width() - chunk.offset(valid.to()),
-                valid.from(),
-                length))
-        .iterator();
+  private int shards(int wanted, double declaredSamples) {
+    int slots = Stages.slots(rows.sparkSession());
+    double numbersPerSample =
+        Stream.of(network.trace().input(), network.trace().output())
+            .mapToDouble(node -> (double) node.shape().size() * node.domain().parts())
+            .sum();
+    double waves = Math.ceil(numbersPerSample * declaredSamples / MOST_NUMBERS_PER_SHARD / slots);
+    return wanted > 0 ? wanted : slots * (int) Math.max(1, waves);
   }
 }

@@ -14,8 +14,10 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -34,7 +36,10 @@ final class SparkCluster implements Cluster, AutoCloseable {
   private final Broadcast<BroadcastNetwork> sent;
   private final JavaRDD<Stored> shards;
 
-  SparkCluster(JavaRDD<ShardPart> parts, Broadcast<BroadcastNetwork> sent) {
+  /**
+   * With {@code holdsOut}, the parts say which are for validation; otherwise the trainer splits.
+   */
+  SparkCluster(JavaRDD<ShardPart> parts, boolean holdsOut, Broadcast<BroadcastNetwork> sent) {
     this.sent = sent;
     this.shards =
         parts
@@ -44,7 +49,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
                       Streams.stream(own)
                           .sorted(Comparator.comparingLong(part -> part.number))
                           .toArray(ShardPart[]::new);
-                  return List.of(new Stored(index, ordered)).iterator();
+                  return List.of(new Stored(index, ordered, holdsOut)).iterator();
                 },
                 false)
             .persist(StorageLevel.MEMORY_AND_DISK());
@@ -108,14 +113,16 @@ final class SparkCluster implements Cluster, AutoCloseable {
   }
 
   /** A shard's data. What was compiled for them lasts as long as Spark keeps them in memory. */
-  private static final class Stored implements Dataset, Serializable {
+  private static final class Stored implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final int index;
     private final ShardPart[] parts;
+    private final boolean holdsOut;
     private transient @Nullable Shard shard;
 
-    Stored(int index, ShardPart[] parts) {
+    Stored(int index, ShardPart[] parts, boolean holdsOut) {
+      this.holdsOut = holdsOut;
       this.index = index;
       this.parts = parts;
     }
@@ -123,19 +130,30 @@ final class SparkCluster implements Cluster, AutoCloseable {
     synchronized Shard shard(Broadcast<BroadcastNetwork> sent) {
       if (shard == null) {
         Predictor predictor = sent.value().predictor();
-        shard = new Shard(predictor.network(), predictor.settings(), this, index);
+        shard =
+            new Shard(
+                predictor.network(),
+                predictor.settings(),
+                side(false),
+                holdsOut ? Optional.of(side(true)) : Optional.empty(),
+                index);
       }
       return shard;
     }
 
-    @Override
-    public int parts() {
-      return parts.length;
-    }
+    private Dataset side(boolean heldOut) {
+      List<ShardPart> own = Arrays.stream(parts).filter(part -> part.isHeldOut == heldOut).toList();
+      return new Dataset() {
+        @Override
+        public int parts() {
+          return own.size();
+        }
 
-    @Override
-    public Examples load(int part) {
-      return parts[part].examples();
+        @Override
+        public Examples load(int part) {
+          return own.get(part).examples();
+        }
+      };
     }
   }
 }

@@ -86,6 +86,8 @@ final class Stages {
   static String advice(Remedy remedy) {
     return switch (remedy) {
       case NAME_AXES -> "nest the arrays with one level for each axis, the channels first";
+      case CHOOSE_ALIGNMENT ->
+          "correct the target first, or set the parameter checkAlignment to false to go on with it";
       case CUT_PATCHES -> "leave positionCol unset, and give each sample a row";
       case DOUBLE_PRECISION -> "set the parameter precision to double";
       case MORE_HEAP -> "raise spark.driver.memory and spark.executor.memory";

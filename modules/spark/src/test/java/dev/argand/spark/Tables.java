@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -45,6 +46,13 @@ final class Tables {
 
   /** Recordings [channels, instants] as rows of so many instants. */
   static Dataset<Row> pieces(SparkSession spark, Tensor x, Tensor y, int depth, int each) {
+    return pieces(spark, x, y, depth, each, 1);
+  }
+
+  /** As the other, with a target for every so many instants, as far as there are any. */
+  static Dataset<Row> pieces(
+      SparkSession spark, Tensor x, Tensor y, int depth, int each, int stride) {
+    IntUnaryOperator outputs = instant -> Math.min(y.shape().get(1), Math.ceilDiv(instant, stride));
     int length = x.shape().get(1);
     return table(
         spark,
@@ -56,7 +64,9 @@ final class Tables {
           int from = at * each;
           int to = Math.min(length, from + each);
           return RowFactory.create(
-              (long) from, cell(x.slice(1, from, to), depth), cell(y.slice(1, from, to), depth));
+              (long) from,
+              cell(x.slice(1, from, to), depth),
+              cell(y.slice(1, outputs.applyAsInt(from), outputs.applyAsInt(to)), depth));
         });
   }
 

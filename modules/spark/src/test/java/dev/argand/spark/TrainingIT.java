@@ -16,6 +16,7 @@ import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
 import dev.argand.train.Callback;
+import dev.argand.train.Epoch;
 import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
@@ -24,6 +25,7 @@ import dev.argand.train.optim.Objective;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -195,6 +197,62 @@ class TrainingIT extends TwoExecutors {
     Dataset<Row> twice = table.union(table);
     assertThat(estimator.fit(twice.repartition(3)).network().weights())
         .isEqualTo(estimator.fit(twice).network().weights());
+  }
+
+  @Test
+  void theSameSamplesAreHeldOutOnAnyNumberOfShards() {
+    Dataset<Row> table = Tables.samples(spark, complex(1, 40, 2), complex(2, 40, 2), 1);
+    List<Double> losses = new ArrayList<>();
+    for (int shards : new int[] {1, 3}) {
+      exact(new ArgandEstimator())
+          .setModel(model(PAIR, HIDDEN, "optimizer: lbfgs, epochs: 1, validation: 0.25"))
+          .setShards(shards)
+          .fit(
+              table,
+              new Callback() {
+                @Override
+                public void afterEpoch(Training training, Epoch epoch) {
+                  assertThat(training.description()).startsWith("30 ");
+                  losses.add(epoch.validationLoss().orElseThrow());
+                }
+              });
+    }
+    assertThat(losses.get(1)).isCloseTo(losses.get(0), within(1e-11));
+  }
+
+  /** Each row of 70 instants has the targets of the outputs there. */
+  @ParameterizedTest
+  @CsvSource({"'stride: 2', 2", "'stride: 3', 3", "'padding: none', 1"})
+  void aRecordingWithFewerOutputsThanInstantsHasTheLocalGradient(String option, int stride) {
+    Network network =
+        network(
+            "shape: [1, 18], type: complex",
+            "conv: {channels: 1, kernel: 5, " + option + "}, softsign",
+            "validation: 0.3");
+    Tensor x = complex(1, 1, 1111);
+    Tensor y = complex(2, 1, (int) network.outputLength(1111));
+    assertSameObjective(
+        network,
+        new ArgandEstimator().setPositionCol("at"),
+        Tables.pieces(spark, x, y, 1, 70, stride),
+        Examples.of(x, y),
+        false);
+  }
+
+  @Test
+  void aLateTargetIsRefused() {
+    Tensor x = complex(1, 1, 2300);
+    Dataset<Row> table = Tables.pieces(spark, x.slice(1, 300, 2300), x.slice(1, 0, 2000), 1, 500);
+    ArgandEstimator estimator =
+        exact(new ArgandEstimator())
+            .setModel(
+                model(
+                    "shape: [1, 16], type: complex", "conv: {channels: 1, kernel: 3}", "epochs: 0"))
+            .setPositionCol("at");
+    assertThatThrownBy(() -> estimator.fit(table))
+        .hasMessageContainingAll("by 300", "checkAlignment");
+    assertThat(estimator.setCheckAlignment(false).fit(table).network().parameterCount())
+        .isEqualTo(8);
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.argand.nn.Network;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,16 @@ public final class Batches extends AbstractIterator<Batches.Batch> {
   private record Sample(Row row, PackedArray input) {}
 
   private final PeekingIterator<Sample> samples;
+  private final Predicate<Row> side;
   private final double growth;
 
-  /** Batches that suit the sizes of this network's input and output. */
-  public Batches(Iterator<Row> rows, ColumnReader input, Network network) {
+  /**
+   * Batches that suit the sizes of this network's input and output.
+   *
+   * @param side rows for which this differs do not share a batch
+   */
+  public Batches(Iterator<Row> rows, ColumnReader input, Network network, Predicate<Row> side) {
+    this.side = side;
     this.samples =
         Iterators.peekingIterator(
             Iterators.transform(rows, row -> new Sample(row, input.input(row))));
@@ -42,10 +49,14 @@ public final class Batches extends AbstractIterator<Batches.Batch> {
       return endOfData();
     }
     Shape shape = samples.peek().input.shape();
+    boolean firstSide = side.test(samples.peek().row);
     long most = Math.clamp((long) (MOST_NUMBERS / growth / shape.size()), 1, MOST_ROWS);
     List<Row> rows = new ArrayList<>();
     List<PackedArray> inputs = new ArrayList<>();
-    while (rows.size() < most && samples.hasNext() && samples.peek().input.shape().equals(shape)) {
+    while (rows.size() < most
+        && samples.hasNext()
+        && samples.peek().input.shape().equals(shape)
+        && side.test(samples.peek().row) == firstSide) {
       Sample sample = samples.next();
       rows.add(sample.row);
       inputs.add(sample.input);

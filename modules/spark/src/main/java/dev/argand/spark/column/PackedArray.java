@@ -43,6 +43,19 @@ public final class PackedArray implements Serializable {
     return stacked;
   }
 
+  /** Signals [channels, instants], one after another. */
+  public static PackedArray join(List<PackedArray> signals) {
+    PackedArray first = signals.getFirst();
+    int length = signals.stream().mapToInt(PackedArray::length).sum();
+    PackedArray joined = first.blank(first.shape().with(1, length));
+    int filled = 0;
+    for (PackedArray signal : signals) {
+      signal.copy(0, signal.length(), joined, filled);
+      filled += signal.length();
+    }
+    return joined;
+  }
+
   /** The sizes of its axes. */
   public Shape shape() {
     return Shape.of(sizes);
@@ -62,8 +75,7 @@ public final class PackedArray implements Serializable {
     return new PackedArray(shape, parts, entries);
   }
 
-  /** An array of the same type and this shape, to be filled. */
-  public PackedArray blank(Shape shape) {
+  private PackedArray blank(Shape shape) {
     Object room =
         Array.newInstance(entries.getClass().componentType(), shape.prepend(parts).size());
     return new PackedArray(shape, parts, (Serializable) room);
@@ -79,8 +91,7 @@ public final class PackedArray implements Serializable {
     return slice;
   }
 
-  /** Copies so many instants of each channel into another array. */
-  public void copy(int from, int count, PackedArray target, int to) {
+  private void copy(int from, int count, PackedArray target, int to) {
     for (int channel = 0; channel < sizes[0]; channel++) {
       System.arraycopy(
           entries,

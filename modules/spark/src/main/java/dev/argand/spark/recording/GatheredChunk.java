@@ -7,9 +7,10 @@ import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /**
- * One chunk of a recording with the pieces that it was sent.
+ * One chunk of a recording with the slices of rows that it was sent.
  *
  * @param number counted through all recordings
  * @param chunk what it reads and answers for
@@ -19,38 +20,36 @@ public record GatheredChunk(
     Chunks chunks,
     long number,
     Chunk chunk,
-    List<RowSlice> pieces,
+    List<RowSlice> slices,
     Positions positions) {
   /** Puts the slices in order. */
   public GatheredChunk {
-    pieces = pieces.stream().sorted(Comparator.comparingLong(piece -> piece.start)).toList();
+    slices = slices.stream().sorted(Comparator.comparingLong(slice -> slice.start)).toList();
   }
 
-  /** One of the pieces' signals over the chunk, which they must cover exactly once. */
-  public PackedArray join(int signal) {
-    PackedArray first = pieces.getFirst().signals[signal];
-    PackedArray joined = first.blank(first.shape().with(1, chunk.width()));
-    int filled = 0;
+  /** The input over the chunk, which the slices must cover exactly once. */
+  public PackedArray input() {
     for (Range range : chunk.reads()) {
       long next = range.from();
-      for (RowSlice piece : pieces) {
-        long from = Math.max(piece.start, range.from());
-        int count = Math.clamp(Math.min(piece.end(), range.to()) - from, 0, Integer.MAX_VALUE);
-        if (count > 0) {
-          requireNext(next, from);
-          PackedArray values = piece.signals[signal];
-          if (values.shape().get(0) != first.shape().get(0)) {
-            throw positions.fault(
-                recording.name, "has labels in some rows and one-hot values in others");
-          }
-          values.copy((int) (from - piece.start), count, joined, filled);
-          filled += count;
-          next += count;
+      for (RowSlice slice : slices) {
+        if (slice.start >= range.from() && slice.start < range.to()) {
+          requireNext(next, slice.start);
+          next = slice.end();
         }
       }
       requireNext(next, range.to());
     }
-    return joined;
+    return PackedArray.join(slices.stream().map(slice -> slice.input).toList());
+  }
+
+  /** In training, the target over the chunk. */
+  public PackedArray target() {
+    List<PackedArray> targets =
+        slices.stream().map(slice -> Objects.requireNonNull(slice.target)).toList();
+    if (targets.stream().map(target -> target.shape().get(0)).distinct().count() > 1) {
+      throw positions.fault(recording.name, "has labels in some rows and one-hot values in others");
+    }
+    return PackedArray.join(targets);
   }
 
   private void requireNext(long next, long found) {

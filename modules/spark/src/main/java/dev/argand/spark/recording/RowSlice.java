@@ -12,20 +12,24 @@ public final class RowSlice implements Serializable {
   /** Counted from the recording's first instant. */
   public final long start;
 
-  /** The input and, in training, the target: each [channels, instants]. */
-  final PackedArray[] signals;
+  /** [channels, instants]. */
+  final PackedArray input;
+
+  /** In training, the target for the outputs at these instants: [channels, outputs]. */
+  final @Nullable PackedArray target;
 
   /** In scoring, the row that these instants are, if its outputs are this chunk's to give. */
   public final @Nullable Row row;
 
-  RowSlice(long start, PackedArray[] signals, @Nullable Row row) {
+  RowSlice(long start, PackedArray input, @Nullable PackedArray target, @Nullable Row row) {
     this.start = start;
-    this.signals = signals;
+    this.input = input;
+    this.target = target;
     this.row = row;
   }
 
   /** The instant after its last. */
   public long end() {
-    return start + signals[0].length();
+    return start + input.length();
   }
 }
