@@ -116,7 +116,7 @@ class JobsPageTest {
   }
 
   private void write(String name, IntFunction<Complex> signal) {
-    Tensor values = Tensor.generateComplex(Shape.of(2200), signal::apply);
+    Tensor values = Tensor.generateComplex(Shape.of(2200), signal);
     DataFiles.write(folder.resolve(name), Contents.array(DataArray.of(values)));
   }
 

@@ -10,6 +10,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
+import dev.argand.train.data.Align;
 import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +58,18 @@ class TrainJobTest {
 
     job("epochs: 1", identity, "m").reportingTo(page).ifExists(IfExists.OVERWRITE).run();
     assertThat(folder.toFile().list()).containsOnly("m", "page", "m.~1~", "page.~1~");
+  }
+
+  @Test
+  void examplesInMemoryAreAlignedOnRequestAndThenScoredSo() {
+    Examples late = Examples.of(signal.slice(0, 50, 600), signal.slice(0, 0, 550));
+    DataSource data = DataSource.of(late);
+    assertThatThrownBy(() -> job("epochs: 1", data, "m").run()).hasMessageContaining("by 50");
+
+    Network trained = job("optimizer: lbfgs", data.aligning(Align.CORRECT), "m").run().network();
+
+    assertThat((double) EvalJob.of(trained, data).runningWith(Heard.EXACT).run().get("nmse_db"))
+        .isLessThan(-30);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.argand.core.internal.AtomicFile;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
+import dev.argand.nn.Summary;
 import dev.argand.nn.TracedLayer;
 import dev.argand.report.draw.Chart;
 import dev.argand.report.draw.HeatMap;
@@ -238,10 +239,11 @@ public final class Report {
     page.heading("Architecture");
     List<List<String>> rows = new ArrayList<>();
     var input = network.trace().input();
-    rows.add(List.of("", "input", "", input.domain() + " " + input.shape(), ""));
-    addLayers(network.trace().layers(), "", rows);
-    page.table(List.of("Key", "Layer", "Options", "Output", "Parameters"), rows);
-    if (rows.size() > MOST_LAYERS) {
+    rows.add(List.of("", "input", "", input.domain() + " " + input.shape(), "", ""));
+    List<Summary.Row> layers = network.summary().rows();
+    layers.stream().limit(MOST_LAYERS).map(Report::cells).forEach(rows::add);
+    page.table(List.of("Key", "Layer", "Options", "Output", "Parameters", "Receptive field"), rows);
+    if (layers.size() > MOST_LAYERS) {
       page.paragraph("Later layers are left out.");
     }
     page.heading("Verdict");
@@ -256,20 +258,15 @@ public final class Report {
     verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
   }
 
-  private static void addLayers(List<TracedLayer> layers, String indent, List<List<String>> rows) {
-    for (TracedLayer layer : layers) {
-      if (rows.size() > MOST_LAYERS) {
-        return;
-      }
-      rows.add(
-          List.of(
-              layer.key(),
-              indent + layer.name(),
-              options(layer.spec()),
-              layer.output().domain() + " " + layer.output().shape(),
-              layer.parameterCount() == 0 ? "" : String.valueOf(layer.parameterCount())));
-      layer.inner().forEach(inner -> addLayers(inner, indent + "    ", rows));
-    }
+  private static List<String> cells(Summary.Row row) {
+    TracedLayer layer = row.layer();
+    return List.of(
+        layer.key(),
+        layer.name(),
+        options(layer.spec()),
+        layer.output().domain() + " " + layer.output().shape(),
+        layer.parameterCount() == 0 ? "" : String.valueOf(layer.parameterCount()),
+        row.receptiveField().stream().map(String::valueOf).collect(Collectors.joining(" × ")));
   }
 
   /** The options, less the inner layers, which have rows of their own. */

@@ -10,8 +10,8 @@ import dev.argand.cli.command.InspectCommand;
 import dev.argand.cli.command.PluginsCommand;
 import dev.argand.cli.command.PredictCommand;
 import dev.argand.cli.command.TrainCommand;
+import dev.argand.cli.common.Advice;
 import dev.argand.cli.common.Console;
-import dev.argand.cli.common.Remedies;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
@@ -107,7 +107,7 @@ public final class Main {
           .note(
               "error: this needs more than the %d MB of heap; use a smaller --batch or model, or %s"
                   .formatted(
-                      Runtime.getRuntime().maxMemory() >> 20, Remedies.asFlags(Remedy.MORE_HEAP)));
+                      Runtime.getRuntime().maxMemory() >> 20, Advice.asFlags(Remedy.MORE_HEAP)));
       return ExitCode.USAGE;
     } finally {
       out.flush();
@@ -154,7 +154,7 @@ public final class Main {
     if (!(thrown instanceof ArgandException fault)) {
       throw thrown;
     }
-    new Console(command).note("error: " + fault.message(Remedies::asFlags));
+    new Console(command).note("error: " + fault.message(Advice::asFlags));
     return ExitCode.USAGE;
   }
 }

@@ -3,8 +3,8 @@ package dev.argand.cli.common;
 import dev.argand.core.Remedy;
 
 /** The libraries' advice, in the command line's words. */
-public final class Remedies {
-  private Remedies() {}
+public final class Advice {
+  private Advice() {}
 
   /** The remedy as flags and commands. */
   public static String asFlags(Remedy remedy) {
