@@ -43,7 +43,7 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.3.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

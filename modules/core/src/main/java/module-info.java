@@ -6,6 +6,7 @@ module dev.argand.core {
   requires transitive org.jspecify;
   requires com.google.common;
   requires org.slf4j;
+  requires tools.jackson.core;
 
   exports dev.argand.core;
   exports dev.argand.core.backend;

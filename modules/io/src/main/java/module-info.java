@@ -9,7 +9,6 @@ module dev.argand.io {
   requires de.siegmar.fastcsv;
   requires org.apache.commons.compress;
   requires org.tukaani.xz;
-  requires tools.jackson.databind;
 
   exports dev.argand.io;
   exports dev.argand.io.dataset;

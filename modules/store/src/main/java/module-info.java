@@ -6,7 +6,9 @@ module dev.argand.store {
   requires transitive dev.argand.nn;
   requires com.google.common;
   requires org.snakeyaml.engine;
-  requires tools.jackson.core;
 
   exports dev.argand.store;
+  exports dev.argand.store.safetensors to
+      dev.argand.cli,
+      dev.argand.job;
 }

@@ -13,7 +13,6 @@ module dev.argand.cli {
   requires dev.argand.train;
   requires info.picocli;
   requires jdk.management;
-  requires tools.jackson.databind;
 
   opens dev.argand.cli to
       info.picocli;

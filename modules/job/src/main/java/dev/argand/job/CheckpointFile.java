@@ -3,7 +3,7 @@ package dev.argand.job;
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.Tensor;
-import dev.argand.store.Safetensors;
+import dev.argand.store.safetensors.Safetensors;
 import dev.argand.train.Checkpoint;
 import java.nio.file.Path;
 import java.util.Map;

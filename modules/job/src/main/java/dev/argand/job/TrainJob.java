@@ -14,7 +14,6 @@ import dev.argand.train.DivergedException;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Predistortion;
-import dev.argand.train.RealBaseline;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import dev.argand.train.data.Dataset;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.store.Safetensors;
+import dev.argand.store.safetensors.Safetensors;
 import dev.argand.train.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Files;

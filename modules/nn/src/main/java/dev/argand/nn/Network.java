@@ -2,7 +2,6 @@ package dev.argand.nn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -417,7 +416,7 @@ public final class Network {
 
   /** This network with layers or single weights, given by key, that training leaves as they are. */
   public Network freeze(String... keys) {
-    Set<String> frozen = new LinkedHashSet<>(frozen(model));
+    Set<String> frozen = new LinkedHashSet<>(model.frozen());
     for (String key : keys) {
       if (!namesWeights(key, trace)) {
         throw Suggestions.unknown("weight or layer with weights", key, weights.keySet());
@@ -425,13 +424,6 @@ public final class Network {
       frozen.add(key);
     }
     return withTrain(Map.of(FREEZE, List.copyOf(frozen)));
-  }
-
-  private static List<String> frozen(Model model) {
-    Object given = model.train().getOrDefault(FREEZE, List.of());
-    return given instanceof List<?> keys
-        ? keys.stream().map(Object::toString).toList()
-        : Splitter.on(',').trimResults().omitEmptyStrings().splitToList(given.toString());
   }
 
   private static boolean namesWeights(String key, Trace trace) {
@@ -445,7 +437,7 @@ public final class Network {
     if (model.train().containsKey(FREEZE)) {
       changed =
           changed.withTrain(
-              FREEZE, frozen(model).stream().filter(key -> namesWeights(key, traced)).toList());
+              FREEZE, model.frozen().stream().filter(key -> namesWeights(key, traced)).toList());
     }
     Precision precision =
         weights.values().stream().findFirst().map(Tensor::precision).orElse(Precision.SINGLE);

@@ -6,6 +6,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
 import dev.argand.nn.Model;
+import dev.argand.store.safetensors.Sources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package dev.argand.store;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
+import dev.argand.core.internal.Json;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Origin;
 import dev.argand.nn.Network;

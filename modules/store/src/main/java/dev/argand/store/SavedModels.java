@@ -9,12 +9,13 @@ import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
+import dev.argand.store.safetensors.Safetensors;
+import dev.argand.store.safetensors.Sources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +48,7 @@ public final class SavedModels {
 
   /** As {@link #isSavedModel(Path)}, from a name and the content, of which nine bytes suffice. */
   public static boolean isSavedModel(String name, byte[] start) {
-    return name.endsWith(".safetensors") || SafetensorsReader.isStart(Arrays.copyOf(start, 9));
+    return name.endsWith(".safetensors") || Safetensors.isStart(start);
   }
 
   /**
@@ -121,10 +122,7 @@ public final class SavedModels {
   }
 
   private static Network importWeights(Network network, Path file, KeyMap keys, boolean isPartial) {
-    Safetensors content =
-        Sources.read(
-            file,
-            in -> SafetensorsReader.read(in, file.toString(), key -> keys.rename(key).isEmpty()));
+    Safetensors content = Safetensors.read(file, key -> keys.rename(key).isEmpty());
     try {
       WeightImport weights = new WeightImport(network, content.tensors(), keys, isPartial);
       if (!content.metadata().containsKey(FORMAT_KEY)) {
@@ -144,9 +142,9 @@ public final class SavedModels {
     metadata.put(MODEL, network.model().toString());
     metadata.put(PLUGINS, OutsidePlugins.toJson(network.model(), network.registry()));
     metadata.putAll(Properties.of(network));
-    Map<String, Tensor> stored = new Safetensors(network.weights(), Map.of()).tensors();
-    metadata.put(CHECKSUM, Checksum.of(stored, metadata));
-    return new Safetensors(stored, metadata);
+    Safetensors unchecked = new Safetensors(network.weights(), metadata);
+    metadata.put(CHECKSUM, unchecked.checksum());
+    return new Safetensors(unchecked.tensors(), metadata);
   }
 
   private static Network fromContent(Safetensors content, String name, Registry registry) {
@@ -202,7 +200,7 @@ public final class SavedModels {
               .formatted(metadata.get(VERSION), format, Registry.VERSION, FORMAT));
     }
     String recorded = metadata.remove(CHECKSUM);
-    if (!Checksum.of(content.tensors(), metadata).equals(recorded)) {
+    if (!new Safetensors(content.tensors(), metadata).checksum().equals(recorded)) {
       throw new ArgandException("the file was altered or damaged: its checksum does not match");
     }
   }

@@ -13,6 +13,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.TracedLayer;
+import dev.argand.store.safetensors.Safetensors;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;

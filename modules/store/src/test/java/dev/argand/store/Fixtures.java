@@ -5,6 +5,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
+import dev.argand.store.safetensors.Safetensors;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

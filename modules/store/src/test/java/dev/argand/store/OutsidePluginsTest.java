@@ -22,6 +22,7 @@ import dev.argand.nn.Network;
 import dev.argand.store.ThirdParty.Gate;
 import dev.argand.store.ThirdParty.Swirl;
 import dev.argand.store.ThirdParty.Total;
+import dev.argand.store.safetensors.Safetensors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

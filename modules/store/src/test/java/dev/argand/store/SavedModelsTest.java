@@ -18,6 +18,7 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.Scales;
+import dev.argand.store.safetensors.Safetensors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

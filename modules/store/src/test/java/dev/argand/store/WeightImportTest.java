@@ -15,6 +15,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.store.safetensors.Safetensors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -5,9 +5,11 @@ import dev.argand.core.Shape;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.Pooling;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.TracedLayer;
+import dev.argand.theory.ModelVerdict.Answer;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -90,9 +92,7 @@ final class ConvolutionalFamily {
               .isPresent(),
           "Proposition 2.1 needs a pooling that is Lipschitz, permutation-invariant and onto.");
       require(
-          layout.layers().stream()
-              .skip(body.size() + 1L)
-              .allMatch(layer -> layer.name().equals("dense")),
+          layout.layers().stream().skip(body.size() + 1L).allMatch(layer -> layer.is(Trait.DENSE)),
           "The theorems are about models that end with the pooling.");
     }
     for (Stage stage : stages(body, true)) {
@@ -135,7 +135,7 @@ final class ConvolutionalFamily {
             verdict.residual() == Answer.YES,
             "The activation is " + activation.get() + ". " + verdict.reasons().getFirst());
         stages.add(new Stage(layers.get(index - 1), activation.get()));
-      } else if (mayHoldBlocks && List.of("residual", "flow").contains(layer.name())) {
+      } else if (mayHoldBlocks && (layer.is(Trait.RESIDUAL) || layer.is(Trait.FLOW))) {
         readBlock(layer);
       } else {
         require(
@@ -156,13 +156,13 @@ final class ConvolutionalFamily {
         "The theorems need the branch of " + block + " to end with a convolution.");
     if (stages(branch, false).stream().anyMatch(this::mixes) && Layout.moves(block)) {
       families.add(
-          (block.name().equals("flow") ? "CODE: flows" : "resCNN: residual blocks")
+          (block.is(Trait.FLOW) ? "CODE: flows" : "resCNN: residual blocks")
               + " with a kernel of 2 or more and an activation whose span holds a well function (Theorems 2.2 and 2.3)");
     }
   }
 
   private static boolean isConv(List<TracedLayer> layers, int index) {
-    return index >= 0 && index < layers.size() && layers.get(index).name().equals("conv");
+    return index >= 0 && index < layers.size() && layers.get(index).is(Trait.CONVOLUTION);
   }
 
   private static Node convolution(TracedLayer conv) {

@@ -1,7 +1,9 @@
 package dev.argand.theory;
 
 import dev.argand.core.Domain;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.nn.TracedLayer;
+import dev.argand.theory.ModelVerdict.Answer;
 import dev.argand.theory.exact.Analysis;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** A model read as dense layers and activations in turn, whose hidden layers may grow wider. */
 final class DenseFamily {
   /** Layers that only rename the real numbers, or rescale them when predicting. */
-  private static final Set<String> REVERSIBLE =
-      Set.of("flatten", "to-real", "to-complex", "batch-norm");
+  private static final Set<Trait> REVERSIBLE =
+      Set.of(Trait.RESHAPE, Trait.SPLITS_PARTS, Trait.JOINS_PARTS, Trait.RUNNING_STATISTICS);
 
   private final Layout layout;
   private final List<Hidden> hidden = new ArrayList<>();
@@ -41,19 +43,19 @@ final class DenseFamily {
     for (int index = 0; index < layers.size(); index++) {
       TracedLayer layer = layers.get(index);
       Optional<Hidden> map = Hidden.of(layer);
-      if (layer.name().equals("dense")) {
+      if (layer.is(Trait.DENSE)) {
         if (pending != null) {
           hidden.add(pending);
           pending = null;
         }
         afterDense = true;
         firstBias |= hidden.isEmpty() && Layout.hasBias(layer);
-      } else if (REVERSIBLE.contains(layer.name())) {
+      } else if (REVERSIBLE.stream().anyMatch(layer::is)) {
         firstBias |= afterDense && hidden.isEmpty() && pending == null && Layout.hasBias(layer);
-        exact &= layer.name().equals("flatten") || pending != null || !hidden.isEmpty();
+        exact &= layer.is(Trait.RESHAPE) || pending != null || !hidden.isEmpty();
       } else if (map.isPresent() && afterDense && (pending == null || followsMap(layers, index))) {
         pending = pending == null ? map.get() : pending.then(map.get());
-      } else if (!layer.name().equals("residual") || !readResidual(layers, index)) {
+      } else if (!layer.is(Trait.RESIDUAL) || !readResidual(layers, index)) {
         return false;
       }
     }
@@ -77,14 +79,14 @@ final class DenseFamily {
   }
 
   private static boolean isDense(List<TracedLayer> layers, int index) {
-    return index >= 0 && index < layers.size() && layers.get(index).name().equals("dense");
+    return index >= 0 && index < layers.size() && layers.get(index).is(Trait.DENSE);
   }
 
   /** Whether the model ends with a dense layer, or with a real or imaginary part of one. */
   private boolean endsLinearly() {
     return pending == null
         || (layout.trace().output().domain() == Domain.REAL
-            && List.of("real", "imag").contains(layout.layers().getLast().name())
+            && layout.layers().getLast().is(Trait.LINEAR_PROJECTION)
             && Hidden.of(layout.layers().getLast()).filter(pending::equals).isPresent());
   }
 

@@ -1,5 +1,6 @@
 package dev.argand.theory;
 
+import dev.argand.theory.ModelVerdict.Answer;
 import java.util.List;
 
 /** An answer about a family, with its reasons. */

@@ -1,6 +1,7 @@
 package dev.argand.theory;
 
 import dev.argand.core.Shape;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Pooling;
 import dev.argand.core.plugin.Registry;
@@ -37,11 +38,7 @@ record Layout(Model model, Registry registry, Trace trace, List<TracedLayer> lay
   /** Whether a residual or flow block can be made to do something: its step is not fixed at 0. */
   static boolean moves(TracedLayer block) {
     return !block.weights().isEmpty()
-        || ((Number)
-                    block
-                        .options()
-                        .find(block.name().equals("flow") ? "time" : "scale")
-                        .orElseThrow())
+        || ((Number) block.options().find(block.is(Trait.FLOW) ? "time" : "scale").orElseThrow())
                 .doubleValue()
             != 0;
   }
@@ -69,7 +66,7 @@ record Layout(Model model, Registry registry, Trace trace, List<TracedLayer> lay
     return layers.stream()
         .skip(beforePooling().size())
         .findFirst()
-        .filter(layer -> layer.name().equals("pool"))
+        .filter(layer -> layer.is(Trait.POOLING))
         .map(layer -> registry.pooling(operator(layer)).plugin().properties());
   }
 }

@@ -7,6 +7,7 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -86,5 +87,20 @@ public record ModelVerdict(
         ? ConvolutionalFamily.verdict(layout)
         : Finding.unknown(
             "The theorems are about dense layers and activations in turn, and no obstruction was found.");
+  }
+
+  /** Whether a family of networks is universal. A yes or a no is proved. */
+  public enum Answer {
+    /** It approximates every continuous target that has its symmetry. */
+    YES,
+    /** Some such target stays out of reach, however large the network. */
+    NO,
+    /** The theorems are silent, or their conditions could not be decided. */
+    UNKNOWN;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 }

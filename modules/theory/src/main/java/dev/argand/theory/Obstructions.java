@@ -4,6 +4,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.Pooling;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
@@ -195,7 +196,7 @@ final class Obstructions {
             .isPresent()
         && body.stream()
             .allMatch(
-                layer -> layer.symmetry() == Symmetry.EQUIVARIANT || layer.name().equals("conv"));
+                layer -> layer.symmetry() == Symmetry.EQUIVARIANT || layer.is(Trait.CONVOLUTION));
   }
 
   private Optional<String> unswappedPair() {
@@ -204,7 +205,7 @@ final class Obstructions {
             && trace.symmetry() == Symmetry.EQUIVARIANT
             && !isComplex()
             && !layout.layers().isEmpty()
-            && layout.layers().stream().allMatch(layer -> layer.name().equals("flow"))
+            && layout.layers().stream().allMatch(layer -> layer.is(Trait.FLOW))
             && nodes.stream().anyMatch(node -> node.primitive() instanceof Primitive.Convolve)
         ? Optional.of(
             "with fewer than 3 entries a flow cannot reverse an order, so it cannot approximate -x (Theorem 2.3 needs 3)")

@@ -27,7 +27,9 @@ record OutputRange(Layout layout) {
                 + " is not onto, so some outputs cannot occur (Proposition 2.1)");
       }
       // It lies between the maximum and the maximum plus a constant, which its graph does not show.
-      end = Layout.operator(last).name().equals("logsumexp") ? last.input() : end;
+      boolean isNearMaximum =
+          layout.pooling().orElseThrow().contains(Pooling.Property.NEAR_MAXIMUM);
+      end = isNearMaximum ? last.input() : end;
     }
     return behind(end);
   }

@@ -1,14 +1,15 @@
 package dev.argand.theory;
 
-import static dev.argand.theory.Answer.NO;
-import static dev.argand.theory.Answer.UNKNOWN;
-import static dev.argand.theory.Answer.YES;
+import static dev.argand.theory.ModelVerdict.Answer.NO;
+import static dev.argand.theory.ModelVerdict.Answer.UNKNOWN;
+import static dev.argand.theory.ModelVerdict.Answer.YES;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.plugin.Activation;
+import dev.argand.theory.ModelVerdict.Answer;
 import dev.argand.theory.exact.Analysis;
 import java.util.List;
 import java.util.Map;

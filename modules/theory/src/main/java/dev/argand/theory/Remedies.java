@@ -5,12 +5,14 @@ import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.plugin.Activation;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Options;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
 import dev.argand.nn.Trace;
+import dev.argand.theory.ModelVerdict.Answer;
 import dev.argand.theory.ModelVerdict.Remedy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +43,7 @@ final class Remedies {
   private Optional<Remedy> search() {
     // The number of repeats changes no verdict, and a short model is quick to check.
     Model brief =
-        eachLayer((spec, _) -> spec.name().equals("repeat") ? set(spec, "times", 1) : spec)
+        eachLayer((spec, _) -> is(spec, Trait.REPEAT) ? set(spec, "times", 1) : spec)
             .apply(layout.model());
     Set<Edit> edits =
         edits().stream()
@@ -105,21 +107,20 @@ final class Remedies {
                     : spec)),
         new Edit(
             "pool by sum",
-            eachLayer(
-                (spec, _) -> spec.name().equals("pool") ? set(spec, "operator", "sum") : spec)),
+            eachLayer((spec, _) -> is(spec, Trait.POOLING) ? set(spec, "operator", "sum") : spec)),
         new Edit(
             "begin with to-real, which keeps both parts",
-            model -> replace(model, 0, Set.of("modulus", "real", "imag", "arg"), "to-real")),
+            model -> replace(model, 0, Trait.REAL_PROJECTION, Layers.toReal())),
         new Edit(
             "end with real in place of modulus",
-            model -> replace(model, model.layers().size() - 1, Set.of("modulus"), "real")),
+            model -> replace(model, model.layers().size() - 1, Trait.MODULUS, Layers.real())),
         new Edit("make the input periodic and the padding circular", this::wrapped),
         new Edit(
             "use the activation " + good,
             eachLayer((spec, _) ->
                 isActivation(spec)
                     ? LayerSpec.of(good)
-                    : spec.name().equals("fcnn") ? set(spec, "activation", good) : spec)),
+                    : is(spec, Trait.CONVOLUTION_BLOCK) ? set(spec, "activation", good) : spec)),
         new Edit(
             "drop the last activation", model -> dropActivation(model, model.layers().size() - 1)),
         new Edit("drop the activation before the first weights", model -> dropActivation(model, 0)),
@@ -131,16 +132,16 @@ final class Remedies {
 
   private Model wrapped(Model model) {
     return eachLayer((spec, _) ->
-            spec.name().equals("conv") && spec.options().containsKey("padding")
+            is(spec, Trait.CONVOLUTION) && spec.options().containsKey("padding")
                 ? set(spec, "padding", "circular")
                 : spec)
         .apply(model.withInput(model.input().wrapping()));
   }
 
-  private static Model replace(Model model, int index, Set<String> names, String replacement) {
+  private Model replace(Model model, int index, Trait trait, LayerSpec replacement) {
     List<LayerSpec> layers = new ArrayList<>(model.layers());
-    if (!layers.isEmpty() && names.contains(layers.get(index).name())) {
-      layers.set(index, LayerSpec.of(replacement));
+    if (!layers.isEmpty() && is(layers.get(index), trait)) {
+      layers.set(index, replacement);
     }
     return model.withLayers(layers);
   }
@@ -157,12 +158,16 @@ final class Remedies {
     return layout.registry().layer(spec).options();
   }
 
+  private boolean is(LayerSpec spec, Trait trait) {
+    return layout.registry().layer(spec).is(trait);
+  }
+
   private boolean isActivation(LayerSpec spec) {
     return layout.registry().layer(spec).plugin() instanceof Activation;
   }
 
   private boolean feedsActivation(LayerSpec spec, LayerSpec next) {
-    return spec.name().equals("fcnn") || (spec.name().equals("conv") && isActivation(next));
+    return is(spec, Trait.CONVOLUTION_BLOCK) || (is(spec, Trait.CONVOLUTION) && isActivation(next));
   }
 
   private LayerSpec widen(LayerSpec spec, String option) {

@@ -11,6 +11,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Registry;
+import dev.argand.theory.ModelVerdict.Answer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.argand.theory;
 
-import static dev.argand.theory.Answer.NO;
-import static dev.argand.theory.Answer.UNKNOWN;
-import static dev.argand.theory.Answer.YES;
+import static dev.argand.theory.ModelVerdict.Answer.NO;
+import static dev.argand.theory.ModelVerdict.Answer.UNKNOWN;
+import static dev.argand.theory.ModelVerdict.Answer.YES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;

@@ -94,7 +94,7 @@ public final class Learner {
   public Network network() {
     return stepper == null
         ? problem.network()
-        : problem.network().withSomeWeights(stepper.weights());
+        : problem.network().withSomeWeights(stepper.weights()).withPropertiesOf(problem.network());
   }
 
   private Batch read(Examples examples) {

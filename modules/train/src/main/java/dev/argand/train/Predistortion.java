@@ -22,6 +22,7 @@ public record Predistortion(Network amplifier, double gain, double limit) {
   /** Checks the amplifier and the numbers. */
   public Predistortion {
     checkSignal(amplifier, "the amplifier");
+    amplifier.requireScales();
     if (!(gain > 0 && limit > 0 && Double.isFinite(gain + limit))) {
       throw new ArgandException("the gain " + gain + " and limit " + limit + " must be above 0");
     }

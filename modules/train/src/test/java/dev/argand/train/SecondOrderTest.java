@@ -5,13 +5,11 @@ import static dev.argand.train.Fixtures.complex;
 import static dev.argand.train.Fixtures.network;
 import static dev.argand.train.Fixtures.trainer;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;
@@ -71,13 +69,6 @@ class SecondOrderTest {
   }
 
   @Test
-  void aBaselineThatWouldTurnComplexAgainIsRefused() {
-    Network spectral = network(SIGNAL, "conv: {channels: 2, kernel: 3}, fft, modulus", "");
-    assertThatThrownBy(() -> RealBaseline.of(spectral))
-        .hasMessageContainingAll("no real baseline", "'fft' gives complex values");
-  }
-
-  @Test
   void theDefaultGainTakesTheMeasuredPeakInputToThePeakOutput() {
     Network start = network(SIGNAL, "conv: {channels: 1, kernel: 1}", "standardize: true");
     Tensor x = Tensor.interleaved(Shape.of(3), 0.1, 0, -0.3, 0.4, 0, 0.2);
@@ -116,26 +107,5 @@ class SecondOrderTest {
         .isBetween(0.999, 1.0);
     assertThat(trainer(trained).through(chain).learner().network().model())
         .isEqualTo(trained.model());
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          shape: [8], type: complex | dense: 24, modrelu, dense: 24, zlogz, dense: 1
-          shape: [1, 16], type: complex | conv: {channels: 16, kernel: 5}, cardioid, conv: {channels: 16, kernel: 3}, pool: mean, dense: 4, modulus
-          shape: [1, 16], type: complex | repeat: {times: 2, layers: [residual: {layers: [conv: {channels: 9, kernel: 3}, split-tanh, conv: {channels: 1, kernel: 3}]}]}
-          shape: [1, 16], type: complex | conv: {channels: 48, kernel: 3}, group-norm: 3, conv: {channels: 48, kernel: 3, groups: 2}, conv: {channels: 1, kernel: 1}
-          shape: [1, 16], type: complex | conv: {channels: 48, kernel: 3}, residual: [attention: 4], conv: {channels: 1, kernel: 1}
-          """)
-  void theRealBaselineHasTheSameSizeAndOnlyRealWeights(String input, String layers) {
-    Network complex = network(input, layers, "");
-    Model model = RealBaseline.of(complex);
-    Network real = Network.of(model, Fixtures.REGISTRY);
-    assertThat(real.weights().values()).allMatch(value -> value.domain().parts() == 1);
-    assertThat((double) real.parameterCount() / complex.parameterCount()).isBetween(0.93, 1.07);
-    assertThat(real.trace().output().toString())
-        .endsWith(complex.trace().output().domain() + " " + complex.trace().output().shape());
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.store.Safetensors;
+import dev.argand.store.safetensors.Safetensors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

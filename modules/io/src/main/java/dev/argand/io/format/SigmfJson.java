@@ -1,9 +1,14 @@
 package dev.argand.io.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
+import dev.argand.core.internal.Json;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.SignalMetadata;
@@ -18,6 +23,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -27,11 +33,7 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of a SigMF recording, which says how to read its samples. */
 final class SigmfJson {
@@ -47,9 +49,9 @@ final class SigmfJson {
   private static final Pattern DESCRIPTIVE_EXTENSION =
       Pattern.compile("core|adsb|antenna|capture_details|signal|spatial|traceability|wifi");
 
-  private final JsonNode global;
-  private final List<JsonNode> captures;
-  private final List<JsonNode> annotations;
+  private final Map<?, ?> global;
+  private final List<Map<?, ?>> captures;
+  private final List<Map<?, ?>> annotations;
 
   /** The index of the first sample, in a series of files of which this may be a later one. */
   private final long offset;
@@ -58,28 +60,36 @@ final class SigmfJson {
   private final long captureOffset;
 
   SigmfJson(MemorySegment json) {
-    JsonNode root = parse(json);
-    global = root.path("global");
+    Map<?, ?> root = parse(json);
+    global = object(root.get("global"));
     captures =
-        root.path("captures")
-            .valueStream()
+        objects(root, "captures").stream()
             .sorted(Comparator.comparingLong(capture -> count(capture, START, 0)))
             .toList();
-    annotations = root.path("annotations").valueStream().toList();
+    annotations = objects(root, "annotations");
     offset = count(global, "core:offset", 0);
     captureOffset = !captures.isEmpty() && count(captures.getFirst(), START, 0) == 0 ? 0 : offset;
   }
 
-  private static JsonNode parse(MemorySegment json) {
+  private static Map<?, ?> parse(MemorySegment json) {
     if (json.byteSize() > MAX_BYTES) {
       throw new ArgandException("the metadata is over the limit of " + (MAX_BYTES >> 20) + " MB");
     }
     try {
-      return JsonMapper.shared().readTree(json.toArray(ValueLayout.JAVA_BYTE));
-    } catch (JacksonException e) {
-      String line = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-      throw new ArgandException(line + "the metadata is not JSON: " + e.getOriginalMessage(), e);
+      return object(Json.parse(json.toArray(ValueLayout.JAVA_BYTE)));
+    } catch (ArgandException fault) {
+      throw new ArgandException("the metadata is " + fault.getMessage(), fault);
     }
+  }
+
+  private static Map<?, ?> object(@Nullable Object value) {
+    return value instanceof Map<?, ?> object ? object : Map.of();
+  }
+
+  private static List<Map<?, ?>> objects(Map<?, ?> parent, String key) {
+    return parent.get(key) instanceof List<?> items
+        ? items.stream().<Map<?, ?>>map(SigmfJson::object).toList()
+        : List.of();
   }
 
   /** The name of the samples' file, if it is not the usual one. */
@@ -115,9 +125,9 @@ final class SigmfJson {
   }
 
   private void requireKnownExtensions() {
-    for (JsonNode extension : global.path("core:extensions")) {
+    for (Map<?, ?> extension : objects(global, "core:extensions")) {
       String name = text(extension, "name").orElse("");
-      if (!extension.path("optional").asBoolean(true)
+      if ("false".equals(String.valueOf(extension.get("optional")))
           && !DESCRIPTIVE_EXTENSION.matcher(name).matches()) {
         throw new ArgandException(
             "it needs the SigMF extension '%s', which is not supported; if the samples are as core:datatype says, set its \"optional\" to true"
@@ -141,7 +151,7 @@ final class SigmfJson {
     List<MemorySegment> runs = new ArrayList<>();
     MemorySegment rest = dataset;
     long instant = 0;
-    for (JsonNode capture : captures) {
+    for (Map<?, ?> capture : captures) {
       long header = count(capture, "core:header_bytes", 0);
       if (header > 0) {
         long start = start(capture, captureOffset);
@@ -171,7 +181,7 @@ final class SigmfJson {
     List<Capture> continuous = new ArrayList<>();
     // How far the source's count of samples is ahead of the file's; it grows with each loss.
     long lead = 0;
-    for (JsonNode capture : captures) {
+    for (Map<?, ?> capture : captures) {
       long start = start(capture, captureOffset);
       OptionalDouble frequency = number(capture, FREQUENCY);
       long lost = count(capture, GLOBAL_INDEX, start + lead) - start - lead;
@@ -179,7 +189,7 @@ final class SigmfJson {
       if (continuous.isEmpty() || start == 0) {
         continuous.clear();
         continuous.add(new Capture(0, frequency, 0));
-        lead = capture.has(GLOBAL_INDEX) ? lead : captureOffset;
+        lead = capture.containsKey(GLOBAL_INDEX) ? lead : captureOffset;
       } else if (start < instants && start > continuous.getLast().from()) {
         OptionalDouble before = continuous.getLast().frequency();
         OptionalDouble now = frequency.isPresent() ? frequency : before;
@@ -199,11 +209,11 @@ final class SigmfJson {
     // Beside labels, a comment is a remark and no class.
     boolean hasLabels = annotations.stream().anyMatch(each -> label(each).isPresent());
     List<Annotation> found = new ArrayList<>();
-    for (JsonNode annotation : annotations) {
+    for (Map<?, ?> annotation : annotations) {
       String label = (hasLabels ? label(annotation) : text(annotation, "core:comment")).orElse("");
       long start = start(annotation, offset);
       long end =
-          annotation.has(COUNT)
+          annotation.containsKey(COUNT)
               ? start + count(annotation, COUNT, 0)
               : Objects.requireNonNullElse(captureStarts.higher(start), Long.MAX_VALUE);
       int from = Math.clamp(start, 0, instants);
@@ -218,23 +228,24 @@ final class SigmfJson {
     return found;
   }
 
-  private static Optional<String> label(JsonNode annotation) {
+  private static Optional<String> label(Map<?, ?> annotation) {
     return text(annotation, LABEL).or(() -> text(annotation, "core:description"));
   }
 
-  private static Map<String, Object> details(JsonNode annotation) {
+  private static Map<String, Object> details(Map<?, ?> annotation) {
     Map<String, Object> details = new HashMap<>();
-    annotation.forEachEntry((key, value) -> {
+    annotation.forEach((name, value) -> {
+      String key = name.toString();
       boolean isDetail = key.startsWith("core:") && !List.of(START, COUNT, LABEL).contains(key);
-      if (isDetail && (value.isNumber() || value.isString())) {
-        details.put(key, value.isNumber() ? value.numberValue() : value.stringValue());
+      if (isDetail && (value instanceof Number || value instanceof String)) {
+        details.put(key, value);
       }
     });
     return details;
   }
 
   /** The instant of this file at which a capture or an annotation starts. */
-  private static long start(JsonNode segment, long first) {
+  private static long start(Map<?, ?> segment, long first) {
     long index = count(segment, START, first);
     if (index < first) {
       throw new ArgandException(
@@ -244,22 +255,27 @@ final class SigmfJson {
     return index - first;
   }
 
-  private static Optional<String> text(JsonNode object, String key) {
-    return object.path(key).stringValueOpt();
+  private static Optional<String> text(Map<?, ?> object, String key) {
+    return object.get(key) instanceof String text ? Optional.of(text) : Optional.empty();
   }
 
-  private static OptionalDouble number(JsonNode object, String key) {
-    double value = object.path(key).isNull() ? Double.NaN : object.path(key).asDouble(Double.NaN);
-    return Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
+  /** Some writers put a number in quotes. */
+  private static OptionalDouble number(Map<?, ?> object, String key) {
+    Double value = Doubles.tryParse(String.valueOf(object.get(key)).strip());
+    return value != null && Double.isFinite(value)
+        ? OptionalDouble.of(value)
+        : OptionalDouble.empty();
   }
 
-  private static long count(JsonNode object, String key, long absent) {
-    JsonNode value = object.path(key);
-    if (value.isMissingNode()) {
-      return absent;
-    }
-    long count = value.canConvertToExactIntegral() ? value.asLong(-1) : -1;
-    if (count < 0 || count > 1L << 61) {
+  private static long count(Map<?, ?> object, String key, long absent) {
+    long count =
+        switch (object.get(key)) {
+          case null -> absent;
+          case Long whole -> whole;
+          case Double number when number == Math.rint(number) -> number.longValue();
+          default -> -1;
+        };
+    if (object.containsKey(key) && (count < 0 || count > 1L << 61)) {
       throw new ArgandException(key + " must be a whole number, and not negative");
     }
     return count;
@@ -268,43 +284,47 @@ final class SigmfJson {
   static void write(Contents data, OutputStream out) throws IOException {
     DataArray signal = SampleType.recording(data);
     String type = signal.domain() == Domain.REAL ? "rf" : "cf";
-    ObjectNode root = JsonMapper.shared().createObjectNode();
-    ObjectNode global = root.putObject("global");
+    Map<String, Object> global = new LinkedHashMap<>();
     global.put("core:datatype", type + 8 * signal.precision().bytes() + "_le");
-    global.put("core:version", "1.2.0").put("core:num_channels", signal.shape().get(1));
+    global.put("core:version", "1.2.0");
+    global.put("core:num_channels", signal.shape().get(1));
     data.sampleRate().ifPresent(rate -> global.put("core:sample_rate", rate));
-    writeCaptures(data.metadata().captures(), root.putArray("captures"));
-    writeAnnotations(
-        data.metadata().annotations(), signal.shape().get(0), root.putArray("annotations"));
-    out.write(JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(root));
+    Map<String, Object> root =
+        ImmutableMap.of(
+            "global", global,
+            "captures", written(data.metadata().captures()),
+            "annotations", written(data.metadata().annotations(), signal.shape().get(0)));
+    out.write(Json.printIndented(root).getBytes(UTF_8));
   }
 
-  private static void writeCaptures(List<Capture> captures, ArrayNode list) {
-    if (captures.isEmpty()) {
-      list.addObject().put(START, 0);
-    }
+  private static List<Map<String, Object>> written(List<Capture> captures) {
+    List<Map<String, Object>> list = new ArrayList<>();
     long lost = 0;
     for (Capture capture : captures) {
-      ObjectNode written = list.addObject().put(START, capture.from());
+      Map<String, Object> written = new LinkedHashMap<>(Map.of(START, capture.from()));
       capture.frequency().ifPresent(hertz -> written.put(FREQUENCY, hertz));
       lost += capture.lost();
       if (lost > 0) {
         written.put(GLOBAL_INDEX, capture.from() + lost);
       }
+      list.add(written);
     }
+    return list.isEmpty() ? List.of(Map.of(START, 0)) : list;
   }
 
-  private static void writeAnnotations(List<Annotation> annotations, int instants, ArrayNode list) {
-    annotations.stream()
+  private static List<Map<String, Object>> written(List<Annotation> annotations, int instants) {
+    return annotations.stream()
         .filter(annotation -> annotation.from() < instants)
         .sorted(Comparator.comparingInt(Annotation::from))
-        .forEach(annotation -> {
-          ObjectNode written = list.addObject().put(START, annotation.from());
+        .map(annotation -> {
+          Map<String, Object> written = new LinkedHashMap<>(Map.of(START, annotation.from()));
           written.put(COUNT, Math.min(annotation.to(), instants) - annotation.from());
           if (!annotation.label().isEmpty()) {
             written.put(LABEL, annotation.label());
           }
-          new TreeMap<>(annotation.details()).forEach(written::putPOJO);
-        });
+          written.putAll(new TreeMap<>(annotation.details()));
+          return written;
+        })
+        .toList();
   }
 }

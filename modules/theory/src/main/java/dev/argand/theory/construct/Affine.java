@@ -3,6 +3,7 @@ package dev.argand.theory.construct;
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.theory.algebra.Numbers;
 
 /** z ↦ weight · z + bias. */
 record Affine(Tensor weight, Tensor bias) {

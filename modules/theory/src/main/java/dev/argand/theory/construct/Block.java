@@ -8,6 +8,7 @@ import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Network;
@@ -30,8 +31,8 @@ record Block(Tensor weight, Tensor bias, Tensor sum, List<Integer> before, Objec
   static Block of(TracedLayer residual, Network network, Predicate<Formula> isRelu) {
     List<TracedLayer> parts = TracedLayer.expanded(residual.inner().getFirst());
     if (parts.size() != 3
-        || !parts.getFirst().name().equals("conv")
-        || !parts.getLast().name().equals("conv")
+        || !parts.getFirst().is(Trait.CONVOLUTION)
+        || !parts.getLast().is(Trait.CONVOLUTION)
         || residual.input().domain() != Domain.REAL
         || residual.input().shape().get(0) != 1) {
       throw new ArgandException(

@@ -1,21 +1,31 @@
 package dev.argand.theory.construct;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.Complex;
+import dev.argand.core.Domain;
 import dev.argand.core.Precision;
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.formula.Formula;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
+import dev.argand.nn.InputSpec;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.TracedLayer;
 import dev.argand.theory.RealVerdict;
+import dev.argand.theory.algebra.Numbers;
 import dev.argand.theory.construct.Block.Pointwise;
+import dev.argand.theory.construct.Built.Deviation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Turns one fully convolutional family into another. Layers that are not converted stay as they
@@ -45,7 +55,7 @@ public final class Conversions {
    */
   public Built toResidual(double tolerance) {
     Deviation.checkTolerance(tolerance);
-    int most = Math.max(1, MOST_BLOCKS / count("flow"));
+    int most = Math.max(1, MOST_BLOCKS / count(Trait.FLOW));
     int steps = FIRST_STEPS;
     double previous = Double.POSITIVE_INFINITY;
     while (true) {
@@ -69,10 +79,10 @@ public final class Conversions {
 
   /** Each flow as this many residual blocks; one that takes Euler steps keeps its own, exactly. */
   public Built inSteps(int steps) {
-    count("flow");
+    count(Trait.FLOW);
     Rewriting rewriting = new Rewriting(source);
     for (TracedLayer layer : layers) {
-      if (layer.name().equals("flow")) {
+      if (layer.is(Trait.FLOW)) {
         writeSteps(
             rewriting,
             layer,
@@ -107,10 +117,10 @@ public final class Conversions {
 
   /** Each ReLU residual block as a plain layer with two more channels: equal for every input. */
   public Built toPlain(double tolerance) {
-    count("residual");
+    count(Trait.RESIDUAL);
     Rewriting rewriting = new Rewriting(source);
     for (TracedLayer layer : layers) {
-      if (layer.name().equals("residual")) {
+      if (layer.is(Trait.RESIDUAL)) {
         block(layer).writePlain(rewriting, identity(0), true, 0);
       } else {
         rewriting.keep(layer);
@@ -171,8 +181,8 @@ public final class Conversions {
 
   private List<Block> leadingBlocks() {
     List<Block> blocks = new ArrayList<>();
-    for (TracedLayer layer : layers.subList(0, count("residual"))) {
-      if (!layer.name().equals("residual")) {
+    for (TracedLayer layer : layers.subList(0, count(Trait.RESIDUAL))) {
+      if (!layer.is(Trait.RESIDUAL)) {
         throw new ArgandException(
             layer + " comes before a residual block, whose inputs then cannot be bounded");
       }
@@ -185,14 +195,14 @@ public final class Conversions {
     return Block.of(layer, source, formula -> relus.computeIfAbsent(formula, RealVerdict::isRelu));
   }
 
-  private int count(String name) {
-    int count = (int) layers.stream().filter(layer -> layer.name().equals(name)).count();
+  private int count(Trait kind) {
+    int count = (int) layers.stream().filter(layer -> layer.is(kind)).count();
     if (count == 0) {
       throw new ArgandException(
           "the model has no "
-              + name
+              + kind.name().toLowerCase(Locale.ROOT)
               + " layer to convert"
-              + (layers.stream().anyMatch(layer -> layer.name().equals("flow"))
+              + (layers.stream().anyMatch(layer -> layer.is(Trait.FLOW))
                   ? "; convert its flows to residual blocks first"
                   : ""));
     }
@@ -224,5 +234,40 @@ public final class Conversions {
             + " was missed: the error is "
             + Numbers.brief(built.error().maximum())
             + cause);
+  }
+
+  /**
+   * The inputs whose every real number lies between two limits.
+   *
+   * @param low the lower limit
+   * @param high the upper limit
+   */
+  public record Box(double low, double high) {
+    private static final int NUMBERS_SAMPLED = 16_384;
+
+    /** Checks the limits. */
+    public Box {
+      if (!(low < high && Double.isFinite(high - low))) {
+        throw new ArgandException(
+            "a box needs finite limits, the lower one first, not " + low + " and " + high);
+      }
+    }
+
+    /** Random inputs: half of them corners, where errors are often largest. */
+    Tensor sample(InputSpec input, long seed) {
+      int size = input.shape().size();
+      Shape shape = input.shape().prepend(Math.clamp(NUMBERS_SAMPLED / size, 8, 256));
+      SplittableRandom random = new SplittableRandom(seed);
+      IntToDoubleFunction number =
+          index ->
+              index / size % 2 == 0
+                  ? random.nextDouble(low, high)
+                  : random.nextBoolean() ? low : high;
+      return input.domain() == Domain.REAL
+          ? Tensor.generateReal(shape, number)
+          : Tensor.generateComplex(
+              shape,
+              index -> new Complex(number.applyAsDouble(index), number.applyAsDouble(index)));
+    }
   }
 }

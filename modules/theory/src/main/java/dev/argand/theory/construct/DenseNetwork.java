@@ -6,6 +6,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.InputSpec;
@@ -13,6 +14,7 @@ import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.TracedLayer;
+import dev.argand.theory.algebra.Numbers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,6 +69,10 @@ public final class DenseNetwork {
     if (input.domain() != Domain.COMPLEX || input.spatialRank() > 0) {
       throw new ArgandException("the input must be complex, with no spatial axes");
     }
+    if (network.outputLimit().isPresent()) {
+      throw new ArgandException("the network's limiter is neither dense nor an activation");
+    }
+    network.requireScales();
     DenseNetwork read = scaling(network.inputScales().byChannel(), input.channels(), -1);
     for (TracedLayer layer : TracedLayer.expanded(network.trace().layers())) {
       Map<String, Tensor> own = new HashMap<>();
@@ -79,7 +85,7 @@ public final class DenseNetwork {
       int width = layer.output().shape().get(0);
       if (layer.activation().isPresent()) {
         read = read.activated(new Nonlinearity(layer.spec(), own), identity(width));
-      } else if (layer.name().equals("dense")) {
+      } else if (layer.is(Trait.DENSE)) {
         read =
             read.then(
                 affine(

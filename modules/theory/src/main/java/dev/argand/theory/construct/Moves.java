@@ -8,6 +8,7 @@ import dev.argand.nn.InputSpec;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
+import dev.argand.theory.algebra.Torus;
 import dev.argand.theory.construct.Transport.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;

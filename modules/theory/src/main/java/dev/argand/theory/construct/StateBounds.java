@@ -1,6 +1,8 @@
 package dev.argand.theory.construct;
 
 import dev.argand.core.Shape;
+import dev.argand.theory.algebra.Torus;
+import dev.argand.theory.construct.Conversions.Box;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

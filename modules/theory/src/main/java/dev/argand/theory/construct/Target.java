@@ -6,6 +6,9 @@ import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.formula.Formula;
+import dev.argand.theory.algebra.LeastSquares;
+import dev.argand.theory.algebra.Numbers;
+import dev.argand.theory.construct.Approximator.Region;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

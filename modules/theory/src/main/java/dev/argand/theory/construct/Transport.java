@@ -8,6 +8,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
+import dev.argand.theory.construct.Built.Deviation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -15,6 +15,8 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.Scales;
+import dev.argand.theory.construct.Built.Deviation;
+import dev.argand.theory.construct.Conversions.Box;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -9,6 +9,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
+import dev.argand.theory.construct.Built.Deviation;
 import dev.argand.theory.construct.Transport.Kind;
 import java.util.List;
 import java.util.Random;

@@ -6,7 +6,7 @@ import dev.argand.compiler.FormulaEvaluator;
 import dev.argand.core.Complex;
 import dev.argand.core.formula.Formula;
 import dev.argand.theory.ActivationVerdict;
-import dev.argand.theory.Answer;
+import dev.argand.theory.ModelVerdict.Answer;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -45,7 +45,6 @@ final class LogitNetwork {
     List<LayerSpec> layers = new ArrayList<>(network.model().layers());
     layers.remove(index);
     return Network.of(network.model().withLayers(layers), network.registry(), network.weights())
-        .withScales(network.inputScales(), network.outputScales())
-        .withClasses(network.classes());
+        .withPropertiesOf(network);
   }
 }

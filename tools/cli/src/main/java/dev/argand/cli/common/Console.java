@@ -1,6 +1,7 @@
 package dev.argand.cli.common;
 
 import com.google.common.base.CharMatcher;
+import dev.argand.core.internal.Json;
 import dev.argand.job.output.Outputs;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Results go to standard output and all else to standard error, with users' text kept as text. */
 public final class Console {
@@ -32,7 +32,7 @@ public final class Console {
 
   /** Prints maps, lists, numbers and text as one line of JSON. */
   public void json(Object value) {
-    command.getOut().println(JsonMapper.shared().writeValueAsString(value));
+    command.getOut().println(Json.print(value));
   }
 
   /** Prints named results, as JSON or one to a line. */

@@ -4,10 +4,11 @@ import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.nn.TracedLayer;
-import dev.argand.theory.construct.Box;
 import dev.argand.theory.construct.Built;
 import dev.argand.theory.construct.Conversions;
+import dev.argand.theory.construct.Conversions.Box;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class ConvertCommand extends Subcommand {
       facts.put(
           "blocks",
           TracedLayer.expanded(built.network().trace().layers()).stream()
-              .filter(layer -> layer.name().equals("residual"))
+              .filter(layer -> layer.is(Trait.RESIDUAL))
               .count());
     } else if (box.isEmpty()) {
       built = conversions.toPlain(tolerance);

@@ -2,6 +2,7 @@ package dev.argand.cli.theory;
 
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Families;
@@ -10,9 +11,9 @@ import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
-import dev.argand.theory.construct.Box;
+import dev.argand.theory.construct.Built.Deviation;
 import dev.argand.theory.construct.Conversions;
-import dev.argand.theory.construct.Deviation;
+import dev.argand.theory.construct.Conversions.Box;
 import dev.argand.train.Trainer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -193,7 +194,7 @@ record ConvolutionalClaims(Registry registry, RunSettings settings, int points, 
   private static Network nearIdentity(Network network) {
     boolean plain =
         network.trace().steps().stream()
-            .noneMatch(layer -> List.of("residual", "flow").contains(layer.name()));
+            .noneMatch(layer -> layer.is(Trait.RESIDUAL) || layer.is(Trait.FLOW));
     Map<String, Tensor> changed = new HashMap<>();
     network
         .weights()

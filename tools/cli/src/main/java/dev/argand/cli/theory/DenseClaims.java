@@ -5,9 +5,9 @@ import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.RunSettings;
 import dev.argand.theory.construct.Approximator;
+import dev.argand.theory.construct.Approximator.Region;
 import dev.argand.theory.construct.Built;
 import dev.argand.theory.construct.DenseNetwork;
-import dev.argand.theory.construct.Region;
 import java.util.List;
 import java.util.stream.Stream;
 

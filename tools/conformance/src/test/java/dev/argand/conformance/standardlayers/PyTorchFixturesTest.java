@@ -8,7 +8,7 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
-import dev.argand.store.Safetensors;
+import dev.argand.store.safetensors.Safetensors;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

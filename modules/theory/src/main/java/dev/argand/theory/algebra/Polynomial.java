@@ -1,22 +1,22 @@
-package dev.argand.theory.construct;
+package dev.argand.theory.algebra;
 
 import dev.argand.core.Complex;
 import java.util.List;
 
 /** A polynomial in u and its conjugate. */
-record Polynomial(List<Term> terms) {
+public record Polynomial(List<Term> terms) {
   /** coefficient · uᵐ · conj(u)ˡ. */
-  record Term(int m, int l, Complex coefficient) {
-    Complex at(Complex u) {
+  public record Term(int m, int l, Complex coefficient) {
+    public Complex at(Complex u) {
       return coefficient.times(Numbers.power(u, m)).times(Numbers.power(u.conj(), l));
     }
   }
 
-  int degree() {
+  public int degree() {
     return terms.stream().mapToInt(term -> term.m + term.l).max().orElse(0);
   }
 
-  Complex at(Complex u) {
+  public Complex at(Complex u) {
     return terms.stream().map(term -> term.at(u)).reduce(Numbers.ZERO, Complex::plus);
   }
 }

@@ -1,9 +1,10 @@
-package dev.argand.store;
+package dev.argand.store.safetensors;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.argand.core.Tensor;
+import dev.argand.core.internal.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

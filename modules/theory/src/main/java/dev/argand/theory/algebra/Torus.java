@@ -1,14 +1,14 @@
-package dev.argand.theory.construct;
+package dev.argand.theory.algebra;
 
 import dev.argand.core.Shape;
 import java.util.List;
 
 /** Positions in a periodic field. */
-final class Torus {
+public final class Torus {
   private Torus() {}
 
   /** For each position and each tap of a kernel, the position that the tap reads; all row-major. */
-  static int[][] neighbours(Shape space, Shape kernel, List<Integer> before) {
+  public static int[][] neighbours(Shape space, Shape kernel, List<Integer> before) {
     int[][] read = new int[space.size()][kernel.size()];
     for (int axis = 0; axis < space.rank(); axis++) {
       int stride = space.from(axis + 1).size();

@@ -1,4 +1,4 @@
-package dev.argand.store;
+package dev.argand.store.safetensors;
 
 import com.google.common.primitives.UnsignedLong;
 import dev.argand.core.Domain;

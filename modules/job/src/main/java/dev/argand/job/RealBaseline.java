@@ -1,9 +1,10 @@
-package dev.argand.train;
+package dev.argand.job;
 
 import com.google.common.math.IntMath;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
@@ -20,8 +21,9 @@ import java.util.stream.Stream;
  * The real network to compare a complex one with: the same layers on real and imaginary parts as
  * channels, widened until it has as many real parameters as it can come near.
  */
-public final class RealBaseline {
-  private static final Set<String> CONVERSIONS = Set.of("to-real", "to-complex", "real", "imag");
+final class RealBaseline {
+  private static final Set<Trait> CONVERSIONS =
+      Set.of(Trait.SPLITS_PARTS, Trait.JOINS_PARTS, Trait.LINEAR_PROJECTION);
   private static final int BISECTIONS = 12;
 
   private final Network original;
@@ -43,7 +45,7 @@ public final class RealBaseline {
    *
    * @throws ArgandException if the network is real already, or has a layer with no real form
    */
-  public static Model of(Network network) {
+  static Model of(Network network) {
     if (network.trace().parameters().stream().allMatch(w -> w.node().domain() == Domain.REAL)) {
       throw new ArgandException("the model has no complex weights, so it is its own real baseline");
     }
@@ -70,7 +72,7 @@ public final class RealBaseline {
     try {
       Trace trace = Trace.of(model, network.registry());
       for (TracedLayer layer : trace.layers()) {
-        if (layer.output().domain() == Domain.COMPLEX && !layer.name().equals("to-complex")) {
+        if (layer.output().domain() == Domain.COMPLEX && !layer.is(Trait.JOINS_PARTS)) {
           throw new ArgandException("'" + layer.name() + "' gives complex values on real input");
         }
       }
@@ -100,13 +102,13 @@ public final class RealBaseline {
 
   private List<LayerSpec> rewrite(List<TracedLayer> layers) {
     return TracedLayer.expanded(layers).stream()
-        .filter(layer -> !CONVERSIONS.contains(layer.name()))
+        .filter(layer -> CONVERSIONS.stream().noneMatch(layer::is))
         .map(this::rewrite)
         .toList();
   }
 
   private LayerSpec rewrite(TracedLayer layer) {
-    if (layer.name().equals("modulus")) {
+    if (layer.is(Trait.MODULUS)) {
       return LayerSpec.activation("abs(z)");
     }
     if (layer.activation().isPresent()) {
@@ -122,7 +124,7 @@ public final class RealBaseline {
   }
 
   private LayerSpec activation(TracedLayer layer) {
-    if (layer.name().matches("(mod|z|real-|split-)relu|cardioid")) {
+    if (layer.is(Trait.RECTIFIER)) {
       return LayerSpec.of("relu");
     }
     try {

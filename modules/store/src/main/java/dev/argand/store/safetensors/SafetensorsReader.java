@@ -1,14 +1,15 @@
-package dev.argand.store;
+package dev.argand.store.safetensors;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Enums;
+import com.google.common.primitives.Bytes;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Plane;
 import dev.argand.core.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.internal.Json;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Origin;
@@ -63,7 +64,7 @@ final class SafetensorsReader {
     List<Stored> stored = new ArrayList<>();
     byte[] header = header(in);
     try {
-      Object json = Json.parse("{" + new String(header, UTF_8));
+      Object json = Json.parse(Bytes.concat(new byte[] {'{'}, header));
       ((Map<?, ?>) json)
           .forEach((name, value) -> {
             if (name.equals(Safetensors.METADATA)) {

@@ -1,4 +1,4 @@
-package dev.argand.store;
+package dev.argand.store.safetensors;
 
 import dev.argand.core.ArgandException;
 import java.io.IOException;
@@ -9,14 +9,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Opens files for reading, with failures worded for the user. */
-final class Sources {
+public final class Sources {
   private Sources() {}
 
-  interface Reader<T> {
+  public interface Reader<T> {
     T read(InputStream in) throws IOException;
   }
 
-  static <T> T read(Path file, Reader<T> reader) {
+  public static <T> T read(Path file, Reader<T> reader) {
     try (InputStream in = Files.newInputStream(file)) {
       return reader.read(in);
     } catch (IOException fault) {
@@ -24,7 +24,7 @@ final class Sources {
     }
   }
 
-  static ArgandException unreadable(String name, IOException fault) {
+  public static ArgandException unreadable(String name, IOException fault) {
     String reason =
         switch (fault) {
           case NoSuchFileException _ -> "there is no such file";

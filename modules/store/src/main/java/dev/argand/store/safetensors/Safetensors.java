@@ -1,4 +1,4 @@
-package dev.argand.store;
+package dev.argand.store.safetensors;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,16 +13,19 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.internal.AtomicFile;
+import dev.argand.core.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The content of a safetensors file. The format has no complex doubles, so such a tensor is held as
@@ -51,7 +54,7 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
   }
 
   /** The shape of a complex array held as real and imaginary parts. */
-  static Shape pairs(Shape complex) {
+  public static Shape pairs(Shape complex) {
     return Shape.of(2).prepend(complex.toArray());
   }
 
@@ -62,7 +65,17 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
 
   /** Reads a file. */
   public static Safetensors read(Path file) {
-    return Sources.read(file, in -> read(in, file.toString()));
+    return read(file, _ -> false);
+  }
+
+  /** Reads a file, where an array that is not wanted may be of a type that cannot be read. */
+  public static Safetensors read(Path file, Predicate<String> isUnwanted) {
+    return Sources.read(file, in -> SafetensorsReader.read(in, file.toString(), isUnwanted));
+  }
+
+  /** Whether a file starts as this format does; its first nine bytes tell. */
+  public static boolean isStart(byte[] first) {
+    return SafetensorsReader.isStart(Arrays.copyOf(first, 9));
   }
 
   /** Reads a stream to its end and leaves it open; {@code name} stands for it in messages. */

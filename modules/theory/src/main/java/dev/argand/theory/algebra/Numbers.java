@@ -1,4 +1,4 @@
-package dev.argand.theory.construct;
+package dev.argand.theory.algebra;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
@@ -7,23 +7,23 @@ import java.util.List;
 import java.util.Locale;
 
 /** The constants, powers and spellings of numbers that the constructions share. */
-final class Numbers {
-  static final Complex ZERO = new Complex(0, 0);
-  static final Complex ONE = new Complex(1, 0);
+public final class Numbers {
+  public static final Complex ZERO = new Complex(0, 0);
+  public static final Complex ONE = new Complex(1, 0);
 
   private Numbers() {}
 
-  static Complex power(Complex base, int exponent) {
+  public static Complex power(Complex base, int exponent) {
     return Complex.polar(
         Math.pow(base.abs(), exponent), exponent * Math.atan2(base.im(), base.re()));
   }
 
   /** Samples of one channel. */
-  static Tensor column(List<Complex> values) {
+  public static Tensor column(List<Complex> values) {
     return Tensor.generateComplex(Shape.of(values.size(), 1), values::get);
   }
 
-  static String brief(double value) {
+  public static String brief(double value) {
     return String.format(Locale.ROOT, "%.2g", value);
   }
 }

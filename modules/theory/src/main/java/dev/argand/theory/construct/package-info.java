@@ -1,0 +1,2 @@
+/** Networks that are built from the proofs instead of trained, with their measured errors. */
+package dev.argand.theory.construct;

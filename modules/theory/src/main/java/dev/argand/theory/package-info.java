@@ -1,0 +1,2 @@
+/** Verdicts: whether an activation, or the family of a model, can approximate every target. */
+package dev.argand.theory;
