@@ -74,19 +74,22 @@ public final class Main {
 
   /** Runs the command that the arguments name. */
   public static void main(String[] args) {
-    LOGGING.forEach(
-        (key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
+    // The start-up cache is recorded without this method, so a lambda here would take time to link.
+    for (Map.Entry<String, String> setting : LOGGING.entrySet()) {
+      System.getProperties()
+          .putIfAbsent("org.slf4j.simpleLogger." + setting.getKey(), setting.getValue());
+    }
     // Whatever a plugin or a library prints is no result.
     System.setOut(System.err);
     StandardOutput results = new StandardOutput();
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     int status = run(new PrintWriter(results, true, UTF_8), err, args);
+    String fault = results.fault();
     // A reader that has seen enough, such as head, needs no message.
-    results
-        .fault()
-        .filter(cause -> !cause.equals("Broken pipe"))
-        .ifPresent(cause -> err.println("error: standard output cannot be written: " + cause));
-    System.exit(status == ExitCode.OK && results.fault().isPresent() ? ExitCode.SOFTWARE : status);
+    if (fault != null && !fault.equals("Broken pipe")) {
+      err.println("error: standard output cannot be written: " + fault);
+    }
+    System.exit(status == ExitCode.OK && fault != null ? ExitCode.SOFTWARE : status);
   }
 
   /** Runs a command with these streams, and returns its exit code. */

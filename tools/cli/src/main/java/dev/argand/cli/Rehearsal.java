@@ -45,6 +45,11 @@ public final class Rehearsal {
           "predict @m.safetensors --input @x.npy --out @y.npy",
           "eval @m.safetensors --input @x.csv --target @y.npy --json",
           "predict @dense.yaml --input @x.npy --labels --out @labels.csv",
+          "train @dense.yaml --input @x.npy --target @labels.csv --out @m.safetensors --epochs 1",
+          "eval @m.safetensors --input @x.npy --target @labels.csv",
+          "predict @m.yaml --input @samples.npy --out @y.npy",
+          "train @m.yaml --input @samples.npy --target @y.npy --out @m.safetensors --json",
+          "eval @m.safetensors --input @samples.npy --target @y.npy",
           "inspect @x.npy",
           "check @m.yaml",
           "check --activation split-sigmoid --json",
@@ -64,6 +69,8 @@ public final class Rehearsal {
       DataFiles.write(
           folder.resolve(name), Contents.array(DataArray.of(chirp.to(Precision.SINGLE))));
     }
+    Tensor samples = chirp.reshape(Shape.of(8, 1, 32)).to(Precision.SINGLE);
+    DataFiles.write(folder.resolve("samples.npy"), Contents.array(DataArray.of(samples)));
     for (String command : COMMANDS) {
       String[] words =
           Arrays.stream(command.split(" "))

@@ -4,11 +4,11 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Standard output that remembers why a write failed, which a {@link PrintWriter} forgets. */
 final class StandardOutput extends FilterOutputStream {
-  private Optional<IOException> fault = Optional.empty();
+  private @Nullable String fault;
 
   StandardOutput() {
     super(new FileOutputStream(FileDescriptor.out));
@@ -19,12 +19,12 @@ final class StandardOutput extends FilterOutputStream {
     try {
       out.write(bytes, from, count);
     } catch (IOException e) {
-      fault = Optional.of(e);
+      fault = String.valueOf(e.getMessage());
     }
   }
 
-  /** Why some results were not written. */
-  Optional<String> fault() {
-    return fault.map(IOException::getMessage);
+  /** Why some results were not written, if any were not. */
+  @Nullable String fault() {
+    return fault;
   }
 }

@@ -130,7 +130,7 @@ class MainJobTest extends Workspace {
 
   @Test
   void theDemoBeatsALinearFilterAndWritesItsReport() {
-    Run run = succeed("demo --epochs 50 --report @demo.html --json --backend vector");
+    Run run = succeed("demo --epochs 3 --report @demo.html --json --backend vector");
     assertThat(run.err()).contains("Simulating");
     assertThat(run.figure("nmse_db")).isLessThan(run.figure("linear_nmse_db") - 3);
     assertThat(file("demo.html"))
