@@ -3,8 +3,12 @@ package com.example;
 import static dev.argand.nn.InputSpec.complex;
 import static dev.argand.nn.Layers.conv;
 import static dev.argand.nn.Layers.dense;
-import static dev.argand.nn.Layers.layer;
+import static dev.argand.nn.Layers.mean;
+import static dev.argand.nn.Layers.modulus;
 import static dev.argand.nn.Layers.pool;
+import static dev.argand.train.Train.adam;
+import static dev.argand.train.Train.crossEntropy;
+import static dev.argand.train.Train.epochs;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
@@ -17,7 +21,6 @@ import dev.argand.train.Trainer;
 import dev.argand.train.data.Examples;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -28,8 +31,8 @@ public final class Classifier {
 
   void main() {
     Model model =
-        Model.of(complex(1, LENGTH), conv(4, 5), layer("modulus"), pool("mean"), dense(2))
-            .withTrain(Map.of("loss", "cross-entropy", "learning-rate", 0.03, "epochs", 10));
+        Model.of(complex(1, LENGTH), conv(4, 5), modulus(), pool(mean()), dense(2))
+            .withTrain(crossEntropy(), adam(0.03), epochs(10));
     Network trained = Trainer.of(Network.of(model)).fit(examples(256));
     SavedModels.save(trained, Path.of("tones.safetensors"));
 

@@ -2,6 +2,8 @@ package com.example;
 
 import static dev.argand.nn.InputSpec.complex;
 import static dev.argand.nn.Layers.conv;
+import static dev.argand.train.Train.epochs;
+import static dev.argand.train.Train.lbfgs;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
@@ -10,7 +12,6 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.SignalStream;
 import dev.argand.train.Trainer;
-import java.util.Map;
 import java.util.Random;
 
 /** Learns to cancel an echo, then filters a signal as it arrives. */
@@ -21,8 +22,8 @@ public final class StreamingFilter {
 
   void main() {
     Model model =
-        Model.of(complex(1, 64), conv(1, 8).with("anchor", "last"))
-            .withTrain(Map.of("optimizer", "lbfgs", "epochs", 30));
+        Model.of(complex(1, 64), conv(1, 8).causal())
+            .withTrain(lbfgs(), epochs(30));
     Tensor pilot = symbols(2048);
     Network filter = Trainer.of(Network.of(model)).fit(withEcho(pilot), pilot);
 

@@ -1,13 +1,12 @@
 package com.example;
 
 import static dev.argand.nn.InputSpec.complex;
-import static dev.argand.nn.Layers.activation;
 import static dev.argand.nn.Layers.dense;
+import static dev.argand.nn.Layers.softsign;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.train.Evaluator;
@@ -22,8 +21,7 @@ public final class TrainingLoop {
   private static final Random RANDOM = new Random(1);
 
   void main() {
-    LayerSpec soft = activation("z / (1 + abs(z))");
-    Model model = Model.of(complex(1), dense(16), soft, dense(16), soft, dense(1));
+    Model model = Model.of(complex(1), dense(16), softsign(), dense(16), softsign(), dense(1));
     Learner learner = Trainer.of(Network.of(model)).learner();
     for (int step = 0; step < STEPS; step++) {
       learner.step(batch(32), 0.05 * (STEPS - step) / STEPS);

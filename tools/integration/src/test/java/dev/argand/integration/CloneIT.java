@@ -66,14 +66,11 @@ class CloneIT {
   @Test
   void aReleaseIsCompleteAndReproducible() throws IOException, InterruptedException {
     List<String> release = List.of("mvn", "-B", "-Prelease", "-Dquick", "-Dmaven.test.skip");
-    execute(
-        clone,
-        release,
-        "clean",
-        "package",
-        "-pl",
-        "modules/argand,modules/io-hdf,modules/testkit",
-        "-am");
+    String page = Files.readString(clone.resolve("docs/getting-started.md"));
+    String install =
+        page.lines().filter(line -> line.startsWith("mvn install")).findFirst().orElseThrow();
+    execute(clone, List.of(install.replace("install", "-B clean package").split(" ")));
+    assertThat(clone.resolve("modules/spark/target")).doesNotExist();
     Path other = cloneInto("second");
     execute(other, release, "package", "-pl", "modules/store", "-am");
 

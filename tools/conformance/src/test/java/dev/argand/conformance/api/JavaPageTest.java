@@ -2,12 +2,23 @@ package dev.argand.conformance.api;
 
 import static dev.argand.nn.InputSpec.complex;
 import static dev.argand.nn.InputSpec.real;
-import static dev.argand.nn.Layers.activation;
 import static dev.argand.nn.Layers.conv;
+import static dev.argand.nn.Layers.dense;
 import static dev.argand.nn.Layers.fcnn;
+import static dev.argand.nn.Layers.formula;
+import static dev.argand.nn.Layers.mean;
+import static dev.argand.nn.Layers.modulus;
+import static dev.argand.nn.Layers.pool;
+import static dev.argand.nn.Layers.softsign;
+import static dev.argand.nn.Layers.tanh;
+import static dev.argand.train.Train.adam;
+import static dev.argand.train.Train.crossEntropy;
+import static dev.argand.train.Train.epochs;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.core.Complex;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -20,13 +31,14 @@ import dev.argand.nn.RunSettings;
 import dev.argand.nn.Shifts;
 import dev.argand.nn.SignalStream;
 import dev.argand.store.SavedModels;
+import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
+import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -61,8 +73,8 @@ class JavaPageTest {
     Tensor y = Tensor.interleaved(Shape.of(received.length / 2), received);
 
     Model model =
-        Model.of(complex(1, 64), conv(4, 3), activation("z / (1 + abs(z))"), conv(1, 1))
-            .withTrain(Map.of("learning-rate", 0.03, "batch", 4, "epochs", 20));
+        Model.of(complex(1, 64), conv(4, 3), formula("z / (1 + abs(z))"), conv(1, 1))
+            .withTrain(adam(0.03), epochs(20).batch(4));
     Network trained = Trainer.of(Network.of(model)).fit(x, y);
     SavedModels.save(trained, file);
 
@@ -76,6 +88,36 @@ class JavaPageTest {
     double power =
         IntStream.range(0, sent.length).mapToDouble(at -> Math.pow(received[at], 2)).sum();
     assertThat(error / power).isLessThan(0.02);
+  }
+
+  @Test
+  void givesANetworkANewHead() throws IOException {
+    Tensor x = Tensor.generateComplex(Shape.of(3, 1, 16), at -> Complex.polar(500, at));
+    Examples labelled = Examples.labelled(x, List.of("a", "b", "c"));
+    Model model = Model.of(complex(1, 16), conv(4, 3), softsign(), conv(1, 1));
+    Network trained = Trainer.of(Network.of(model.withTrain(epochs(1).standardize()))).fit(x, x);
+
+    Network tuned = trained.cutAfter(1).freeze("0").then(modulus(), pool(mean()), dense(3));
+    Network classifier = Trainer.of(tuned.withTrain(crossEntropy(), epochs(2))).fit(labelled);
+    String table = classifier.summary().toString();
+
+    assertThat(classifier.weights().get("0.weight")).isEqualTo(trained.weights().get("0.weight"));
+    assertThat(classifier.inputScales().byChannel().getFirst()).isCloseTo(500, within(1e-3));
+    assertThat(classifier.classes()).containsExactly("a", "b", "c");
+    assertThat(Path.of(System.getProperty("argand.root"), "docs", "java.md"))
+        .content()
+        .contains(table);
+  }
+
+  @Test
+  void trainingMeasuresTheScalesThatGivenWeightsLack() {
+    Tensor x = Tensor.generateReal(Shape.of(4, 1), at -> at % 2 == 0 ? 30 : -30);
+    Network fresh = Network.of(Model.of(real(1), dense(1)).withTrain(epochs(1).standardize()));
+    Network given = fresh.withWeights(fresh.weights());
+    assertThatThrownBy(() -> Evaluator.of(given)).hasMessageContaining("without their scales");
+    Network trained = Trainer.of(given).fit(x, x);
+    assertThat(trained.lacksScales()).isFalse();
+    assertThat(trained.outputScales().byChannel().getFirst()).isCloseTo(30, within(1e-6));
   }
 
   @Test
@@ -106,7 +148,7 @@ class JavaPageTest {
   void showsSymmetryAndInverts() {
     Tensor fields = Tensor.generateReal(Shape.of(2, 1, 16), Math::sin);
 
-    Network network = Network.of(Families.eqCode(real(1, 16), 2, fcnn(4, 3, "tanh")));
+    Network network = Network.of(Families.eqCode(real(1, 16), 2, fcnn(4, 3, tanh())));
     Predictor predictor = network.predictor();
 
     Symmetry derived = network.symmetry();
