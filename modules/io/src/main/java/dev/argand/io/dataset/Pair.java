@@ -90,8 +90,9 @@ sealed interface Pair {
     return input().values().bytes() + target().values().bytes();
   }
 
-  /** Into how many pieces of at most about so many bytes it is cut. */
-  default int pieces(long most) {
+  /** Into how many pieces it is cut. Those of a very large file are larger, to keep them few. */
+  default int pieces(long usualBytes) {
+    long most = Math.clamp(bytes() >> 14, usualBytes, 16 * usualBytes);
     int rows = Math.min(count(input()), count(target()));
     return Math.clamp(Math.ceilDiv(bytes(), most), 1, Math.max(1, rows));
   }

@@ -15,7 +15,8 @@ import java.util.OptionalInt;
  * @param patchStride if scenes are cut into patches of the model's input size, the distance between
  *     neighbours; 0 for that size
  * @param align what to do about a target recording that is offset against its input
- * @param partBytes the size of the parts in which examples are read; no result depends on it
+ * @param partBytes the size of the parts in which examples are read, and up to 16 times that in a
+ *     very large file; no result depends on it
  */
 public record ReadOptions(
     Optional<Layout> layout,
@@ -37,6 +38,6 @@ public record ReadOptions(
   /** No layout and no patches; offsets are checked. */
   public static ReadOptions defaults() {
     return new ReadOptions(
-        Optional.empty(), Optional.empty(), OptionalInt.empty(), Align.CHECK, 1 << 18);
+        Optional.empty(), Optional.empty(), OptionalInt.empty(), Align.CHECK, 1 << 16);
   }
 }

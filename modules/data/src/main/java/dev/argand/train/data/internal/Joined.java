@@ -54,37 +54,50 @@ final class Joined {
 
   /** The entries from {@code from} up to {@code to}. */
   Tensor read(long from, long to) {
-    return read(List.of(new Range(from, to)));
+    return read(List.of(this), List.of(new Range(from, to))).getFirst();
   }
 
-  /** The entries in some ranges, one range after another. */
-  Tensor read(List<Range> ranges) {
-    int count = Math.toIntExact(ranges.stream().mapToLong(Range::length).sum());
-    if (byStart.size() == 1 && ranges.equals(List.of(new Range(0, length)))) {
-      return load(0, length);
+  /**
+   * The entries in some ranges, one range after another, of each of several tensors. Those whose
+   * parts are loaded together are read together, so that no part is loaded twice.
+   */
+  static List<Tensor> read(List<Joined> all, List<Range> ranges) {
+    Joined first = all.getFirst();
+    if (first.byStart.size() == 1 && ranges.equals(List.of(new Range(0, first.length)))) {
+      return all.stream().map(each -> each.load(0, each.length)).toList();
     }
-    Shape shape = entry.with(axis, count);
-    Limits.checkMemory(
-        shape.entries() * domain.parts() * precision.bytes(), "data of shape " + shape);
-    Tensor.Builder result = Tensor.builder(shape, domain, precision);
-    int inner = entry.from(axis).size();
-    int outer = entry.size() / inner;
+    int count = Math.toIntExact(ranges.stream().mapToLong(Range::length).sum());
+    List<Tensor.Builder> results = all.stream().map(each -> each.room(count)).toList();
     int filled = 0;
     for (Range range : ranges) {
-      for (long at = range.from(); at < range.to(); ) {
-        long start = byStart.floorKey(at);
-        long end = Objects.requireNonNullElse(byStart.higherKey(at), length);
-        Tensor part = load(start, end);
-        int taken = (int) (Math.min(end, range.to()) - at);
-        for (int row = 0; row < outer; row++) {
-          int source = (int) (row * (end - start) + at - start);
-          result.write((row * count + filled) * inner, part, source * inner, taken * inner);
-        }
-        filled += taken;
-        at += taken;
+      for (int index = 0; index < all.size(); index++) {
+        all.get(index).copy(range, results.get(index), filled);
+      }
+      filled += (int) range.length();
+    }
+    return results.stream().map(Tensor.Builder::build).toList();
+  }
+
+  private Tensor.Builder room(int count) {
+    Shape shape = entry.with(axis, count);
+    Limits.checkMemory(shape.entries() * domain.parts() * precision.bytes(), "data of shape " + shape);
+    return Tensor.builder(shape, domain, precision);
+  }
+
+  private void copy(Range range, Tensor.Builder result, int to) {
+    int inner = entry.from(axis).size();
+    int count = result.shape().get(axis);
+    for (long at = range.from(), end; at < range.to(); at = end) {
+      long start = byStart.floorKey(at);
+      end = Objects.requireNonNullElse(byStart.higherKey(at), length);
+      Tensor part = load(start, end);
+      int taken = (int) (Math.min(end, range.to()) - at);
+      for (int row = 0; row < entry.size() / inner; row++) {
+        int source = (int) (row * (end - start) + at - start);
+        int target = row * count + to + (int) (at - range.from());
+        result.write(target * inner, part, source * inner, taken * inner);
       }
     }
-    return result.build();
   }
 
   private Tensor load(long start, long end) {

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Recording;
 import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.signal.Alignment;
 import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
@@ -36,7 +37,12 @@ final class Joiner {
   private @Nullable Open open;
 
   /** Samples of one shape, or a recording, that are being collected. */
-  private record Open(Joined input, Joined target) {}
+  private record Open(Joined input, Joined target) {
+    Block read(List<Range> samples) {
+      List<Tensor> both = Joined.read(List.of(input, target), samples);
+      return new Block(both.getFirst(), both.getLast(), false);
+    }
+  }
 
   Joiner(Network network, Dataset data, Function<Examples, Block> reader, Corpus.Use use) {
     this.network = network;
@@ -180,7 +186,7 @@ final class Joiner {
           new Samples(
               samples.input.length(),
               samples.input.numbers() + samples.target.numbers(),
-              ranges -> new Block(samples.input.read(ranges), samples.target.read(ranges), false)));
+              samples::read));
     }
     return new Corpus(series, offsets);
   }
