@@ -5,7 +5,6 @@ import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
@@ -20,12 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param results the names of the outputs after the first
  */
 record CompiledNetwork(
-    Key key,
-    Executable executable,
-    Node output,
-    List<Reach> reach,
-    List<Carries.Input> feeds,
-    List<String> results) {
+    Key key, Executable executable, Node output, List<Carries.Input> feeds, List<String> results) {
+
   /** What a plan is for; only a recurrent stream has a window. */
   record Key(Shape shape, Mode mode, Carries.@Nullable Streamed window) {
     static Key whole(Shape shape, Mode mode) {
@@ -69,6 +64,6 @@ record CompiledNetwork(
     Executable executable =
         backend.compile(new Graph(inputs, outputs), settings.precision(), settings.threads());
     network.load(executable, "");
-    return new CompiledNetwork(key, executable, output, trace.reach(), feeds, results);
+    return new CompiledNetwork(key, executable, output, feeds, results);
   }
 }

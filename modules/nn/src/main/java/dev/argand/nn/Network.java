@@ -528,6 +528,21 @@ public final class Network {
     return trace(trace.input(), Mode.PREDICTION, "", carries);
   }
 
+  /**
+   * Whether a model with one spatial axis reads only so far, at the declared length and any other.
+   */
+  public boolean isLocal() {
+    Reach reach = reach().getFirst();
+    if (!reach.isBounded()) {
+      return false;
+    }
+    Shape declared = trace.input().shape();
+    Shape longer = declared.with(1, declared.get(1) + 2 * reach.period());
+    return trace(Node.input("input", longer, trace.input().domain()), Mode.PREDICTION)
+        .reach()
+        .equals(reach());
+  }
+
   /** How many instants a model that turns a signal into a signal gives for so many. */
   public long outputLength(long instants) {
     Reach reach = reach().getFirst();

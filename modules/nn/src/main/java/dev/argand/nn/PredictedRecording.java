@@ -49,16 +49,13 @@ abstract sealed class PredictedRecording implements Recording {
     Chunks tight = Chunks.of(reach, 1);
     long margins = tight.before() + tight.after();
     long width = Math.max(SHORTEST_CHUNK, MARGINS_PER_CHUNK * margins);
-    if (length == declared || length <= 2 * (width + reach.period())) {
+    if (length == declared || length <= 2 * (width + reach.period()) || !predictor.isLocal()) {
       return Optional.empty();
     }
     Chunks chunks = Chunks.of(reach, width - margins);
-    CompiledNetwork plan =
-        predictor.plan(network.model().input().shape().with(1, (int) chunks.width(length)));
-    // A layer may be local at the declared length alone, as a pooling over all but one instant is.
-    return plan.reach().equals(network.reach()) && plan.output().isBatched()
-        ? Optional.of(new InChunks(predictor, input, chunks, plan.output().shape()))
-        : Optional.empty();
+    Shape chunk = network.model().input().shape().with(1, (int) chunks.width(length));
+    return Optional.of(
+        new InChunks(predictor, input, chunks, predictor.plan(chunk).output().shape()));
   }
 
   /** Runs batches of overlapping chunks, so that one plan serves and every core has work. */

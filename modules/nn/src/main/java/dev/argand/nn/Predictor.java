@@ -41,6 +41,7 @@ public final class Predictor {
   private final Backend backend;
   private final LoadingCache<CompiledNetwork.Key, CompiledNetwork> plans;
   private final Supplier<Boolean> canStream;
+  private final Supplier<Boolean> isLocal;
   // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
   private volatile @Nullable CompiledNetwork latest;
 
@@ -48,6 +49,7 @@ public final class Predictor {
     this.backend = settings.backend(network.registry());
     this.network = network;
     this.settings = settings;
+    this.isLocal = Suppliers.memoize(network::isLocal);
     this.canStream = Suppliers.memoize(() -> SignalStream.suits(network));
     this.plans =
         CacheBuilder.newBuilder()
@@ -199,6 +201,10 @@ public final class Predictor {
 
   static Interpretation interpret(Tensor given, Node declared) {
     return Interpretation.ofInput(given.shape(), given.domain(), declared);
+  }
+
+  boolean isLocal() {
+    return isLocal.get();
   }
 
   boolean canStream() {

@@ -23,7 +23,8 @@ public record Frames(Chunks chunks, Reach reach, Reach own, int stateSize) {
     static Stage of(Network network) {
       Trace trace = network.trace();
       if (trace.recurrent().isEmpty()) {
-        return new Stage(trace.reach().getFirst(), 0);
+        Reach reach = trace.reach().getFirst();
+        return new Stage(network.isLocal() ? reach : reach.then(Reach.ALL), 0);
       }
       Carries carries =
           network.carries(new Carries.Streamed(0, trace.input().shape().get(1), true));

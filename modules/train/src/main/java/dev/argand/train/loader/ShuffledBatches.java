@@ -88,16 +88,20 @@ public final class ShuffledBatches {
     }
     int[] order = visit.order;
     int first = batchOf[(int) (number % steps)] * size;
+    Batch batch =
+        new Batch(
+            tensors,
+            Math.min(size, visit.rows - first),
+            at -> order[first + at],
+            Seeds.of(seed, Seeds.NOISE, number));
     if (visits.size() > 1 && first + size >= visit.rows) {
-      // The orders of all pools together might not fit the heap.
+      // The pool is used up. Its rows and their order make room for what comes next.
       visit.order = new int[0];
       visit.shuffledFor = -1;
+      tensors = List.of();
+      current = -1;
     }
-    return new Batch(
-        tensors,
-        Math.min(size, visit.rows - first),
-        at -> order[first + at],
-        Seeds.of(seed, Seeds.NOISE, number));
+    return batch;
   }
 
   private void plan(long epoch) {

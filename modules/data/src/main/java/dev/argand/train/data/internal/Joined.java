@@ -80,7 +80,8 @@ final class Joined {
 
   private Tensor.Builder room(int count) {
     Shape shape = entry.with(axis, count);
-    Limits.checkMemory(shape.entries() * domain.parts() * precision.bytes(), "data of shape " + shape);
+    Limits.checkMemory(
+        shape.entries() * domain.parts() * precision.bytes(), "data of shape " + shape);
     return Tensor.builder(shape, domain, precision);
   }
 

@@ -1,6 +1,7 @@
 package dev.argand.train.data.internal;
 
 import dev.argand.core.Tensor;
+import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,13 +10,16 @@ import java.util.function.Function;
 
 /**
  * Keeps the most recently used values, as many as fit an eighth of the heap. Unlike a cache that
- * evicts by weight alone, it keeps the latest one however large that is, since it is in use.
+ * evicts by weight alone, it keeps the latest one however large that is, since it is in use. All
+ * give way if the heap runs short.
  *
  * @param <K> what a value is made from
  * @param <V> the values
  */
 public final class Recent<K, V> {
-  private final Map<K, V> values = new LinkedHashMap<>(16, 0.75f, true);
+  private record Kept<V>(SoftReference<V> value, long bytes) {}
+
+  private final Map<K, Kept<V>> values = new LinkedHashMap<>(16, 0.75f, true);
   private final Function<K, V> maker;
   private final Function<V, List<Tensor>> contents;
   private long room = Runtime.getRuntime().maxMemory() / 8;
@@ -28,17 +32,21 @@ public final class Recent<K, V> {
 
   /** The value for a key, made again if need be. */
   public V get(K key) {
-    V value = values.get(key);
-    if (value == null) {
-      // Evicting first frees the room for making it.
-      for (Iterator<V> oldest = values.values().iterator(); room < 0; oldest.remove()) {
-        room += bytes(oldest.next());
-      }
-      value = maker.apply(key);
-      values.put(key, value);
-      room -= bytes(value);
+    Kept<V> kept = values.get(key);
+    V value = kept == null ? null : kept.value.get();
+    if (value != null) {
+      return value;
     }
-    return value;
+    if (kept != null) {
+      room += values.remove(key).bytes;
+    }
+    for (Iterator<Kept<V>> oldest = values.values().iterator(); room < 0; oldest.remove()) {
+      room += oldest.next().bytes;
+    }
+    V made = maker.apply(key);
+    values.put(key, new Kept<>(new SoftReference<>(made), bytes(made)));
+    room -= bytes(made);
+    return made;
   }
 
   private long bytes(V value) {
