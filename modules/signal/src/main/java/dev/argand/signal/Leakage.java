@@ -29,7 +29,7 @@ public final class Leakage {
     add(signals, false);
   }
 
-  /** Adds signals along the last axis. If they {@code continue}, the next call extends them. */
+  /** Adds signals along the last axis. If they continue, the next call extends them. */
   public void add(Tensor signals, boolean continues) {
     entries += signals.size();
     leftOut += spectrum.add(signals, continues);

@@ -115,11 +115,10 @@ record Arranger(Node node) {
 
   private ArgandException misfit(Contents data) {
     Shape found = data.values().shape();
-    String table = "is a table of %d rows and %d column(s)";
     return data.kind() == Kind.ARRAY
         ? Interpretation.misfit("has shape " + found, shape(), Remedy.NAME_AXES)
         : Interpretation.misfit(
-            table.formatted(found.get(0), found.get(1)),
+            "is a table of %d rows and %d column(s)".formatted(found.get(0), found.get(1)),
             shape(),
             data.columns().isEmpty() ? Remedy.NAME_AXES : Remedy.PICK_COLUMNS);
   }

@@ -38,7 +38,8 @@ public final class Recent<K, V> {
       return value;
     }
     if (kept != null) {
-      room += values.remove(key).bytes;
+      values.remove(key);
+      room += kept.bytes;
     }
     for (Iterator<Kept<V>> oldest = values.values().iterator(); room < 0; oldest.remove()) {
       room += oldest.next().bytes;
