@@ -2,7 +2,6 @@ package dev.argand.spark;
 
 import com.google.common.collect.Iterators;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
@@ -86,21 +85,13 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
     // A row may run on beyond the chunk that it starts in.
     Chunks chunks =
         recordings
-            .cut(isLocal(network) ? reach : reach.then(Reach.ALL), partitions, channels)
+            .cut(
+                network.isLocal() && network.segment().isEmpty() ? reach : reach.then(Reach.ALL),
+                partitions,
+                channels)
             .overhanging(longest - 1);
     JavaRDD<Row> scored = recordings.forScoring(chunks, partitions).flatMap(this::scored);
     return rows.sparkSession().createDataFrame(scored, output.schema());
-  }
-
-  /** Whether an output reads only so far, whatever the length. */
-  private boolean isLocal(Network network) {
-    Reach reach = network.reach().getFirst();
-    if (!reach.isBounded() || network.segment().isPresent()) {
-      return false;
-    }
-    Shape declared = network.model().input().shape();
-    Shape longer = declared.with(1, declared.get(1) * (1 + reach.period()));
-    return input.trace(network, longer).reach().equals(network.reach());
   }
 
   private Iterator<Row> scored(GatheredChunk gathered) {

@@ -105,11 +105,11 @@ class IndependenceTest {
             "shape: [1, 1024], type: real",
             "pool: mean, dense: 1",
             "epochs: 1, batch: 500, learning-rate: 0");
-    Tensor x = Tensor.generateReal(Shape.of(4500, 1, 1024), at -> at >> 20);
-    Tensor y = real(2, 4500, 1);
+    Tensor x = Tensor.generateReal(Shape.of(2500, 1, 1024), at -> at >> 19);
+    Tensor y = real(2, 2500, 1);
     Training whole = trainer(network).start(Examples.of(x, y));
     Training pieced = trainer(network).start(inParts(x, y, 300, 1));
-    assertThat(whole.steps()).isEqualTo(9);
+    assertThat(whole.steps()).isEqualTo(5);
     while (!whole.isDone()) {
       assertThat(pieced.step()).isEqualTo(whole.step());
     }

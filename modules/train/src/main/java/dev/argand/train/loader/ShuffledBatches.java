@@ -24,9 +24,9 @@ import java.util.SplittableRandom;
  * turns batch by batch.
  */
 public final class ShuffledBatches {
-  private static final int RUNS = 2048;
+  private static final int RUNS = 8192;
   private static final int LEAST_RUN_NUMBERS = 1 << 13;
-  private static final int MOST_RUN_NUMBERS = 1 << 17;
+  private static final int MOST_RUN_NUMBERS = 1 << 16;
 
   private final DataLoader loader;
   private final List<Stack> stacks;

@@ -15,8 +15,8 @@ import java.util.function.Function;
  * @param reader gives those in some ranges, as the inputs of a loss's graph
  */
 record Stack(int rows, long numbers, Function<List<Range>, List<Tensor>> reader) {
-  /** The size of a pool: 16 MB in single precision. It is fixed, since the batches depend on it. */
-  static final int POOL_NUMBERS = 1 << 22;
+  /** The size of a pool: 8 MB in single precision. It is fixed, since the batches depend on it. */
+  static final int POOL_NUMBERS = 1 << 21;
 
   static Stack of(Samples samples) {
     return new Stack(
