@@ -46,6 +46,7 @@ final class RealBaseline {
    * @throws ArgandException if the network is real already, or has a layer with no real form
    */
   static Model of(Network network) {
+    network.trace().requireChain("deriving a real baseline");
     if (network.trace().parameters().stream().allMatch(w -> w.node().domain() == Domain.REAL)) {
       throw new ArgandException("the model has no complex weights, so it is its own real baseline");
     }

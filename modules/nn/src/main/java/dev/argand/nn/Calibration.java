@@ -26,7 +26,7 @@ final class Calibration {
   OptionalDouble targetPeak = OptionalDouble.empty();
   boolean isAligned;
   boolean lacksScales;
-  List<String> classes = List.of();
+  Map<String, List<String>> classes = Map.of();
   Map<String, String> notes = Map.of();
 
   Calibration with(Consumer<Calibration> change) {
@@ -58,13 +58,12 @@ final class Calibration {
   }
 
   /** Limits in the layers' units, where squares are far from overflow and underflow. */
-  Node toUserOutput(Node output) {
+  Node toUserOutput(Node output, Scales scales) {
     if (outputLimit.isEmpty()) {
-      return outputScales.multiply(output);
+      return scales.multiply(output);
     }
     Node limit = Node.constant(outputLimit.getAsDouble()).withRank(output.shape().rank());
-    return outputScales.multiply(
-        Node.map(LIMITER, Map.of("z", output, "most", outputScales.divide(limit))));
+    return scales.multiply(Node.map(LIMITER, Map.of("z", output, "most", scales.divide(limit))));
   }
 
   /** Layers that do what {@link #toUserOutput} does, so that others can follow them. */

@@ -31,13 +31,13 @@ record CompiledNetwork(
   static CompiledNetwork compile(Network network, Backend backend, RunSettings settings, Key key) {
     boolean inverse = key.mode == Mode.INVERSE;
     Node declared = inverse ? network.trace().output() : network.trace().input();
-    Scales first = inverse ? network.outputScales() : network.inputScales();
+
     Node input =
         !inverse && key.shape.equals(declared.shape())
             ? declared
             : Node.input("input", key.shape, declared.domain());
     Carries carries = key.window == null ? null : network.carries(key.window);
-    Node scaled = first.divide(input);
+    Node scaled = inverse ? network.toLayerOutput(input) : network.toLayerInput(input);
     Trace trace =
         carries == null && !inverse && scaled.equals(declared)
             ? network.trace()

@@ -2,6 +2,8 @@ package dev.argand.nn;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -25,6 +27,8 @@ import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
+import dev.argand.nn.tracing.Scope;
+import dev.argand.nn.tracing.Scope.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,8 +38,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One application of one layer: the context that its plugin sees. */
@@ -44,21 +49,23 @@ final class LayerScope implements LayerContext {
   private record AppliedList(String path, List<LayerSpec> specs, List<TracedLayer> layers) {
     Set<String> keys() {
       return layers.stream()
-          .flatMap(AppliedList::keys)
+          .flatMap(TracedLayer::allWeights)
+          .map(Weight::key)
+          .filter(key -> key.startsWith(path))
           .collect(Collectors.toCollection(TreeSet::new));
     }
-
-    private static Stream<String> keys(TracedLayer layer) {
-      return Stream.concat(
-          layer.weights().stream().map(Weight::key),
-          layer.inner().stream().flatMap(List::stream).flatMap(AppliedList::keys));
-    }
   }
+
+  private static final String OWN_INPUT = "z";
 
   private final Tracer tracer;
   private final String key;
   private final LayerSpec spec;
   private final Configured<Plugin> layer;
+  private final Tracer.Site site;
+  private final Map<String, Value> reads = new LinkedHashMap<>();
+  private final Value start;
+  private final long namesReadBefore;
   private final Node input;
   private final Locality field;
   private final int rank;
@@ -70,6 +77,8 @@ final class LayerScope implements LayerContext {
   // For each state as this application saw it, its variable.
   private final Map<Node, Node> variables = new HashMap<>();
   private final Map<Node, Node> states = new HashMap<>();
+  // The values that the output's positions come from, if they are not just the input.
+  private final List<Value> operands = new ArrayList<>();
   private double workingBytes;
   private boolean innerIsEquivariant = true;
   private @Nullable Symmetry declaredSymmetry;
@@ -81,23 +90,46 @@ final class LayerScope implements LayerContext {
       String key,
       LayerSpec spec,
       Configured<Plugin> layer,
-      Node input,
-      Locality field) {
+      Optional<String> source,
+      Tracer.Site site) {
     this.tracer = tracer;
     this.key = key;
     this.spec = spec;
     this.layer = layer;
-    this.input = input;
-    this.field = field;
+    this.site = site;
+    Optional<String> named = source.filter(name -> !name.equals(OWN_INPUT));
+    this.start = named.map(this::read).orElse(site.input());
+    this.namesReadBefore = tracer.namesRead;
+    this.input = start.node();
+    this.field = named.isPresent() ? tracer.fields.atOutput(input) : site.field();
     this.rank = input.shape().rank() - 1;
     this.flow = new DataFlow(input);
   }
 
-  TracedLayer activate(Activation.Resolved function) {
+  private Value read(String name) {
+    if (site.inverse()) {
+      throw new ArgandException("a layer that reads a named value has no inverse");
+    }
+    Value value = site.names().value(name);
+    reads.put(name, value);
+    tracer.namesRead++;
+    return value;
+  }
+
+  /**
+   * Whether it, or a layer in it, has read a name, so that the output is no function of the input
+   * alone.
+   */
+  private boolean isWired() {
+    return tracer.namesRead > namesReadBefore;
+  }
+
+  Tracer.Applied activate(Function<Node, Activation.Resolved> resolver) {
+    Activation.Resolved function = resolver.apply(input);
     return traced(function.apply(this, "", input), Locality.point(rank), Optional.of(function));
   }
 
-  TracedLayer run(boolean inverse) {
+  Tracer.Applied run() {
     if (!(layer.plugin() instanceof Layer plugin)) {
       throw new ArgandException("an activation has no inverse; a flow has");
     }
@@ -112,7 +144,7 @@ final class LayerScope implements LayerContext {
                 + " but never gives it to carry, so it cannot run block by block");
       }
     } else {
-      output = inverse ? plugin.invert(this, input) : plugin.apply(this, input);
+      output = site.inverse() ? plugin.invert(this, input) : plugin.apply(this, input);
     }
     checkArgument(
         output.shape().rank() > 0 && output.shape().size() > 0, "the output has no channel axis");
@@ -120,6 +152,9 @@ final class LayerScope implements LayerContext {
   }
 
   private Locality locality(Node output) {
+    if (isWired()) {
+      return Locality.global(Symmetry.NONE, rank);
+    }
     Symmetry symmetry =
         declaredSymmetry == null || innerIsEquivariant ? declaredSymmetry : Symmetry.NONE;
     List<Reach> reach = declaredReach;
@@ -138,22 +173,41 @@ final class LayerScope implements LayerContext {
     return new Locality(symmetry, reach).between(input.shape(), output.shape());
   }
 
-  private TracedLayer traced(Node output, Locality own, Optional<Activation.Resolved> function) {
-    return new TracedLayer(
-        key,
-        spec,
-        layer.plugin(),
-        layer.options(),
-        function,
-        input,
-        output,
-        List.copyOf(weights.values()),
-        inner.stream().map(AppliedList::layers).toList(),
-        own.symmetry(),
-        own.reach(),
-        field.then(own).reach(),
-        Collections.unmodifiableMap(unlikePyTorch),
-        workingBytes);
+  private Tracer.Applied traced(Node output, Locality own, Optional<Activation.Resolved> function) {
+    Locality whole = isWired() ? tracer.fields.atOutput(output) : field.then(own);
+    if (!isWired() && tracer.isPositional(input)) {
+      tracer.fields.set(output, whole);
+    }
+    TracedLayer traced =
+        new TracedLayer(
+            key,
+            spec,
+            layer.plugin(),
+            layer.options(),
+            function,
+            input,
+            ImmutableMap.copyOf(Maps.transformValues(reads, Value::node)),
+            output,
+            List.copyOf(weights.values()),
+            inner.stream().map(AppliedList::layers).toList(),
+            own.symmetry(),
+            own.reach(),
+            whole.reach(),
+            Collections.unmodifiableMap(unlikePyTorch),
+            workingBytes);
+    return new Tracer.Applied(traced, new Value(output, periodicAxes(output)), whole);
+  }
+
+  /** An axis of the output wraps around if it does in any of the values that meet in it. */
+  private List<Boolean> periodicAxes(Node output) {
+    int axes = output.shape().rank() - 1;
+    List<List<Boolean>> alike =
+        operands.stream().map(Value::periodic).filter(each -> each.size() == axes).toList();
+    return alike.isEmpty() || axes == 0
+        ? start.periodic()
+        : IntStream.range(0, axes)
+            .mapToObj(axis -> alike.stream().anyMatch(each -> each.get(axis)))
+            .toList();
   }
 
   @Override
@@ -163,7 +217,7 @@ final class LayerScope implements LayerContext {
 
   @Override
   public List<Boolean> periodic() {
-    List<Boolean> periodic = tracer.model.input().periodic();
+    List<Boolean> periodic = start.periodic();
     return periodic.size() == rank ? periodic : Collections.nCopies(rank, false);
   }
 
@@ -217,7 +271,7 @@ final class LayerScope implements LayerContext {
 
   @Override
   public boolean measuresBatch() {
-    return (isTraining() || tracer.mode == Mode.STATISTICS) && !tracer.model.freezes(key);
+    return (isTraining() || tracer.mode == Mode.STATISTICS) && !tracer.freezes(key);
   }
 
   @Override
@@ -273,6 +327,22 @@ final class LayerScope implements LayerContext {
     return chain(key + "." + branch + ".", layers, y, true);
   }
 
+  @Override
+  public Node value(String name) {
+    operands.add(name.equals(OWN_INPUT) ? start : read(name));
+    return operands.getLast().node();
+  }
+
+  @Override
+  public Node reuse(String name, Node x) {
+    Scope.Item item = site.names().item(name);
+    var _ = read(name);
+    Tracer.Applied applied = tracer.again(item, new Value(x, start.periodic()));
+    inner.add(new AppliedList(item.key(), List.of(item.spec()), List.of(applied.layer())));
+    operands.add(applied.output());
+    return applied.output().node();
+  }
+
   private void remember(AppliedList applied) {
     for (AppliedList earlier : inner) {
       if (earlier.path.equals(applied.path) && isSameList(earlier.specs, applied.specs)) {
@@ -308,12 +378,23 @@ final class LayerScope implements LayerContext {
 
   private Node chain(String path, List<LayerSpec> layers, Node x, boolean inverse) {
     Locality from = flow.atOutput(x);
-    Tracer.Chain chain = tracer.chain(path, layers, x, field.then(from), inverse, layer);
+    Locality whole = isWired() ? tracer.fields.atOutput(x) : field.then(from);
+    if (!isWired() && tracer.isPositional(x)) {
+      tracer.fields.know(x, whole);
+    }
+    Tracer.Chain chain =
+        tracer.chain(
+            path,
+            layers,
+            new Tracer.Site(new Value(x, start.periodic()), whole, site.names(), inverse, layer));
+    if (isWired()) {
+      operands.add(chain.output());
+    }
     remember(new AppliedList(path, layers, chain.layers()));
-    flow.know(chain.output(), from.then(chain.locality()));
+    flow.know(chain.output().node(), from.then(chain.locality()));
     innerIsEquivariant &=
         x.shape().rank() == 1 || chain.locality().symmetry() == Symmetry.EQUIVARIANT;
-    return chain.output();
+    return chain.output().node();
   }
 
   @Override

@@ -87,6 +87,11 @@ public final class Layers {
     return layer("repeat").with(LayerSpecs.TIMES, times).with(LayerSpecs.LAYERS, List.of(layers));
   }
 
+  /** The layers that many times, with one set of weights. */
+  public static LayerSpec tiedRepeat(int times, LayerSpec... layers) {
+    return repeat(times, layers).with(LayerSpecs.TIED, true);
+  }
+
   /** x + f(x). */
   public static ResidualSpec residual(LayerSpec... layers) {
     return new ResidualSpec().with(LayerSpecs.LAYERS, List.of(layers));
@@ -108,6 +113,23 @@ public final class Layers {
     return parallel()
         .with(ParallelSpec.JOIN.name(), join)
         .with(ParallelSpec.BRANCHES.name(), branches);
+  }
+
+  // Named values
+
+  /** A formula over named values and {@code z}, the value before. */
+  public static LayerSpec compute(String formula) {
+    return LayerSpec.of("compute", formula);
+  }
+
+  /** The channels of named values, one after another; {@code z} is the value before. */
+  public static LayerSpec concat(String... names) {
+    return LayerSpec.of("concat", List.of(names));
+  }
+
+  /** The earlier item of this name again, with its weights. */
+  public static LayerSpec reuse(String name) {
+    return LayerSpec.of("reuse", name);
   }
 
   // Conversions

@@ -25,10 +25,13 @@ import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.Logits;
+import dev.argand.nn.internal.LossTerm;
 import dev.argand.nn.internal.StridePadding;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -42,6 +45,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A checked model with its weights, and what it must remember about its data. Immutable. */
@@ -50,6 +54,7 @@ public final class Network {
   private static final String SEGMENT = "segment";
   private static final int KEYS_SHOWN = 6;
   private static final String FREEZE = "freeze";
+  private static final String LOSS = "loss";
 
   private final Model model;
   private final Registry registry;
@@ -182,24 +187,176 @@ public final class Network {
     return weights;
   }
 
-  /** What each channel of the input is divided by. */
+  /** What each channel of the input is divided by; of several inputs, one after another. */
   public Scales inputScales() {
     return calibration.inputScales;
   }
 
-  /** What each channel of the output is multiplied by. */
+  /** What each channel of the output is multiplied by; of several outputs, one after another. */
   public Scales outputScales() {
     return calibration.outputScales;
   }
 
-  /** The label of each output channel, as the training data had it; empty for regression. */
+  /** The label of each channel of the only output, as the training data had it; else empty. */
   public List<String> classes() {
-    Object stated = model.train().get(CLASSES.name());
+    return trace.outputs().size() == 1 ? classes(model.outputNames().getFirst()) : List.of();
+  }
+
+  /** The label of each channel of one output; empty for regression. */
+  public List<String> classes(String output) {
+    boolean mayHaveClasses = trace.outputs().size() == 1 || logits(output).classifies();
+    Object stated = mayHaveClasses ? settings(output).get(CLASSES.name()) : null;
     List<String> labels =
         stated == null
             ? List.of()
             : CLASSES.read(stated, model.origin().part("train").part(CLASSES.name()));
-    return (labels.isEmpty() ? this : withClasses(labels)).calibration.classes;
+    return (labels.isEmpty() ? this : withClasses(Map.of(output, labels)))
+        .calibration.classes.getOrDefault(output, List.of());
+  }
+
+  /** The keys under {@code train} as one output's loss sees them. */
+  private Map<String, Object> settings(String output) {
+    var _ = output(output);
+    if (!(model.train().get(LOSS) instanceof Map)) {
+      return model.train();
+    }
+    return lossTerms().stream()
+        .filter(term -> term.value().equals(output))
+        .findFirst()
+        .map(term -> term.settings(model.train()))
+        .orElse(Map.of());
+  }
+
+  private Node output(String name) {
+    Node output = trace.outputs().get(name);
+    if (output == null) {
+      throw Suggestions.unknown("output", name, trace.outputs().keySet());
+    }
+    return output;
+  }
+
+  /** The terms of its loss. Not part of the API. */
+  @SuppressWarnings("exports")
+  public List<LossTerm> lossTerms() {
+    return LossTerm.of(
+        model.train().getOrDefault(LOSS, "mse"),
+        model.origin().part("train").part(LOSS),
+        trace.outputs(),
+        trace.values());
+  }
+
+  /** How its inputs travel as one array. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Bundle inputBundle() {
+    return model.inputBundle();
+  }
+
+  /** How its outputs travel as one array. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Bundle outputBundle() {
+    return Bundle.of(trace.outputs());
+  }
+
+  /**
+   * This network giving other named values, with the same weights. An output keeps its scales and
+   * classes; any other value is in the units of the layers.
+   */
+  public Network withOutputs(String... names) {
+    if (model.outputNames().equals(List.of(names))) {
+      return this;
+    }
+    if (names.length == 0) {
+      throw new ArgandException("a network needs at least one output");
+    }
+    Map<String, Optional<String>> formerNames = new LinkedHashMap<>();
+    for (String name : names) {
+      formerNames.put(name, formerName(name));
+    }
+    boolean keepsLimit =
+        names.length == 1 && formerNames.values().stream().allMatch(Optional::isPresent);
+    if (outputLimit().isPresent()
+        && !keepsLimit
+        && formerNames.values().stream().anyMatch(Optional::isPresent)) {
+      throw new ArgandException(
+          "the output passes a limiter, so read out other values apart from it");
+    }
+    Model changed = withLossFor(formerNames).withOutputs(List.of(names));
+    Trace traced = Trace.of(changed, registry);
+    List<Double> scales = new ArrayList<>();
+    Map<String, List<String>> classes = new HashMap<>();
+    formerNames.forEach((name, former) -> {
+      int channels = Objects.requireNonNull(traced.outputs().get(name)).shape().get(0);
+      scales.addAll(
+          former
+              .filter(_ -> !outputScales().equals(Scales.NONE))
+              .map(own -> outputBundle().part(own, outputScales().byChannel()))
+              .orElse(Collections.nCopies(channels, 1.0)));
+      former.map(this::classes).ifPresent(labels -> classes.put(name, labels));
+    });
+    Calibration kept =
+        keepsLimit && trace.outputs().size() == 1 ? calibration : calibration.inputSide();
+    return new Network(
+        changed,
+        registry,
+        traced,
+        weights,
+        kept.with(next -> {
+          next.outputScales = outputScales().equals(Scales.NONE) ? Scales.NONE : new Scales(scales);
+          next.classes = classes;
+        }));
+  }
+
+  /** The output that a name stands for, if any. */
+  private Optional<String> formerName(String name) {
+    Node named = trace.values().get(name);
+    if (trace.outputs().containsKey(name)) {
+      if (named != null && !named.equals(output(name))) {
+        throw new ArgandException(
+            "'" + name + "' names both the last value and an earlier one; rename the earlier");
+      }
+      return Optional.of(name);
+    }
+    return trace.outputs().keySet().stream()
+        .filter(output -> output(output).equals(named))
+        .findFirst();
+  }
+
+  /** The model with just those terms of its loss that still have their outputs. */
+  private Model withLossFor(Map<String, Optional<String>> formerNames) {
+    if (formerNames.values().stream().allMatch(Optional::isEmpty)) {
+      return model.withoutTrain(LOSS).withoutTrain(CLASSES.name());
+    }
+    if (!(model.train().get(LOSS) instanceof Map)
+        && formerNames.values().stream().allMatch(Optional::isPresent)) {
+      return model;
+    }
+    Map<String, Object> terms = new LinkedHashMap<>();
+    for (LossTerm term : lossTerms()) {
+      if (term.loss().isEmpty()) {
+        terms.put(term.value(), term.toData());
+      }
+      formerNames.forEach((name, former) ->
+          former
+              .filter(own -> term.loss().isPresent() && own.equals(term.value()))
+              .ifPresent(_ -> terms.put(name, term.toData())));
+    }
+    return terms.isEmpty()
+        ? model.withoutTrain(LOSS).withoutTrain(CLASSES.name())
+        : model.withTrain(LOSS, terms);
+  }
+
+  /** This network for inputs of other sizes, where its packed arrays cannot have just any. */
+  Network declaring(Bundle inputs) {
+    Model changed = model;
+    for (Bundle.Slot slot : inputs.slots()) {
+      List<Boolean> periodic = Objects.requireNonNull(model.inputs().get(slot.name())).periodic();
+      changed =
+          changed.withInput(slot.name(), new InputSpec(slot.shape(), slot.domain(), periodic));
+    }
+    Trace traced = Trace.of(changed, registry);
+    checkWeights(traced);
+    checkFlattenings(traced);
+    return new Network(changed, registry, traced, weights, calibration);
   }
 
   /** The largest modulus of an output, in the user's units. A predistorter has one. */
@@ -258,8 +415,8 @@ public final class Network {
 
   /** This network with other scales. */
   public Network withScales(Scales input, Scales output) {
-    checkChannels(input, trace.input(), "input");
-    checkChannels(output, trace.output(), "output");
+    checkChannels(input, inputBundle(), "input");
+    checkChannels(output, outputBundle(), "output");
     return with(next -> {
       next.inputScales = input;
       next.outputScales = output;
@@ -267,23 +424,35 @@ public final class Network {
     });
   }
 
-  private static void checkChannels(Scales scales, Node value, String what) {
+  private static void checkChannels(Scales scales, Bundle value, String what) {
     int count = scales.byChannel().size();
-    if (count != 0 && count != value.shape().get(0)) {
+    if (count != 0 && count != value.channels()) {
       throw new ArgandException(count + " scales do not fit an " + what + " " + value.shape());
     }
   }
 
   /** This network with other class labels. */
   public Network withClasses(List<String> classes) {
-    int outputs = trace.output().shape().get(0);
-    boolean isBinary =
-        classes.size() == 2 && (outputs == 1 || logits().target() == Loss.Target.BINARY);
-    if (!classes.isEmpty() && classes.size() != outputs && !isBinary) {
+    if (!classes.isEmpty() && trace.outputs().size() > 1) {
       throw new ArgandException(
-          classes.size() + " class labels do not fit " + outputs + " outputs");
+          "the network has the outputs " + model.outputs() + ", so class labels go by their names");
     }
-    return with(next -> next.classes = List.copyOf(classes));
+    return withClasses(
+        classes.isEmpty() ? Map.of() : Map.of(model.outputNames().getFirst(), classes));
+  }
+
+  /** This network with other class labels, for each output that has any. */
+  public Network withClasses(Map<String, List<String>> byOutput) {
+    byOutput.forEach((name, classes) -> {
+      int outputs = output(name).shape().get(0);
+      boolean isBinary =
+          classes.size() == 2 && (outputs == 1 || logits(name).target() == Loss.Target.BINARY);
+      if (!classes.isEmpty() && classes.size() != outputs && !isBinary) {
+        throw new ArgandException(
+            classes.size() + " class labels do not fit " + outputs + " outputs");
+      }
+    });
+    return with(next -> next.classes = Map.copyOf(Maps.transformValues(byOutput, List::copyOf)));
   }
 
   /** This network with notes added or changed. */
@@ -329,12 +498,21 @@ public final class Network {
 
   /** The user's input as the layers see it: divided by the input scales. */
   public Node toLayerInput(Node input) {
-    return inputScales().divide(input);
+    return new Scales(inputBundle().spread(inputScales().byChannel())).divide(input);
   }
 
   /** The layers' output as the user sees it: limited, and multiplied by the output scales. */
   public Node toUserOutput(Node layerOutput) {
-    return calibration.toUserOutput(layerOutput);
+    return calibration.toUserOutput(layerOutput, packedOutputScales());
+  }
+
+  /** A target or a prediction in the user's units, as the layers see it. */
+  public Node toLayerOutput(Node output) {
+    return packedOutputScales().divide(output);
+  }
+
+  private Scales packedOutputScales() {
+    return new Scales(outputBundle().spread(outputScales().byChannel()));
   }
 
   /**
@@ -368,8 +546,8 @@ public final class Network {
 
   /** This network with the scales, limiter, classes and notes of one that computes the same. */
   public Network withPropertiesOf(Network other) {
-    checkChannels(other.inputScales(), trace.input(), "input");
-    checkChannels(other.outputScales(), trace.output(), "output");
+    checkChannels(other.inputScales(), inputBundle(), "input");
+    checkChannels(other.outputScales(), outputBundle(), "output");
     return new Network(model, registry, trace, weights, other.calibration);
   }
 
@@ -383,6 +561,12 @@ public final class Network {
     if (layer < 0 || layer >= count) {
       throw new ArgandException(
           "there is no layer %d: the model has %d, from 0".formatted(layer, count));
+    }
+    if (!model.outputs().isEmpty()) {
+      Model chain = model.withOutputs(List.of()).withoutTrain(LOSS);
+      return new Network(chain, registry, Trace.of(chain, registry), weights, calibration)
+          .withoutOutputSide()
+          .cutAfter(layer);
     }
     Network cut = withLayers(model.layers().subList(0, layer + 1));
     boolean keepsMeaning = cut.weights.size() == weights.size() && cut.channels() == channels();
@@ -398,6 +582,10 @@ public final class Network {
    * does.
    */
   public Network then(LayerSpec... more) {
+    if (!model.outputs().isEmpty()) {
+      throw new ArgandException(
+          "the model lists its outputs, so none would come from the new layers; cut it after the layer that they are to follow");
+    }
     Network longer = withLayers(model.then(more).layers());
     boolean sameChannels = longer.channels() == channels();
     if (longer.weights.size() > weights.size()) {
@@ -414,7 +602,10 @@ public final class Network {
         .with(next -> next.outputScales = ones);
   }
 
-  /** This network with layers or single weights, given by key, that training leaves as they are. */
+  /**
+   * This network with layers or single weights, given by key or name, that training leaves as they
+   * are.
+   */
   public Network freeze(String... keys) {
     Set<String> frozen = new LinkedHashSet<>(model.frozen());
     for (String key : keys) {
@@ -427,7 +618,7 @@ public final class Network {
   }
 
   private static boolean namesWeights(String key, Trace trace) {
-    return trace.weights().keySet().stream().anyMatch(own -> (own + ".").startsWith(key + "."));
+    return trace.weights().keySet().stream().anyMatch(own -> trace.isWithin(own, List.of(key)));
   }
 
   /** Other layers, which keep the weights that have the same key and draw the rest. */
@@ -450,8 +641,7 @@ public final class Network {
   }
 
   private Network withoutClasses() {
-    Map<String, Object> settings = Maps.filterKeys(model.train(), key -> !key.equals("classes"));
-    Model unlabelled = new Model(model.input(), model.layers(), settings, model.origin());
+    Model unlabelled = model.withoutTrain(CLASSES.name());
     return new Network(unlabelled, registry, trace, weights, calibration).withClasses(List.of());
   }
 
@@ -487,7 +677,7 @@ public final class Network {
   @SuppressWarnings("exports")
   public Trace trace(Node input, Mode mode, String prefix, @Nullable Carries carries) {
     try {
-      return fitted(new Tracer(model, registry, mode, prefix, carries).trace(input));
+      return fitted(new Tracer(model, registry, input, mode, prefix, carries).trace());
     } catch (ArgandException misfit) {
       StridePadding padding =
           StridePadding.of(input.shape(), trace.input().shape(), reach()).orElseThrow(() -> misfit);
@@ -504,9 +694,20 @@ public final class Network {
   /** How its outputs turn into classes. Not part of the API. */
   @SuppressWarnings("exports")
   public Logits logits() {
+    return trace.outputs().size() == 1
+        ? logits(model.outputNames().getFirst())
+        : new Logits(Loss.Target.VALUES, 0);
+  }
+
+  /** The same for one of several outputs. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Logits logits(String output) {
     boolean endsInSigmoid =
-        trace.lastSquashing().filter(last -> last.is(Layer.Trait.SIGMOID)).isPresent();
-    return Logits.of(model.train(), registry, endsInSigmoid);
+        trace
+            .lastSquashing(output(output))
+            .filter(last -> last.is(Layer.Trait.SIGMOID))
+            .isPresent();
+    return Logits.of(settings(output), registry, endsInSigmoid);
   }
 
   /** What fits the recurrent layers into a chunk of a recording. Not part of the API. */
@@ -569,15 +770,22 @@ public final class Network {
     return instants == segment().orElse(0) ? this : withNotes(Map.of(SEGMENT, "" + instants));
   }
 
-  private Trace fitted(Trace other) {
+  private void checkWeights(Trace other) {
     for (Weight weight : other.weights().values()) {
       Tensor value = weights.get(weight.key());
       if (value == null || !value.shape().equals(weight.node().shape())) {
         throw onlyDeclaredShape(other, "the weight " + weight.key() + " depends on it");
       }
     }
+  }
+
+  private Trace fitted(Trace other) {
+    checkWeights(other);
     if (!other.input().shape().equals(trace.input().shape())) {
       checkFlattenings(other);
+      if (!outputBundle().serves(Bundle.of(other.outputs()))) {
+        throw onlyDeclaredShape(other, "its outputs " + model.outputs() + " have unlike sizes");
+      }
     }
     return other;
   }
@@ -603,7 +811,13 @@ public final class Network {
   private ArgandException onlyDeclaredShape(Trace other, String reason) {
     return new ArgandException(
         "the model takes only inputs of shape %s, not %s, since %s"
-            .formatted(model.input().shape(), other.input().shape(), reason));
+            .formatted(shapes(trace), shapes(other), reason));
+  }
+
+  private static String shapes(Trace trace) {
+    return trace.inputs().values().stream()
+        .map(input -> input.shape().toString())
+        .collect(Collectors.joining(" and "));
   }
 
   /** Gives an executable those of the weights that it reads, each named {@code prefix} + key. */

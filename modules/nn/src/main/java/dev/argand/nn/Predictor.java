@@ -2,9 +2,12 @@ package dev.argand.nn;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.argand.core.ArgandException;
@@ -17,15 +20,22 @@ import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
+import dev.argand.core.internal.Suggestions;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Interpretation;
 import dev.argand.nn.internal.Inversion;
 import dev.argand.nn.internal.Limits;
+import dev.argand.nn.internal.NamedArrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +52,12 @@ public final class Predictor {
   private final LoadingCache<CompiledNetwork.Key, CompiledNetwork> plans;
   private final Supplier<Boolean> canStream;
   private final Supplier<Boolean> isLocal;
+  private final Bundle inputs;
+  private final Bundle outputs;
+  private final Map<String, Tensor> given;
+  // Whether a plain array is all that the network takes, and all that it gives.
+  private final boolean takesArrays;
+  private final Cache<Bundle, Predictor> resized;
   // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
   private volatile @Nullable CompiledNetwork latest;
 
@@ -50,6 +66,11 @@ public final class Predictor {
     this.network = network;
     this.settings = settings;
     this.isLocal = Suppliers.memoize(network::isLocal);
+    this.inputs = network.inputBundle();
+    this.outputs = network.outputBundle();
+    this.given = Map.of();
+    this.takesArrays = inputs.isSingle() && outputs.isSingle();
+    this.resized = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(PLANS).build();
     this.canStream = Suppliers.memoize(() -> SignalStream.suits(network));
     this.plans =
         CacheBuilder.newBuilder()
@@ -57,6 +78,43 @@ public final class Predictor {
             .maximumSize(PLANS)
             .build(
                 CacheLoader.from(key -> CompiledNetwork.compile(network, backend, settings, key)));
+  }
+
+  private Predictor(Predictor other, Map<String, Tensor> given, boolean takesArrays) {
+    this.network = other.network;
+    this.settings = other.settings;
+    this.backend = other.backend;
+    this.plans = other.plans;
+    this.canStream = other.canStream;
+    this.isLocal = other.isLocal;
+    this.inputs = other.inputs;
+    this.outputs = other.outputs;
+    this.resized = other.resized;
+    this.given = given;
+    this.takesArrays = takesArrays;
+  }
+
+  /**
+   * This predictor with some inputs fixed, such as the power level for a whole recording or stream.
+   * If one input and one output are left, they need no names. The compiled plans are shared.
+   */
+  public Predictor given(Map<String, Tensor> fixed) {
+    for (String name : fixed.keySet()) {
+      if (!inputs.names().contains(name)) {
+        throw Suggestions.unknown("input", name, inputs.names());
+      }
+    }
+    return fixed.isEmpty()
+        ? this
+        : new Predictor(
+            this,
+            ImmutableMap.<String, Tensor>builder().putAll(given).putAll(fixed).buildKeepingLast(),
+            false);
+  }
+
+  /** This predictor on {@linkplain Network#inputBundle packed} arrays. Not part of the API. */
+  public Predictor packed() {
+    return takesArrays ? this : new Predictor(this, Map.of(), true);
   }
 
   /** The network that it runs. */
@@ -81,11 +139,122 @@ public final class Predictor {
    * recording is cut up with the same result, so its working memory is bounded.
    */
   public Tensor predict(Tensor input) {
+    if (!takesArrays) {
+      return only(predict(Map.of(NamedArrays.UNNAMED, input)));
+    }
     Interpretation read = interpret(input, network.trace().input());
     Tensor batch = read.apply(input);
     boolean mayBeLong = mapsSignals() && batch.size() > 0 && !isDeclared(batch);
     return read.likeInput(
         mayBeLong ? predict(Recording.of(batch)).read() : whole(batch, Mode.PREDICTION));
+  }
+
+  /**
+   * The outputs by name, for inputs by name. Each array is read as in {@link #predict(Tensor)}. The
+   * first input with spatial axes says how many samples there are, and any other that has no axis
+   * for samples serves them all.
+   */
+  public Map<String, Tensor> predict(Map<String, Tensor> arrays) {
+    NamedArrays read = read(arrays);
+    return ImmutableMap.copyOf(Maps.transformValues(predict(read), read.lead()::likeInput));
+  }
+
+  private Map<String, Tensor> predict(NamedArrays read) {
+    Bundle sizes = read.bundle();
+    if (!inputs.equals(sizes) && (outputs.isFlat() || !inputs.serves(sizes))) {
+      return resized
+          .asMap()
+          .computeIfAbsent(sizes, _ -> new Predictor(network.declaring(sizes), settings))
+          .predict(read);
+    }
+    return outputs.unpackBatch(packed().predict(read.packedAs(inputs)));
+  }
+
+  /** The arrays, together with the inputs that are fixed. */
+  NamedArrays read(Map<String, Tensor> arrays) {
+    List<String> free = inputs.names().stream().filter(name -> !given.containsKey(name)).toList();
+    Map<String, Tensor> all = new HashMap<>(NamedArrays.match("input", free, arrays));
+    all.putAll(given);
+    return NamedArrays.read(inputs, all);
+  }
+
+  <T> T only(Map<String, T> results) {
+    requireOneOutput();
+    return results.values().iterator().next();
+  }
+
+  void requireOneOutput() {
+    if (!outputs.isSingle()) {
+      throw new ArgandException(
+          "the model has the outputs "
+              + outputs.names()
+              + "; give the inputs by name to get them all, or choose one with Network.withOutputs");
+    }
+  }
+
+  boolean takesArrays() {
+    return takesArrays;
+  }
+
+  /**
+   * As {@link #predict(Recording)}, for equally long recordings by name. Inputs without spatial
+   * axes are {@linkplain #given given} beforehand. Read the outputs side by side, as they are
+   * computed together.
+   */
+  public Map<String, Recording> predictRecordings(Map<String, Recording> recordings) {
+    requireSignals();
+    Set<Long> lengths =
+        recordings.values().stream().map(Recording::length).collect(Collectors.toSet());
+    if (lengths.size() != 1) {
+      throw new ArgandException(
+          "the recordings must be equally long, but have "
+              + Maps.transformValues(recordings, Recording::length)
+              + " instants");
+    }
+    Recording all =
+        packed()
+            .predict(
+                Recording.of(
+                    lengths.iterator().next(),
+                    (from, to) ->
+                        read(ImmutableMap.copyOf(
+                                Maps.transformValues(recordings, each -> each.read(from, to))))
+                            .packedAs(inputs)));
+    return Maps.toMap(
+        outputs.names(),
+        name ->
+            Recording.of(
+                all.length(),
+                (from, to) ->
+                    Objects.requireNonNull(outputs.unpackBatch(all.read(from, to)).get(name))));
+  }
+
+  /** Refuses inputs and outputs that cannot be cut into pieces together. */
+  void requireSignals() {
+    if (inputs.isFlat()
+        || outputs.isFlat()
+        || (!outputs.isSingle() && !outputs.slots().stream().allMatch(Bundle.Slot::isSpatial))) {
+      throw new ArgandException(
+          "the model cannot run piece by piece: its signals must be of one length on each side, and each output must be one");
+    }
+    for (Bundle.Slot slot : inputs.slots()) {
+      if (slot.isSpatial() && given.containsKey(slot.name())) {
+        throw new ArgandException(
+            "'" + slot.name() + "' is a signal, so it comes piece by piece and cannot be fixed");
+      }
+    }
+  }
+
+  /** Refuses a stream whose inputs without spatial axes are not fixed for all of it. */
+  void requireConditions() {
+    for (Bundle.Slot slot : inputs.slots()) {
+      if (!takesArrays && !slot.isSpatial() && !given.containsKey(slot.name())) {
+        throw new ArgandException(
+            "'"
+                + slot.name()
+                + "' holds for the whole stream, so fix it first with Predictor.given");
+      }
+    }
   }
 
   /**
@@ -95,6 +264,9 @@ public final class Predictor {
    * @throws ArgandException unless the model turns a signal into a signal
    */
   public Recording predict(Recording input) {
+    if (!takesArrays) {
+      return only(predictRecordings(Map.of(NamedArrays.UNNAMED, input)));
+    }
     if (!mapsSignals()) {
       throw new ArgandException("the model does not turn a signal into a signal");
     }
@@ -123,10 +295,16 @@ public final class Predictor {
    * @throws ArgandException if the outputs are complex or not numbers
    */
   public List<String> classify(Tensor input) {
+    return classify(Map.of(NamedArrays.UNNAMED, input));
+  }
+
+  /** As {@link #classify(Tensor)}, for inputs by name. */
+  public List<String> classify(Map<String, Tensor> arrays) {
+    requireOneOutput();
     if (network.trace().output().domain() == Domain.COMPLEX) {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }
-    Tensor logits = predict(interpret(input, network.trace().input()).apply(input));
+    Tensor logits = only(predict(read(arrays)));
     if (IntStream.range(0, logits.size()).mapToDouble(logits::re).anyMatch(Double::isNaN)) {
       throw new ArgandException("an output is NaN, so it has no class; is the input finite?");
     }
@@ -145,6 +323,7 @@ public final class Predictor {
    * @throws ArgandException naming a layer that has no inverse, or if the check fails
    */
   public Tensor invert(Tensor output) {
+    requireOneOutput();
     if (network.outputLimit().isPresent()) {
       throw new ArgandException("the network ends in a limiter, which has no inverse");
     }

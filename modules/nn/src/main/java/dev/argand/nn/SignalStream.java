@@ -2,6 +2,8 @@ package dev.argand.nn;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.math.IntMath;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
@@ -13,6 +15,7 @@ import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Interpretation;
+import dev.argand.nn.internal.NamedArrays;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +33,7 @@ public final class SignalStream {
   /** Past this length, the predictor cuts a window up and its length no longer matters. */
   private static final int LONGEST_FILLED = 1 << 16;
 
+  private final Predictor named;
   private final Predictor predictor;
   private final Trace whole;
   private final Reach reach;
@@ -49,18 +53,22 @@ public final class SignalStream {
   private boolean finished;
 
   SignalStream(Predictor predictor) {
-    this.predictor = predictor;
+    predictor.requireSignals();
+    this.named = predictor;
+    this.predictor = predictor.packed();
     this.whole = predictor.network().trace();
     if (whole.reach().size() != 1) {
       throw new ArgandException(
           "only a model with one spatial axis streams; this one has " + whole.reach().size());
     }
+    predictor.requireConditions();
     Trace windowed = predictor.network().carriedTrace();
     reach = windowed.reach().getFirst();
     if (!streams(reach)) {
       TracedLayer culprit =
           windowed.steps().stream()
-              .filter(step -> !step.reach().stream().allMatch(SignalStream::streams))
+              .filter(step -> step.output().shape().rank() > 1 || step.input().shape().rank() > 1)
+              .filter(step -> !step.field().stream().allMatch(SignalStream::streams))
               .findFirst()
               .orElse(windowed.steps().getLast());
       throw new ArgandException(
@@ -102,12 +110,34 @@ public final class SignalStream {
    * signals side by side.
    */
   public Tensor push(Tensor block) {
-    checkState(!finished, "the stream is finished");
+    if (!named.takesArrays()) {
+      named.requireOneOutput();
+      return named.only(push(Map.of(NamedArrays.UNNAMED, block)));
+    }
     Interpretation read = Predictor.interpret(block, whole.input());
-    Tensor batch = read.apply(block);
+    return shaped(take(read.apply(block), read));
+  }
+
+  /** As {@link #push(Tensor)}, for equally long blocks by name; it gives the outputs by name. */
+  public Map<String, Tensor> push(Map<String, Tensor> blocks) {
+    NamedArrays read = named.read(blocks);
+    return byName(take(read.packedAs(predictor.network().inputBundle()), read.lead()));
+  }
+
+  private Map<String, Tensor> byName(Tensor outputs) {
+    return ImmutableMap.copyOf(
+        Maps.transformValues(
+            predictor.network().outputBundle().unpackBatch(outputs), this::shaped));
+  }
+
+  private Tensor take(Tensor batch, Interpretation read) {
+    checkState(!finished, "the stream is finished");
     if (held != null && held.shape().get(0) != batch.shape().get(0)) {
       throw new ArgandException(
-          "the stream has " + held.shape().get(0) + " signals, but the block is " + block.shape());
+          "the stream has "
+              + held.shape().get(0)
+              + " signals, but the block has "
+              + batch.shape().get(0));
     }
     hasBatchAxis = read.kind() == Interpretation.Kind.SAMPLES;
     List<Tensor> outputs = new ArrayList<>();
@@ -120,14 +150,26 @@ public final class SignalStream {
       outputs.add(advance(held, false));
       at += count;
     } while (at < length);
-    return shaped(outputs.size() == 1 ? outputs.getFirst() : Tensor.concat(2, outputs));
+    return outputs.size() == 1 ? outputs.getFirst() : Tensor.concat(2, outputs);
   }
 
   /** Ends the signal, and gives the outputs that waited for more. */
   public Tensor finish() {
+    if (!named.takesArrays()) {
+      named.requireOneOutput();
+    }
+    return shaped(rest());
+  }
+
+  /** As {@link #finish}, with the outputs by name. */
+  public Map<String, Tensor> finishAll() {
+    return byName(rest());
+  }
+
+  private Tensor rest() {
     checkState(!finished, "the stream is finished");
     finished = true;
-    return shaped(held == null || start + held.shape().get(2) == 0 ? none() : advance(held, true));
+    return held == null || start + held.shape().get(2) == 0 ? none() : advance(held, true);
   }
 
   private Tensor advance(Tensor inputs, boolean last) {

@@ -6,8 +6,10 @@ import com.google.common.base.Strings;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Layer.Trait;
 import dev.argand.core.plugin.Reach;
+import dev.argand.nn.internal.Bundle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,13 +42,15 @@ public record Summary(Trace trace) {
     if (container.is(Trait.REPEAT) && !inner.isEmpty()) {
       return shown(inner.getFirst());
     }
-    return container.is(Trait.CONVOLUTION_BLOCK) ? List.of() : inner;
+    boolean isReuse =
+        inner.stream().anyMatch(layer -> !layer.key().startsWith(container.key() + "."));
+    return container.is(Trait.CONVOLUTION_BLOCK) || isReuse ? List.of() : inner;
   }
 
   private List<Integer> receptiveField(TracedLayer layer) {
     List<Integer> sizes = new ArrayList<>();
     for (Reach reach : layer.field()) {
-      int length = trace.input().shape().get(sizes.size() + 1);
+      int length = Bundle.of(trace.inputs()).lead().shape().get(sizes.size() + 1);
       sizes.add(Math.clamp((long) reach.before() + reach.after() + 1, 1, length));
     }
     return List.copyOf(sizes);
@@ -56,7 +60,12 @@ public record Summary(Trace trace) {
   public String toString() {
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("key", "layer", "output", "parameters", "receptive field"));
-    table.add(List.of("", "input", typeAndShape(trace.input()), "", ""));
+    boolean isUnnamed = trace.inputs().keySet().equals(Set.of(Model.DEFAULT_INPUT));
+    trace
+        .inputs()
+        .forEach((name, input) ->
+            table.add(
+                List.of("", isUnnamed ? "input" : "input " + name, typeAndShape(input), "", "")));
     rows().forEach(row -> table.add(cells(row)));
     table.add(List.of("", "total", "", String.valueOf(trace.parameterCount()), ""));
     return aligned(table);
@@ -66,10 +75,18 @@ public record Summary(Trace trace) {
     TracedLayer layer = row.layer();
     return List.of(
         layer.key(),
-        layer.name() + layer.options().find("times").map(times -> " x" + times).orElse(""),
+        layer.name()
+            + layer.options().find("times").map(times -> " x" + times).orElse("")
+            + wiring(layer),
         typeAndShape(layer.output()),
         String.valueOf(layer.parameterCount()),
         row.receptiveField().stream().map(String::valueOf).collect(joining(" x ")));
+  }
+
+  private static String wiring(TracedLayer layer) {
+    return (layer.isTied() ? " tied" : "")
+        + (layer.reads().isEmpty() ? "" : " (" + String.join(", ", layer.reads().keySet()) + ")")
+        + layer.spec().label().map(name -> " as " + name).orElse("");
   }
 
   private static String typeAndShape(Node value) {

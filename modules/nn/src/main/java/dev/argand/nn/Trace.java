@@ -1,5 +1,6 @@
 package dev.argand.nn;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -8,6 +9,7 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.internal.WeightKeys;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +20,12 @@ import java.util.Set;
  * A model's graph on one input, with all that was learned by building it. It holds no values, and
  * leaves out a network's {@link Scales}.
  *
- * @param input the input
- * @param output the output
+ * @param input the input; several travel together as one array
+ * @param output the output, likewise
+ * @param inputs the inputs by name
+ * @param outputs the outputs by name
+ * @param values the inputs and all values that are named outside containers
+ * @param keys by name, the keys of the layers that have it; a name inside a repeat has several
  * @param weights the weights and state by key, in order of first use
  * @param updates the next values of state, in training
  * @param layers the model's own layers, each with its inner ones
@@ -31,6 +37,10 @@ import java.util.Set;
 public record Trace(
     Node input,
     Node output,
+    Map<String, Node> inputs,
+    Map<String, Node> outputs,
+    Map<String, Node> values,
+    Map<String, Set<String>> keys,
     Map<String, Weight> weights,
     List<Graph.Update> updates,
     List<TracedLayer> layers,
@@ -50,21 +60,61 @@ public record Trace(
 
   /** The graph on any node. Each variable is named {@code prefix} and then its weight's key. */
   public static Trace of(Model model, Registry registry, Node input, Mode mode, String prefix) {
-    return new Tracer(model, registry, mode, prefix, null).trace(input);
+    return new Tracer(model, registry, input, mode, prefix, null).trace();
   }
 
   /** This trace with its input further up the graph, and its output further down. */
   Trace between(Node first, Node last) {
-    return new Trace(first, last, weights, updates, layers, steps, symmetry, reach, recurrent);
+    return new Trace(
+        first, last, inputs, outputs, values, keys, weights, updates, layers, steps, symmetry,
+        reach, recurrent);
+  }
+
+  /**
+   * Whether it has one input, each layer reads just the one before it and has weights of its own,
+   * and the last gives the only output.
+   */
+  public boolean isChain() {
+    return inputs.size() == 1
+        && outputs.size() == 1
+        && outputs.containsValue(layers.isEmpty() ? input : layers.getLast().output())
+        && steps.stream().allMatch(step -> step.reads().isEmpty() && !step.isTied());
+  }
+
+  /** Refuses a model that is no {@linkplain #isChain chain}, for the task that is named. */
+  public void requireChain(String task) {
+    if (!isChain()) {
+      throw new ArgandException(
+          task
+              + " needs a chain of layers, with one input and one output, no named value that is read and no shared weights");
+    }
+  }
+
+  /**
+   * The keys that a key or a layer's name stands for; either may be followed by more, as {@code
+   * taps.bias} is.
+   */
+  public List<String> keysOf(String path) {
+    return new WeightKeys(keys).resolve(path);
+  }
+
+  /** Whether the layer or weight with this key is one of these, by key or name, or lies in one. */
+  public boolean isWithin(String key, List<String> paths) {
+    return new WeightKeys(keys).isWithin(key, paths);
   }
 
   /** The softmax or sigmoid that gives the output, if one does; reshapes may follow it. */
   public Optional<TracedLayer> lastSquashing() {
-    Node value = output;
+    return lastSquashing(output);
+  }
+
+  /** The same for any value. */
+  public Optional<TracedLayer> lastSquashing(Node end) {
+    Node value = end;
     while (value.primitive() instanceof Primitive.Reshape) {
       value = value.inputs().getFirst();
     }
-    Set<Node> ends = new HashSet<>(List.of(output, value));
+    Set<Node> ends = new HashSet<>(List.of(end, value));
     return steps.stream()
         .filter(layer -> layer.is(Layer.Trait.SOFTMAX) || layer.is(Layer.Trait.SIGMOID))
         .filter(layer -> ends.contains(layer.output()))

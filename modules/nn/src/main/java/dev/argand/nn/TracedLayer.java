@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * @param options its checked options
  * @param activation its function, if it is an activation
  * @param input what it took
+ * @param reads the named values that it reads, by {@code from} or otherwise, and the value of an
+ *     item that it reuses
  * @param output what it gave
  * @param weights its own weights and state, without those of inner layers
  * @param inner its lists of inner layers, each as first applied: one for most containers, one for
@@ -44,6 +46,7 @@ public record TracedLayer(
     Options options,
     Optional<Activation.Resolved> activation,
     Node input,
+    Map<String, Node> reads,
     Node output,
     List<Weight> weights,
     List<List<TracedLayer>> inner,
@@ -85,8 +88,19 @@ public record TracedLayer(
 
   /** The learned real numbers in it and its inner layers. */
   public long parameterCount() {
-    return weights.stream().filter(Weight::learned).mapToLong(Weight::realCount).sum()
-        + inner.stream().flatMap(List::stream).mapToLong(TracedLayer::parameterCount).sum();
+    return allWeights().distinct().filter(Weight::learned).mapToLong(Weight::realCount).sum();
+  }
+
+  Stream<Weight> allWeights() {
+    return Stream.concat(
+        weights.stream(), inner.stream().flatMap(List::stream).flatMap(TracedLayer::allWeights));
+  }
+
+  /**
+   * Whether it is a repeat whose copies share their weights. Its inner layers are then one copy.
+   */
+  public boolean isTied() {
+    return is(Layer.Trait.REPEAT) && options.find("tied").filter(Boolean.TRUE::equals).isPresent();
   }
 
   /**
@@ -95,7 +109,7 @@ public record TracedLayer(
   public static List<TracedLayer> expanded(List<TracedLayer> layers) {
     return layers.stream()
         .flatMap(layer ->
-            layer.plugin instanceof Layer.Composite
+            layer.plugin instanceof Layer.Composite && !layer.isTied()
                 ? layer.inner.stream().flatMap(parts -> expanded(parts).stream())
                 : List.of(layer).stream())
         .toList();

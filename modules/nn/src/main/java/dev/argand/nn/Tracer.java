@@ -1,5 +1,7 @@
 package dev.argand.nn;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -13,10 +15,15 @@ import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
+import dev.argand.nn.internal.WeightKeys;
+import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
 import dev.argand.nn.tracing.Ranges;
+import dev.argand.nn.tracing.Scope;
+import dev.argand.nn.tracing.Scope.Value;
 import dev.argand.nn.tracing.StateUpdates;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +33,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -34,7 +43,23 @@ import org.jspecify.annotations.Nullable;
 /** Walks a model's layers once, and collects its {@link Trace}. */
 final class Tracer {
   /** A list of layers, applied. */
-  record Chain(Node output, Locality locality, List<TracedLayer> layers) {}
+  record Chain(Value output, Locality locality, List<TracedLayer> layers, Scope names) {}
+
+  /** One layer, applied. */
+  record Applied(TracedLayer layer, Value output, Locality field) {}
+
+  /**
+   * Where a layer is applied.
+   *
+   * @param field relates its input to the model's
+   * @param owner the container that applies it
+   */
+  record Site(
+      Value input,
+      Locality field,
+      Scope names,
+      boolean inverse,
+      @Nullable Configured<Plugin> owner) {}
 
   private record ActivationKey(LayerSpec spec, Domain domain) {}
 
@@ -46,6 +71,18 @@ final class Tracer {
   final StateUpdates updates = new StateUpdates();
   final Set<String> recurrent = new LinkedHashSet<>();
 
+  /** How each value relates to the model's input; it answers where names make the flow branch. */
+  final DataFlow fields;
+
+  /**
+   * How often a name has been read. A layer during which this grows is no function of its input
+   * alone.
+   */
+  long namesRead;
+
+  private final Map<String, Set<String>> keys = new LinkedHashMap<>();
+  private final Node input;
+  private final Map<String, Node> inputs;
   private final String prefix;
   private final List<TracedLayer> steps = new ArrayList<>();
   // By identity: equal specs on different lines must each report their own.
@@ -56,7 +93,17 @@ final class Tracer {
   private int depth;
   private @Nullable ArgandException named;
 
-  Tracer(Model model, Registry registry, Mode mode, String prefix, @Nullable Carries carries) {
+  Tracer(
+      Model model,
+      Registry registry,
+      Node input,
+      Mode mode,
+      String prefix,
+      @Nullable Carries carries) {
+    Bundle bundle = model.inputBundle();
+    this.input = input;
+    this.inputs = bundle.unpack(input);
+    this.fields = fields(inputs, Objects.requireNonNull(inputs.get(bundle.lead().name())));
     this.model = model;
     this.registry = registry;
     this.mode = mode;
@@ -64,31 +111,111 @@ final class Tracer {
     this.carries = carries;
   }
 
-  Trace trace(Node input) {
-    int rank = input.shape().rank() - 1;
+  /** The lead's positions are the model's. An input without spatial axes is the same at all. */
+  private static DataFlow fields(Map<String, Node> inputs, Node lead) {
+    DataFlow fields = new DataFlow(lead);
+    int rank = lead.shape().rank() - 1;
+    for (Node input : inputs.values()) {
+      if (input.shape().rank() == 1) {
+        fields.ignore(input);
+      } else {
+        boolean isAlike = input.shape().from(1).equals(lead.shape().from(1));
+        fields.set(input, isAlike ? Locality.point(rank) : Locality.global(Symmetry.NONE, rank));
+      }
+    }
+    return fields;
+  }
+
+  Trace trace() {
+    boolean inverse = mode == Mode.INVERSE;
+    if (inverse && (inputs.size() > 1 || !model.outputs().isEmpty())) {
+      throw new ArgandException("a model with several inputs, or with 'outputs', has no inverse");
+    }
+    Map<String, Value> given = new LinkedHashMap<>();
+    model
+        .inputs()
+        .forEach((name, spec) ->
+            given.put(name, new Value(Objects.requireNonNull(inputs.get(name)), spec.periodic())));
+    Value first = given.values().iterator().next();
     Chain chain =
-        chain("", model.layers(), input, Locality.point(rank), mode == Mode.INVERSE, null);
+        chain(
+            "",
+            model.layers(),
+            new Site(
+                first, fields.atOutput(first.node()), new Scope(given, Map.of()), inverse, null));
+    Map<String, Node> outputs = outputs(chain);
+    Node output = Bundle.of(outputs).pack(outputs);
+    int rank = input.shape().rank() - 1;
+    Locality whole = rank == 0 ? Locality.global(Symmetry.NONE, 0) : fields.atOutput(output);
     return new Trace(
         input,
-        chain.output,
+        output,
+        Collections.unmodifiableMap(inputs),
+        outputs,
+        ImmutableMap.copyOf(Maps.transformValues(chain.names.values(), Value::node)),
+        Collections.unmodifiableMap(keys),
         Collections.unmodifiableMap(weights),
         updates.toList(),
         chain.layers,
         List.copyOf(steps),
-        rank == 0 ? Symmetry.NONE : chain.locality.symmetry(),
-        chain.locality.reach(),
+        whole.symmetry(),
+        whole.reach(),
         List.copyOf(recurrent));
   }
 
-  /** Applies or undoes layers; {@code field} relates x to the model's input. */
-  Chain chain(
-      String path,
-      List<LayerSpec> layers,
-      Node x,
-      Locality field,
-      boolean inverse,
-      @Nullable Configured<Plugin> owner) {
-    applications += Math.max(1, layers.size());
+  private Map<String, Node> outputs(Chain chain) {
+    Map<String, Node> outputs = new LinkedHashMap<>();
+    for (String name : model.outputNames()) {
+      boolean isLast =
+          model.outputs().isEmpty()
+              || (name.equals(Model.DEFAULT_OUTPUT) && !chain.names.values().containsKey(name));
+      try {
+        outputs.put(name, (isLast ? chain.output : chain.names.value(name)).node());
+      } catch (ArgandException fault) {
+        throw model.origin().part("outputs").locate("outputs", fault);
+      }
+    }
+    return Collections.unmodifiableMap(outputs);
+  }
+
+  /** Applies or undoes layers. */
+  Chain chain(String path, List<LayerSpec> layers, Site start) {
+    enter(layers.size());
+    Site site = start;
+    Locality locality = Locality.point(start.input.node().shape().rank() - 1);
+    List<TracedLayer> traced = new ArrayList<>();
+    for (int step = 0; step < layers.size(); step++) {
+      int index = start.inverse ? layers.size() - 1 - step : step;
+      LayerSpec spec = layers.get(index);
+      Applied applied = layer(path + index, spec, spec.source(), site);
+      locality = locality.then(new Locality(applied.layer.symmetry(), applied.layer.reach()));
+      traced.add(applied.layer);
+      Scope.Item item = new Scope.Item(path + index, spec, site.names);
+      Scope names =
+          spec.label()
+              .map(name -> item.scope().with(name, applied.output, item))
+              .orElse(site.names);
+      site = new Site(applied.output, applied.field, names, start.inverse, start.owner);
+    }
+    depth--;
+    return new Chain(site.input, locality, List.copyOf(traced), site.names);
+  }
+
+  /** Applies a named item again, under its own key and among the names that it saw. */
+  Applied again(Scope.Item item, Value x) {
+    enter(1);
+    Applied applied =
+        layer(
+            item.key(),
+            item.spec(),
+            Optional.empty(),
+            new Site(x, fields.atOutput(x.node()), item.scope(), false, null));
+    depth--;
+    return applied;
+  }
+
+  private void enter(int layers) {
+    applications += Math.max(1, layers);
     if (applications > Limits.LAYER_APPLICATIONS) {
       throw new ArgandException(
           "the model applies more than "
@@ -98,38 +225,48 @@ final class Tracer {
     if (depth++ > Limits.NESTING) {
       throw new ArgandException("containers nest more than " + Limits.NESTING + " deep");
     }
-    Locality locality = Locality.point(x.shape().rank() - 1);
-    List<TracedLayer> traced = new ArrayList<>();
-    for (int step = 0; step < layers.size(); step++) {
-      int index = inverse ? layers.size() - 1 - step : step;
-      TracedLayer layer = layer(path + index, layers.get(index), x, field, inverse, owner);
-      Locality own = new Locality(layer.symmetry(), layer.reach());
-      locality = locality.then(own);
-      field = field.then(own);
-      x = layer.output();
-      traced.add(layer);
-      steps.add(layer);
+  }
+
+  /** Whether {@code freeze} holds the layer with this key. */
+  boolean freezes(String key) {
+    return new WeightKeys(keys).isWithin(key, model.frozen());
+  }
+
+  /**
+   * Whether a value depends on positions at all, as one from inputs without spatial axes does not.
+   */
+  boolean isPositional(Node value) {
+    return inputs.size() == 1 || fields.reads(value);
+  }
+
+  private void declare(String name, String key, Scope names) {
+    Model.checkName(name);
+    // A model that has not named its input is free to use the name that it gets by default.
+    boolean isDefault =
+        name.equals(Model.DEFAULT_INPUT)
+            && inputs.keySet().equals(Set.of(name))
+            && !names.items().containsKey(name);
+    if (names.values().containsKey(name) && !isDefault) {
+      throw new ArgandException("the name '" + name + "' is already taken");
     }
-    depth--;
-    return new Chain(x, locality, List.copyOf(traced));
+    keys.computeIfAbsent(name, _ -> new LinkedHashSet<>()).add(key);
   }
 
   @SuppressWarnings("ReferenceEquality") // Only the innermost layer is named.
-  private TracedLayer layer(
-      String key,
-      LayerSpec spec,
-      Node x,
-      Locality field,
-      boolean inverse,
-      @Nullable Configured<Plugin> owner) {
+  private Applied layer(String key, LayerSpec spec, Optional<String> source, Site site) {
+    Configured<Plugin> owner = site.owner;
     Plugin plugin = null;
     try {
+      spec.label().ifPresent(name -> declare(name, key, site.names));
       Configured<Plugin> layer = configured.computeIfAbsent(spec, registry::layer);
       plugin = layer.plugin();
-      LayerScope scope = new LayerScope(this, key, spec, layer, x, field);
-      return plugin instanceof Activation && !inverse
-          ? scope.activate(function(spec, x))
-          : scope.run(inverse);
+      LayerScope scope = new LayerScope(this, key, spec, layer, source, site);
+      Applied applied =
+          plugin instanceof Activation && !site.inverse
+              ? scope.activate(x -> function(spec, x))
+              : scope.run();
+      steps.add(applied.layer);
+      return applied;
     } catch (RuntimeException | LinkageError thrown) {
       if (named != null && thrown == named) {
         named = spec.origin().locate(named);

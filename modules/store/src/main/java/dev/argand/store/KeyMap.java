@@ -1,9 +1,12 @@
 package dev.argand.store;
 
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.internal.Suggestions;
+import dev.argand.nn.Trace;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +19,31 @@ import java.util.TreeSet;
  */
 record KeyMap(Map<String, String> names) {
   private static final String DROP = "-";
+
+  /**
+   * This map with the keys of a model's layers in place of their names, also where the file itself
+   * has the names.
+   */
+  KeyMap resolvedIn(Trace trace, Set<String> stored) {
+    Map<String, String> resolved =
+        new HashMap<>(Maps.transformValues(names, name -> keyOf(name, trace)));
+    for (String key : stored) {
+      String first = key.substring(0, (key + ".").indexOf('.'));
+      if (longestMatch(key).isEmpty() && trace.keys().containsKey(first)) {
+        resolved.put(first, keyOf(first, trace));
+      }
+    }
+    return new KeyMap(resolved);
+  }
+
+  private static String keyOf(String path, Trace trace) {
+    List<String> keys = trace.keysOf(path);
+    if (keys.size() > 1) {
+      throw new ArgandException(
+          "'" + path + "' stands for the several keys " + keys + "; map to one of them");
+    }
+    return keys.getFirst();
+  }
 
   Map<String, Tensor> rename(Map<String, Tensor> tensors) {
     Map<String, Tensor> renamed = new HashMap<>();

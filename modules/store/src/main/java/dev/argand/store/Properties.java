@@ -36,6 +36,9 @@ final class Properties {
     metadata.put(INPUT_SCALES, Json.print(network.inputScales().byChannel()));
     metadata.put(OUTPUT_SCALES, Json.print(network.outputScales().byChannel()));
     metadata.put(CLASSES, Json.print(network.classes()));
+    for (String output : severalOutputs(network)) {
+      metadata.put(CLASSES + "." + output, Json.print(network.classes(output)));
+    }
     put(metadata, OUTPUT_LIMIT, network.outputLimit());
     put(metadata, GAIN, network.predistortionGain());
     put(metadata, INPUT_PEAK, network.inputPeak());
@@ -48,6 +51,10 @@ final class Properties {
     }
     network.notes().forEach((key, text) -> metadata.put(NOTE + key, text));
     return metadata;
+  }
+
+  private static List<String> severalOutputs(Network network) {
+    return network.outputBundle().isSingle() ? List.of() : network.model().outputs();
   }
 
   private static void put(Map<String, String> metadata, String key, OptionalDouble value) {
@@ -71,7 +78,7 @@ final class Properties {
   /** Whether the network has as many output channels as the saved one had scales. */
   static boolean fitOutput(Network network, Map<String, String> metadata) {
     int count = scales(metadata, OUTPUT_SCALES).byChannel().size();
-    return count == 0 || count == network.trace().output().shape().get(0);
+    return count == 0 || count == network.outputBundle().channels();
   }
 
   static Network withOutputSide(Network bare, Map<String, String> metadata) {
@@ -79,6 +86,13 @@ final class Properties {
         bare.withScales(bare.inputScales(), scales(metadata, OUTPUT_SCALES))
             .withClasses(list(metadata, Option.text(CLASSES)))
             .withNotes(notes(metadata));
+    if (!severalOutputs(network).isEmpty()) {
+      network =
+          network.withClasses(
+              Maps.toMap(
+                  severalOutputs(network),
+                  output -> list(metadata, Option.text(CLASSES + "." + output))));
+    }
     network = number(metadata, OUTPUT_LIMIT).map(network::withOutputLimit).orElse(network);
     network = number(metadata, GAIN).map(network::withPredistortionGain).orElse(network);
     Optional<Double> inputPeak = number(metadata, INPUT_PEAK);

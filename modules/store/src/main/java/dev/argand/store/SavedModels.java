@@ -124,7 +124,12 @@ public final class SavedModels {
   private static Network importWeights(Network network, Path file, KeyMap keys, boolean isPartial) {
     Safetensors content = Safetensors.read(file, key -> keys.rename(key).isEmpty());
     try {
-      WeightImport weights = new WeightImport(network, content.tensors(), keys, isPartial);
+      WeightImport weights =
+          new WeightImport(
+              network,
+              content.tensors(),
+              keys.resolvedIn(network.trace(), content.tensors().keySet()),
+              isPartial);
       if (!content.metadata().containsKey(FORMAT_KEY)) {
         return weights.fromElsewhere();
       }

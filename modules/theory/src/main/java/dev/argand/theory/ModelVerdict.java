@@ -56,7 +56,9 @@ public record ModelVerdict(
 
   /** One line on how the family is provably restricted, if it is. Quicker than a whole verdict. */
   public static Optional<String> restriction(Network network) {
-    return new Obstructions(layout(network)).all().findFirst();
+    return network.trace().isChain()
+        ? new Obstructions(layout(network)).all().findFirst()
+        : Optional.empty();
   }
 
   private static Layout layout(Network network) {
@@ -64,6 +66,12 @@ public record ModelVerdict(
   }
 
   private static ModelVerdict of(Layout layout) {
+    if (!layout.trace().isChain()) {
+      String reason =
+          "The theorems are about chains of layers, and this model has named values that branch or weights that are shared.";
+      return new ModelVerdict(
+          Answer.UNKNOWN, layout.trace().symmetry(), List.of(reason), Optional.empty());
+    }
     List<String> obstructions =
         new Obstructions(layout)
             .all()

@@ -60,7 +60,7 @@ public interface Activation extends Plugin {
                 prefix + each.name, shape, each.domain, Initializer.constant(each.initial));
         values.put(each.name, value.withRank(x.shape().rank()));
       }
-      Node output = Node.map(withFlatRoots(), values).broadcastTo(x.shape());
+      Node output = Node.map(withFlatRoots(formula), values).broadcastTo(x.shape());
       return domain == Domain.COMPLEX ? output.toComplex() : output;
     }
 
@@ -69,7 +69,7 @@ public interface Activation extends Plugin {
      * there, and padding and ReLUs make exact zeros common. Guarding the innermost roots is enough,
      * since a branch that is not taken also drops what outer ones pass down.
      */
-    private Formula withFlatRoots() {
+    public static Formula withFlatRoots(Formula formula) {
       Formula zero = Formula.of(0);
       Map<Formula, Formula> guarded = new HashMap<>();
       for (Formula term : formula.terms()) {

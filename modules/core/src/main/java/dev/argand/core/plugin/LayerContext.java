@@ -101,6 +101,16 @@ public interface LayerContext {
   /** Applies one of several lists of inner layers; {@code branch} goes before the position. */
   Node apply(String branch, List<LayerSpec> layers, Node x);
 
+  /**
+   * The value of a name that this layer can see: an input of the model, or an earlier item's {@code
+   * as}. The name {@code z} is the layer's own input. The symmetry and reach of a layer that reads
+   * other names are always derived from its data flow.
+   */
+  Node value(String name);
+
+  /** Applies the earlier item of this name again, with its weights. */
+  Node reuse(String name, Node x);
+
   /** Undoes {@link #apply(List, Node)}: each layer's inverse, last first. */
   Node invert(List<LayerSpec> layers, Node y);
 

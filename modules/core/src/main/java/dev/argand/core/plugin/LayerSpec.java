@@ -1,10 +1,15 @@
 package dev.argand.core.plugin;
 
+import com.google.common.collect.Maps;
+import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Options.PlainData;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +27,15 @@ public sealed class LayerSpec implements Cloneable {
   private static final Pattern ANY_NAME = Pattern.compile("[^:=()*/+^{}]{1,100}");
   private static final Pattern NAME = Pattern.compile("(?!z$|z-\\d|z-z)[A-Za-z][\\w-]*");
 
+  private static final String AS = "as";
+  private static final String FROM = "from";
+
   private final String name;
   // Changed only in a fresh copy, which is how a typed spec keeps its class.
   private Map<String, Object> options;
   private Origin origin;
+  private Optional<String> label = Optional.empty();
+  private Optional<String> source = Optional.empty();
 
   /** Makes the name canonical and copies the options. */
   public LayerSpec(String name, Map<String, Object> options, Origin origin) {
@@ -54,7 +64,10 @@ public sealed class LayerSpec implements Cloneable {
     return from(NAME.matcher(text.strip()).matches() ? text : Map.of("activation", text), origin);
   }
 
-  /** Reads a name, or a map from one name to its options. */
+  /**
+   * Reads a name, or a map from one name to its options, perhaps beside {@code as} and {@code
+   * from}.
+   */
   public static LayerSpec from(Object data, Origin origin) {
     if (data instanceof String name) {
       if (!ANY_NAME.matcher(name.strip()).matches()) {
@@ -75,8 +88,52 @@ public sealed class LayerSpec implements Cloneable {
               Map.of(SHORTHAND, entry.getValue()),
               new Origin(inner.place(), Map.of(SHORTHAND, inner)));
     }
+    if (data instanceof Map<?, ?> map && (map.containsKey(AS) || map.containsKey(FROM))) {
+      return wired(PlainData.ofMap(map), origin);
+    }
     String hint = data instanceof Map<?, ?> ? " (options are indented further than the name)" : "";
     throw origin.locate(PlainData.expected("a name, or 'name: {options}'" + hint + ",", data));
+  }
+
+  private static LayerSpec wired(Map<String, Object> item, Origin origin) {
+    Map<String, Object> layer = Maps.filterKeys(item, key -> !key.equals(AS) && !key.equals(FROM));
+    if (layer.isEmpty()) {
+      throw origin.locate(
+          new ArgandException(
+              "'as' and 'from' go beside a layer; 'compute: NAME' passes a value on as it is"));
+    }
+    Function<String, Optional<String>> word =
+        key ->
+            Optional.ofNullable(item.get(key))
+                .map(value -> Option.text(key).read(value, origin.part(key)));
+    LayerSpec spec = from(layer, origin);
+    spec.label = word.apply(AS);
+    spec.source = word.apply(FROM);
+    return spec;
+  }
+
+  /** This item with a name for its value, by which later items read it or apply it again. */
+  public final LayerSpec as(String valueName) {
+    LayerSpec copy = copy();
+    copy.label = Optional.of(valueName);
+    return copy;
+  }
+
+  /** This item reading a named value, in place of the one before it. */
+  public final LayerSpec from(String valueName) {
+    LayerSpec copy = copy();
+    copy.source = Optional.of(valueName);
+    return copy;
+  }
+
+  /** The name that {@link #as} gave its value. */
+  public final Optional<String> label() {
+    return label;
+  }
+
+  /** The name of the value that it reads, if that is not just the one before it. */
+  public final Optional<String> source() {
+    return source;
   }
 
   /** The plugin's name. */
@@ -98,11 +155,15 @@ public sealed class LayerSpec implements Cloneable {
   public LayerSpec with(String option, Object value) {
     Map<String, Object> changed = new LinkedHashMap<>(options);
     changed.put(option, value);
+    LayerSpec copy = copy();
+    copy.options = PlainData.ofMap(changed);
+    copy.origin = origin.with(option, Origin.within(value));
+    return copy;
+  }
+
+  private LayerSpec copy() {
     try {
-      LayerSpec copy = (LayerSpec) clone();
-      copy.options = PlainData.ofMap(changed);
-      copy.origin = origin.with(option, Origin.within(value));
-      return copy;
+      return (LayerSpec) clone();
     } catch (CloneNotSupportedException impossible) {
       throw new AssertionError(impossible);
     }
@@ -118,25 +179,31 @@ public sealed class LayerSpec implements Cloneable {
     return with("layers", List.of(layers));
   }
 
-  /** The item as a model file has it; the reverse of {@link #from}. */
+  /** The item as a model file has it; the reverse of {@link #from(Object, Origin)}. */
   public final Object toData() {
-    if (options.isEmpty()) {
+    if (options.isEmpty() && label.isEmpty() && source.isEmpty()) {
       return name;
     }
     Object only = options.size() == 1 ? options.get(SHORTHAND) : null;
-    return Map.of(name, only == null ? options : only);
+    Map<String, Object> item = new LinkedHashMap<>();
+    item.put(name, only == null ? options : only);
+    source.ifPresent(value -> item.put(FROM, value));
+    label.ifPresent(value -> item.put(AS, value));
+    return Collections.unmodifiableMap(item);
   }
 
   @Override
   public final boolean equals(@Nullable Object other) {
     return other instanceof LayerSpec spec
         && name.equals(spec.name)
-        && options.equals(spec.options);
+        && options.equals(spec.options)
+        && label.equals(spec.label)
+        && source.equals(spec.source);
   }
 
   @Override
   public final int hashCode() {
-    return Objects.hash(name, options);
+    return Objects.hash(name, options, label, source);
   }
 
   @Override

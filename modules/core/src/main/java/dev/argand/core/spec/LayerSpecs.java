@@ -3,6 +3,7 @@ package dev.argand.core.spec;
 import com.google.common.primitives.Booleans;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
+import dev.argand.core.formula.Formula;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerSpec;
@@ -33,6 +34,19 @@ public final class LayerSpecs {
 
   /** The copies that {@code repeat} makes. */
   public static final Option<Integer> TIMES = Option.integer("times", 1, MAX_REPEATS);
+
+  /** Whether the copies of a {@code repeat} share the weights of the first. */
+  public static final Option<Boolean> TIED = Option.flag("tied").orElse(false);
+
+  /** The formula of {@code compute}. */
+  public static final Option<Formula> COMPUTED = Option.formula("formula");
+
+  /** The names whose channels {@code concat} joins. */
+  public static final Option<List<String>> JOINED =
+      Option.text("values").list().where(names -> !names.isEmpty(), "a list of names");
+
+  /** The name of the item that {@code reuse} applies. */
+  public static final Option<String> REUSED = Option.text("name");
 
   /**
    * The runs of neighbouring channels in a convolution, {@code group-norm} or {@code channel-sum}.

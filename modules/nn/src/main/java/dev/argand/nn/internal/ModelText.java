@@ -21,8 +21,17 @@ public final class ModelText {
   /** The text of a model file's top-level keys, each with its plain data. */
   public static String of(Map<String, Object> sections) {
     ModelText printer = new ModelText();
-    sections.forEach((key, value) -> printer.entry("", "", key, value));
+    sections.forEach((key, value) -> printer.section(key, value));
     return printer.text.toString();
+  }
+
+  private void section(String key, Object value) {
+    if (key.equals("inputs")) {
+      text.append("inputs:\n");
+      block("  ", "  ", value);
+    } else {
+      entry("", "", key, value);
+    }
   }
 
   private void entry(String lead, String indent, Object key, Object value) {
@@ -37,7 +46,9 @@ public final class ModelText {
 
   /** Prints a list or map whose first line starts with {@code lead} and others with the indent. */
   private void block(String lead, String indent, Object value) {
-    if (value instanceof Map<?, ?> map && !map.isEmpty()) {
+    if (value instanceof Map<?, ?> map && isWiredLine(lead, map)) {
+      text.append(lead).append(inline(map)).append('\n');
+    } else if (value instanceof Map<?, ?> map && !map.isEmpty()) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         entry(lead, indent, entry.getKey(), entry.getValue());
         lead = indent;
@@ -50,6 +61,13 @@ public final class ModelText {
     } else {
       text.append(lead).append(inline(value)).append('\n');
     }
+  }
+
+  /** An item with {@code as} or {@code from} stays on one line, unless it holds layers. */
+  private static boolean isWiredLine(String lead, Map<?, ?> item) {
+    return lead.endsWith("- ")
+        && (item.containsKey("as") || item.containsKey("from"))
+        && !isBlock("", item);
   }
 
   private static boolean isBlock(Object key, Object value) {

@@ -35,6 +35,22 @@ public final class DataFlow {
     known.putIfAbsent(value, Optional.of(locality));
   }
 
+  /** As {@link #know}, in place of what was known. */
+  public void set(Node value, Locality locality) {
+    known.put(value, Optional.of(locality));
+  }
+
+  /** Records a value that has nothing to do with the input's positions, as a weight has not. */
+  public void ignore(Node value) {
+    known.put(value, Optional.empty());
+  }
+
+  /** Whether a value depends on the input's positions. */
+  public boolean reads(Node value) {
+    var _ = atOutput(value);
+    return rank == 0 || of(value).isPresent();
+  }
+
   public Locality atOutput(Node value) {
     if (rank == 0) {
       return Locality.point(0);

@@ -65,6 +65,7 @@ public final class DenseNetwork {
    * @throws ArgandException naming any other layer
    */
   public static DenseNetwork of(Network network) {
+    network.trace().requireChain("a construction");
     InputSpec input = network.model().input();
     if (input.domain() != Domain.COMPLEX || input.spatialRank() > 0) {
       throw new ArgandException("the input must be complex, with no spatial axes");

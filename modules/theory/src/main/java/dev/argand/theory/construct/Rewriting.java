@@ -19,6 +19,7 @@ final class Rewriting {
   private final Map<String, Tensor> weights = new HashMap<>();
 
   Rewriting(Network source) {
+    source.trace().requireChain("a conversion");
     this.source = source;
   }
 

@@ -82,7 +82,7 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
   public Map<String, Node> learned() {
     List<String> keys = List.copyOf(network.weights().keySet());
     for (String frozen : settings.get(Keys.FREEZE)) {
-      if (keys.stream().noneMatch(key -> isWithin(key, frozen))) {
+      if (keys.stream().noneMatch(key -> network.trace().isWithin(key, List.of(frozen)))) {
         throw Suggestions.unknown("weight or layer with weights", frozen, keys).at("freeze");
       }
     }
@@ -97,7 +97,7 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
   public Map<String, Node> learned(Trace trace) {
     Map<String, Node> learned = new LinkedHashMap<>();
     for (Weight weight : trace.parameters()) {
-      if (!network.model().freezes(weight.key())) {
+      if (!trace.isWithin(weight.key(), network.model().frozen())) {
         learned.put(weight.key(), weight.node());
       }
     }
@@ -110,14 +110,10 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
     Map<String, Graph.Update> updates = new LinkedHashMap<>();
     for (Weight weight : trace.weights().values()) {
       Graph.Update update = byVariable.get(weight.node());
-      if (update != null && !network.model().freezes(weight.key())) {
+      if (update != null && !trace.isWithin(weight.key(), network.model().frozen())) {
         updates.put(weight.key(), update);
       }
     }
     return updates;
-  }
-
-  private static boolean isWithin(String key, String path) {
-    return key.equals(path) || key.startsWith(path + ".");
   }
 }

@@ -14,12 +14,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 
-/** Copies of a sequence, each with its own weights. */
+/** Copies of a sequence, each with its own weights, or all with those of the first. */
 public final class Repeat extends AbstractPlugin implements Layer.Composite {
 
   public Repeat() {
-    super("repeat", "Copies of the layers, each with its own weights", TIMES, LayerSpecs.LAYERS);
+    super(
+        "repeat",
+        "Copies of the layers, each with its own weights unless tied",
+        TIMES,
+        LayerSpecs.LAYERS,
+        LayerSpecs.TIED);
   }
 
   @Override
@@ -29,7 +35,28 @@ public final class Repeat extends AbstractPlugin implements Layer.Composite {
 
   @Override
   public List<LayerSpec> expand(LayerContext context, Node x) {
-    return Collections.nCopies(context.get(TIMES), sequence(context.get(LayerSpecs.LAYERS)));
+    int copies = context.get(LayerSpecs.TIED) ? 1 : context.get(TIMES);
+    return Collections.nCopies(copies, sequence(context.get(LayerSpecs.LAYERS)));
+  }
+
+  @Override
+  public Node apply(LayerContext context, Node x) {
+    return inRounds(context, x, context::apply);
+  }
+
+  @Override
+  public Node invert(LayerContext context, Node y) {
+    return inRounds(context, y, context::invert);
+  }
+
+  private Node inRounds(
+      LayerContext context, Node start, BiFunction<List<LayerSpec>, Node, Node> pass) {
+    List<LayerSpec> copies = expand(context, start);
+    Node value = start;
+    for (int done = 0; done < context.get(TIMES); done += copies.size()) {
+      value = pass.apply(copies, value);
+    }
+    return value;
   }
 
   /** A sequence whose layers keep their places in the file, for the messages. */
