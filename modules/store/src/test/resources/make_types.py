@@ -9,6 +9,7 @@ arrays = {
     for name in ("e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu")
 }
 for bits in (16, 32, 64):
-    arrays[f"uint{bits}"] = torch.tensor([0, 96, 2**bits - 1], dtype=getattr(torch, f"uint{bits}"))
+    unsigned = getattr(torch, f"uint{bits}")
+    arrays[f"uint{bits}"] = torch.tensor([0, 96, 2**bits - 1], dtype=unsigned)
 read = {name + ".read": array.double() for name, array in arrays.items()}
 save_file({**arrays, **read}, "types.safetensors")

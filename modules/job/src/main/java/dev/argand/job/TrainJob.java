@@ -150,7 +150,8 @@ public final class TrainJob {
    * @throws ArgandException for a fault in the model, the data or the files. If training diverged,
    *     the cause is a {@link DivergedException}, and the message says where the last good weights
    *     are
-   * @throws CancellationException if it was interrupted, once the checkpoint is written
+   * @throws java.util.concurrent.CancellationException if it was interrupted, once the checkpoint
+   *     is written
    */
   public Result run() {
     LocalOutput model = new LocalOutput(out, policy, listener);

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Trains a network as its model's {@linkplain Settings settings} say. Immutable. The same seed,
+ * Trains a network as its model's {@linkplain Train settings} say. Immutable. The same seed,
  * machine and thread count give the same bits.
  *
  * {@snippet :
