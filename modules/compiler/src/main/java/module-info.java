@@ -6,6 +6,15 @@ module dev.argand.compiler {
   requires transitive dev.argand.core;
   requires com.google.common;
 
-  exports dev.argand.compiler;
-  exports dev.argand.compiler.loop;
+  exports dev.argand.compiler to
+      dev.argand.bench,
+      dev.argand.cli,
+      dev.argand.plugin.scalar,
+      dev.argand.plugin.vector,
+      dev.argand.testkit,
+      dev.argand.theory,
+      dev.argand.train;
+  exports dev.argand.compiler.loop to
+      dev.argand.plugin.scalar,
+      dev.argand.plugin.vector;
 }

@@ -6,8 +6,8 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Steps;
+import dev.argand.compiler.lower.ComplexExpr;
 import dev.argand.compiler.lower.FormulaLowering;
-import dev.argand.compiler.lower.Parts;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
@@ -28,17 +28,17 @@ public final class FormulaEvaluator {
   /** Prepares a formula in the given complex variables. */
   public static FormulaEvaluator of(Formula formula, List<String> variables) {
     Buffer arguments = new Buffer(Buffer.Region.SHARED, 2 * variables.size());
-    Map<String, Parts> values = new HashMap<>();
+    Map<String, ComplexExpr> values = new HashMap<>();
     Map<String, Domain> domains = new HashMap<>();
     for (int index = 0; index < variables.size(); index++) {
       values.put(
           variables.get(index),
-          new Parts(
+          new ComplexExpr(
               Expr.load(new Access(arguments, 2 * index)),
               Expr.load(new Access(arguments, 2 * index + 1))));
       domains.put(variables.get(index), Domain.COMPLEX);
     }
-    Parts value = FormulaLowering.lower(formula.typed(domains).formula(), values);
+    ComplexExpr value = FormulaLowering.lower(formula.typed(domains).formula(), values);
     return new FormulaEvaluator(variables.size(), Steps.of(List.of(value.re(), value.im())));
   }
 

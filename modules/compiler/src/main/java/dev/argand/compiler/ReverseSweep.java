@@ -13,7 +13,7 @@ import java.util.Set;
 final class ReverseSweep {
   private final Map<Node, Adjoint> adjoints = new HashMap<>();
   private final Set<Node> active;
-  private final Rules rules = new Rules();
+  private final GradientRules rules = new GradientRules();
 
   private ReverseSweep(List<Node> forward, List<Node> variables) {
     active = new HashSet<>(variables);
@@ -29,15 +29,14 @@ final class ReverseSweep {
   static List<Node> run(Node output, Node cotangent, List<Node> variables, long storedNumbers) {
     List<Node> forward = Node.closure(List.of(output));
     ReverseSweep sweep = new ReverseSweep(forward, variables);
-    Checkpoints checkpoints = new Checkpoints(forward, storedNumbers);
+    Recomputation checkpoints = new Recomputation(forward, storedNumbers);
     Map<Node, Node> gradients = new HashMap<>();
     sweep.adjoint(output).add(cotangent);
     for (Node node : forward.reversed()) {
       Adjoint adjoint = sweep.adjoints.remove(node);
       if (adjoint != null) {
-        Node gradient = adjoint.total();
-        gradients.put(node, gradient);
-        sweep.propagate(node, checkpoints.replay(node, gradient), gradient);
+        String label = node.label().isEmpty() ? "" : node.label() + " (backward)";
+        gradients.put(node, Node.labelled(label, () -> sweep.visit(node, adjoint, checkpoints)));
       }
     }
     return variables.stream()
@@ -52,6 +51,13 @@ final class ReverseSweep {
     return variable.isBatched() == gradient.isBatched()
         ? gradient
         : Node.map("g + 0 * x", Map.of("g", gradient, "x", variable));
+  }
+
+  /** Totals a node's gradient and hands it on. */
+  private Node visit(Node node, Adjoint adjoint, Recomputation checkpoints) {
+    Node gradient = adjoint.total();
+    propagate(node, checkpoints.replay(node, gradient), gradient);
+    return gradient;
   }
 
   private void propagate(Node node, Node replayed, Node gradient) {

@@ -261,10 +261,11 @@ final class Tracer {
       Configured<Plugin> layer = configured.computeIfAbsent(spec, registry::layer);
       plugin = layer.plugin();
       LayerScope scope = new LayerScope(this, key, spec, layer, source, site);
+      boolean activates = plugin instanceof Activation && !site.inverse;
       Applied applied =
-          plugin instanceof Activation && !site.inverse
-              ? scope.activate(x -> function(spec, x))
-              : scope.run();
+          Node.labelled(
+              key + " " + spec.name(),
+              () -> activates ? scope.activate(x -> function(spec, x)) : scope.run());
       steps.add(applied.layer);
       return applied;
     } catch (RuntimeException | LinkageError thrown) {

@@ -6,6 +6,7 @@ import dev.argand.cli.command.BenchCommand;
 import dev.argand.cli.command.CompletionCommand;
 import dev.argand.cli.command.DemoCommand;
 import dev.argand.cli.command.EvalCommand;
+import dev.argand.cli.command.ExplainCommand;
 import dev.argand.cli.command.InspectCommand;
 import dev.argand.cli.command.PluginsCommand;
 import dev.argand.cli.command.PredictCommand;
@@ -48,6 +49,7 @@ public final class Main {
           PredictCommand.class,
           EvalCommand.class,
           BenchCommand.class,
+          ExplainCommand.class,
           DemoCommand.class,
           CheckCommand.class,
           ApproximateCommand.class,

@@ -118,10 +118,23 @@ class MainJobTest extends Workspace {
   }
 
   @Test
+  void benchGivesTheTimeByLayerAndKernel() {
+    assertThat(succeed("bench @m.yaml --optimizer adam --seconds 0.02 --profile").out())
+        .containsPattern("(?m)^0 \\w+ +[\\d.]+ +[\\d.]+ +[\\d.]+%$")
+        .contains("\noptimizer ", "\nkernel ");
+  }
+
+  @Test
+  void explainPrintsThePlan() {
+    assertThat(succeed("explain @m.yaml --mode predict --batch 3").out())
+        .contains("remove dead stores", "for a batch of 3", "for each tile")
+        .doesNotContain("(backward)");
+  }
+
+  @Test
   void benchReportsAStepInBothModes() {
     for (String mode : new String[] {"train", "predict"}) {
-      Run run =
-          succeed("bench @m.yaml --optimizer adam --batch 3 --seconds 0.02 --json --mode " + mode);
+      Run run = succeed("bench @m.yaml --batch 3 --seconds 0.02 --json --mode " + mode);
       assertThat(run.figure("median_ms")).isPositive();
       assertThat(run.figure("steps")).isGreaterThanOrEqualTo(3);
       assertThat(run.figure("batch")).isEqualTo(3);

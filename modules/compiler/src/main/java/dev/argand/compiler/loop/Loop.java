@@ -92,7 +92,7 @@ public final class Loop implements Statement {
             .toList());
   }
 
-  /** The longest stretch of points over which every access is contiguous or constant. */
+  /** The longest run of points over which every access is contiguous or constant. */
   public int contiguousRun() {
     return Axes.of(space, accesses()).list().stream()
         .filter(Axes.Axis::suitsLanes)

@@ -9,16 +9,16 @@ import java.util.List;
  * depth over each right plane, so a complex product becomes one real one. The last row repeats to
  * fill the last block.
  *
- * @param product a product in {@link Product.Outer} form
+ * @param product a product in {@link Product.Gemm} form
  */
 public record Pack(Product product) implements Statement {
   /** Gives a product its packed form, in a new buffer of the given region. */
-  public static Pack of(Product product, Target.Simd target, Buffer.Region region) {
-    int rows = product.count(Product.Role.ROW) * product.result().size();
+  public static Pack of(Product product, CpuTarget.Simd target, Buffer.Region region) {
+    int rows = product.count(Product.Role.M) * product.result().size();
     int block = target.block(rows);
-    int panel = panel(product.right().size() * product.count(Product.Role.DEPTH), block);
+    int panel = panel(product.right().size() * product.count(Product.Role.K), block);
     int size = Shape.of(product.count(Product.Role.BATCH), Math.ceilDiv(rows, block), panel).size();
-    return new Pack(product.in(new Product.Outer(new Buffer(region, size), block)));
+    return new Pack(product.in(new Product.Gemm(new Buffer(region, size), block)));
   }
 
   /** Marks a packed buffer as read or written; such a buffer has no other use. */
@@ -28,18 +28,18 @@ public record Pack(Product product) implements Statement {
 
   /** The distance between blocks, which leaves room for a vector that overhangs the last depth. */
   public static int panel(int depth, int block) {
-    return Shape.of(depth + Math.ceilDiv(Memory.LINE, block), block).size();
+    return Shape.of(depth + Math.ceilDiv(WorkerMemory.LINE, block), block).size();
   }
 
   /** The form of the product. */
-  public Product.Outer form() {
-    return (Product.Outer) product.form();
+  public Product.Gemm form() {
+    return (Product.Gemm) product.form();
   }
 
   @Override
   public Shape space() {
     Shape space = product.space();
-    for (int axis : product.axes(Product.Role.COLUMN)) {
+    for (int axis : product.axes(Product.Role.N)) {
       space = space.with(axis, 1);
     }
     return space;

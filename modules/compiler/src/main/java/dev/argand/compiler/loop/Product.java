@@ -57,12 +57,12 @@ public record Product(
   public enum Role {
     /** Counts separate products. */
     BATCH,
-    /** Runs along the left factor and the result. */
-    ROW,
-    /** Runs along the right factor and the result. */
-    COLUMN,
-    /** Is summed over. */
-    DEPTH
+    /** The rows, which run along the left factor and the result. */
+    M,
+    /** The columns, which run along the right factor and the result. */
+    N,
+    /** The depth, which is summed over. */
+    K
   }
 
   /** The arrangement that the operands' strides allow. */
@@ -74,10 +74,10 @@ public record Product(
    * @param packed the left factor as {@link Pack} lays it out
    * @param block the number of rows that are packed together
    */
-  public record Outer(Buffer packed, int block) implements Form {}
+  public record Gemm(Buffer packed, int block) implements Form {}
 
   /** One axis is contiguous in both factors: it is summed, or contiguous in the result too. */
-  public record Inner() implements Form {}
+  public record Dot() implements Form {}
 
   /**
    * Only the points whose verdict is positive count. If the product accumulates they are the depths
@@ -108,12 +108,12 @@ public record Product(
   /** What an axis does. */
   public Role role(int axis) {
     if (result.getFirst().stride(axis) == 0) {
-      return Role.DEPTH;
+      return Role.K;
     }
     if (left.getFirst().stride(axis) == 0) {
-      return Role.COLUMN;
+      return Role.N;
     }
-    return right.getFirst().stride(axis) == 0 ? Role.ROW : Role.BATCH;
+    return right.getFirst().stride(axis) == 0 ? Role.M : Role.BATCH;
   }
 
   /** One term as a product of its own. */
@@ -149,7 +149,7 @@ public record Product(
   public List<Access> reads() {
     List<Access> all =
         new ArrayList<>(
-            form instanceof Outer outer ? List.of(Pack.whole(outer.packed, space)) : left);
+            form instanceof Gemm outer ? List.of(Pack.whole(outer.packed, space)) : left);
     all.addAll(right);
     if (form instanceof Sparse(Access verdict)) {
       all.add(verdict);
@@ -160,9 +160,7 @@ public record Product(
   @Override
   public double work() {
     // A sparse product seldom does more than read its verdicts.
-    return form instanceof Sparse
-        ? count(accumulates ? Role.DEPTH : Role.COLUMN)
-        : Statement.super.work();
+    return form instanceof Sparse ? count(accumulates ? Role.K : Role.N) : Statement.super.work();
   }
 
   @Override
@@ -177,7 +175,7 @@ public record Product(
 
   @Override
   public boolean sumsSamples() {
-    return space.get(space.rank() - 1) > 1 && role(space.rank() - 1) == Role.DEPTH;
+    return space.get(space.rank() - 1) > 1 && role(space.rank() - 1) == Role.K;
   }
 
   @Override

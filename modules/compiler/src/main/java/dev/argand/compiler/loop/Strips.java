@@ -13,8 +13,14 @@ import java.util.stream.Stream;
  * @param body the statements of each strip but the last
  * @param last those of the last strip, which also takes what is left over
  * @param independent whether strips may run at the same time
+ * @param sources the statements as they were before they were cut
  */
-public record Strips(int count, List<Statement> body, List<Statement> last, boolean independent)
+public record Strips(
+    int count,
+    List<Statement> body,
+    List<Statement> last,
+    boolean independent,
+    List<Statement> sources)
     implements Statement {
   @Override
   public Shape space() {
@@ -50,6 +56,6 @@ public record Strips(int count, List<Statement> body, List<Statement> last, bool
                     .map(each -> each.sumsSamples() ? each.forSamples(samples) : each)
                     .toList())
             .toList();
-    return new Strips(count, both.getFirst(), both.getLast(), independent);
+    return new Strips(count, both.getFirst(), both.getLast(), independent, sources);
   }
 }

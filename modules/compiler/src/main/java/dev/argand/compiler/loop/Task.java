@@ -1,16 +1,23 @@
 package dev.argand.compiler.loop;
 
+import java.util.List;
+
 /** A statement, ready to run. */
 @FunctionalInterface
 public interface Task {
   /**
-   * Does one of {@code shares} shares of the work. The shares may run at once on different threads,
-   * and the result must not depend on how many there are.
+   * Does one of {@code partitions} partitions of the work. The partitions may run at once on
+   * different threads, and the result must not depend on how many there are.
    */
-  void run(Memory memory, int share, int shares);
+  void run(WorkerMemory memory, int partition, int partitions);
 
-  /** Where share {@code share} of {@code count} items starts. */
-  static int start(int count, int share, int shares) {
-    return (int) ((long) count * share / shares);
+  /** The names of the generated kernels that it runs, the main one first. */
+  default List<String> kernels() {
+    return List.of();
+  }
+
+  /** Where partition {@code partition} of {@code count} items starts. */
+  static int start(int count, int partition, int partitions) {
+    return (int) ((long) count * partition / partitions);
   }
 }

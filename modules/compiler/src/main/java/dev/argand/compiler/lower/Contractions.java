@@ -2,11 +2,11 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Product;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
@@ -28,33 +28,33 @@ final class Contractions {
   /** From this size on, a product saved outweighs the extra passes of the three-product form. */
   private static final int THREE_PRODUCT_SIZE = 16;
 
-  private final Values values;
-  private final Destinations destinations;
-  private final Listing listing;
+  private final LoweredValues values;
+  private final BufferAssignment buffers;
+  private final Schedule schedule;
   private final LoopWriter loops;
-  private final Target target;
+  private final CpuTarget target;
   private final double sharedCost;
 
   Contractions(
-      Values values,
-      Destinations destinations,
-      Listing listing,
+      LoweredValues values,
+      BufferAssignment buffers,
+      Schedule schedule,
       LoopWriter loops,
-      Target target,
+      CpuTarget target,
       double sharedCost) {
     this.sharedCost = sharedCost;
     this.values = values;
-    this.destinations = destinations;
-    this.listing = listing;
+    this.buffers = buffers;
+    this.schedule = schedule;
     this.loops = loops;
     this.target = target;
   }
 
   /** Where each label lies in the contraction's space. */
-  private record Labels(String all) {
-    static Labels of(Primitive.Contract notation) {
+  private record Letters(String all) {
+    static Letters of(Primitive.Contract notation) {
       String all = notation.result() + notation.left() + notation.right();
-      return new Labels(
+      return new Letters(
           all.chars().distinct().mapToObj(Character::toString).collect(Collectors.joining()));
     }
 
@@ -64,7 +64,7 @@ final class Contractions {
           IntStream.concat(all.chars().map(own::indexOf), IntStream.of(own.length())).toArray());
     }
 
-    Parts spread(Parts value, String own) {
+    ComplexExpr spread(ComplexExpr value, String own) {
       return value.move(access -> spread(access, own));
     }
 
@@ -74,21 +74,22 @@ final class Contractions {
   }
 
   /** Writes the contraction to the planes, or adds it to them, and gives its value. */
-  Parts lower(Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
+  ComplexExpr lower(
+      Node node, Primitive.Contract notation, List<Access> planes, boolean accumulates) {
     Node a = node.inputs().get(0);
     Node b = node.inputs().get(1);
-    Labels labels = Labels.of(notation);
+    Letters labels = Letters.of(notation);
     Shape space = space(node, notation, labels);
-    int phase = listing.phase(node);
+    int phase = schedule.phase(node);
     List<Access> result = labels.spread(planes, notation.result());
-    Parts left = labels.spread(values.get(a), notation.left());
-    Parts right = labels.spread(values.get(b), notation.right());
+    ComplexExpr left = labels.spread(values.get(a), notation.left());
+    ComplexExpr right = labels.spread(values.get(b), notation.right());
 
     Loop loop = LoopWriter.loop(space, result, left.times(right), Loop.Mode.ADD);
     Set<Integer> small = smallestOperandAxes(loop);
-    if (!(target instanceof Target.Simd simd)) {
+    if (!(target instanceof CpuTarget.Simd simd)) {
       write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
-      return Parts.load(planes);
+      return ComplexExpr.load(planes);
     }
     if (Unrolling.copies(space, small) * loop.cost() <= 2 * simd.budget()
         && Unrolling.leavesVectors(space, small, simd)) {
@@ -96,33 +97,31 @@ final class Contractions {
       if (unrolled.cost() <= simd.budget()
           && (unrolled.contiguousRun() >= simd.lanes() || Unrolling.copies(space, small) <= 4)) {
         write(phase, unrolled, accumulates);
-        return Parts.load(planes);
+        return ComplexExpr.load(planes);
       }
     }
     left = labels.spread(inMemory(a), notation.left());
     right = labels.spread(inMemory(b), notation.right());
-    ProductWriter products = new ProductWriter(listing, loops, simd, phase, sharedCost);
+    ProductWriter products = new ProductWriter(schedule, loops, simd, phase, sharedCost);
     boolean real = left.isReal() && right.isReal();
     if (real && result.size() > 1 && !accumulates) {
       Shape entries =
-          destinations.sum(node).isPresent()
-              ? Layouts.space(node.shape(), 1)
-              : destinations.space(node);
-      loops.set(phase, entries, planes.subList(1, 2), Parts.real(Expr.ZERO));
+          buffers.sum(node).isPresent() ? Layouts.space(node.shape(), 1) : buffers.space(node);
+      loops.set(phase, entries, planes.subList(1, 2), ComplexExpr.real(Expr.ZERO));
     }
     Product whole = product(space, left, right, real ? result.subList(0, 1) : result, accumulates);
     if (whole.terms().size() < 4
-        || Stream.of(Product.Role.ROW, Product.Role.COLUMN, Product.Role.DEPTH)
+        || Stream.of(Product.Role.M, Product.Role.N, Product.Role.K)
             .anyMatch(role -> whole.count(role) < THREE_PRODUCT_SIZE)) {
       if (!products.write(whole)) {
         write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
       }
-      return Parts.load(planes);
+      return ComplexExpr.load(planes);
     }
 
     // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
-    boolean summed = destinations.sum(node).isPresent();
-    Shape results = summed ? Layouts.space(node.shape(), 1) : destinations.space(node);
+    boolean summed = buffers.sum(node).isPresent();
+    Shape results = summed ? Layouts.space(node.shape(), 1) : buffers.space(node);
     List<Expr> lefts =
         List.of(left.re(), left.im(), labels.spread(values.partSum(a), notation.left()).re());
     List<Expr> rights =
@@ -131,8 +130,8 @@ final class Contractions {
     for (int index = 0; index < 3; index++) {
       Access plane =
           Layouts.allocate(node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, results);
-      Parts x = Parts.real(lefts.get(index));
-      Parts y = Parts.real(rights.get(index));
+      ComplexExpr x = ComplexExpr.real(lefts.get(index));
+      ComplexExpr y = ComplexExpr.real(rights.get(index));
       List<Access> into = List.of(labels.spread(plane, notation.result()));
       if (!products.write(product(space, x, y, into, false))) {
         write(
@@ -142,25 +141,25 @@ final class Contractions {
       }
       three.add(Expr.load(plane));
     }
-    Parts combined =
-        new Parts(
+    ComplexExpr combined =
+        new ComplexExpr(
             three.get(0).minus(three.get(1)), three.get(2).minus(three.get(0)).minus(three.get(1)));
-    if (!summed && destinations.feedsOnlyFormulas(node)) {
+    if (!summed && buffers.feedsOnlyFormulas(node)) {
       return combined;
     }
     loops.write(
         phase,
         LoopWriter.loop(results, planes, combined, accumulates ? Loop.Mode.ADD : Loop.Mode.SET));
-    return Parts.load(planes);
+    return ComplexExpr.load(planes);
   }
 
   /** Writes a direct form that replaces entries of the planes, or adds its terms to them. */
   void lowerSparse(RangeGuard.Fallback fallback, List<Access> planes) {
     Node node = fallback.contraction();
     Primitive.Contract notation = (Primitive.Contract) node.primitive();
-    Labels labels = Labels.of(notation);
-    Parts left = labels.spread(inMemory(node.inputs().get(0)), notation.left());
-    Parts right = labels.spread(inMemory(node.inputs().get(1)), notation.right());
+    Letters labels = Letters.of(notation);
+    ComplexExpr left = labels.spread(inMemory(node.inputs().get(0)), notation.left());
+    ComplexExpr right = labels.spread(inMemory(node.inputs().get(1)), notation.right());
     List<Access> result =
         labels.spread(
             left.isReal() && right.isReal() ? planes.subList(0, 1) : planes, notation.result());
@@ -168,23 +167,23 @@ final class Contractions {
         labels.spread(
             inMemory(fallback.verdict()).re().access(),
             fallback.replaces() ? notation.result() : notation.left());
-    listing.add(
-        listing.phase(node),
+    schedule.add(
+        schedule.phase(node),
         product(space(node, notation, labels), left, right, result, !fallback.replaces())
             .in(new Product.Sparse(verdict)));
   }
 
-  private Shape space(Node node, Primitive.Contract notation, Labels labels) {
+  private Shape space(Node node, Primitive.Contract notation, Letters labels) {
     String ofFactors = notation.left() + notation.right();
     Shape sizes = node.inputs().get(1).shape().prepend(node.inputs().get(0).shape().toArray());
     return Layouts.space(
         Shape.of(labels.all.chars().map(label -> sizes.get(ofFactors.indexOf(label))).toArray()),
-        destinations.space(node).get(node.shape().rank()));
+        buffers.space(node).get(node.shape().rank()));
   }
 
   /** A node's value in planes that a product can read, which may take a copy. */
-  private Parts inMemory(Node node) {
-    return isUniform(values.get(node)) ? values.get(node) : Parts.load(values.copy(node));
+  private ComplexExpr inMemory(Node node) {
+    return isUniform(values.get(node)) ? values.get(node) : ComplexExpr.load(values.copy(node));
   }
 
   private void write(int phase, Loop loop, boolean accumulates) {
@@ -210,7 +209,7 @@ final class Contractions {
   }
 
   /** Whether the parts that are not zero lie in memory, in one region and with the same strides. */
-  private static boolean isUniform(Parts value) {
+  private static boolean isUniform(ComplexExpr value) {
     List<Access> planes = value.accesses();
     return !value.re().isConstant()
         && (value.isReal() || !value.im().isConstant())
@@ -219,7 +218,7 @@ final class Contractions {
   }
 
   private static Product product(
-      Shape space, Parts left, Parts right, List<Access> result, boolean accumulates) {
+      Shape space, ComplexExpr left, ComplexExpr right, List<Access> result, boolean accumulates) {
     List<Expr> lefts = left.list().subList(0, left.isReal() ? 1 : 2);
     List<Expr> rights = right.list().subList(0, right.isReal() ? 1 : 2);
     List<Product.Term> terms = new ArrayList<>();
@@ -234,7 +233,7 @@ final class Contractions {
       }
     }
     return new Product(
-        space, planes(lefts), planes(rights), result, terms, accumulates, new Product.Inner());
+        space, planes(lefts), planes(rights), result, terms, accumulates, new Product.Dot());
   }
 
   private static boolean isNegated(Expr part) {

@@ -12,18 +12,19 @@ import java.util.Objects;
 public final class FormulaLowering {
   private static final double MAX_WHOLE_POWER = 1L << 53;
 
-  private final Map<Formula, Parts> done = new HashMap<>();
+  private final Map<Formula, ComplexExpr> done = new HashMap<>();
 
   private FormulaLowering() {}
 
   /** The value of a typed formula, given the value of each variable. */
-  public static Parts lower(Formula formula, Map<String, Parts> variables) {
+  public static ComplexExpr lower(Formula formula, Map<String, ComplexExpr> variables) {
     FormulaLowering lowering = new FormulaLowering();
     for (Formula term : formula.terms()) {
       lowering.done.put(
           term,
           switch (term) {
-            case Formula.Constant(double re, double im) -> new Parts(Expr.of(re), Expr.of(im));
+            case Formula.Constant(double re, double im) ->
+                new ComplexExpr(Expr.of(re), Expr.of(im));
             case Formula.Variable(String name) -> Objects.requireNonNull(variables.get(name), name);
             case Formula.Call call -> lowering.call(call);
           });
@@ -31,13 +32,13 @@ public final class FormulaLowering {
     return lowering.value(formula);
   }
 
-  private Parts value(Formula term) {
+  private ComplexExpr value(Formula term) {
     return Objects.requireNonNull(done.get(term));
   }
 
-  private Parts call(Formula.Call call) {
-    Parts a = value(call.argument(0));
-    Parts b = value(call.arguments().getLast());
+  private ComplexExpr call(Formula.Call call) {
+    ComplexExpr a = value(call.argument(0));
+    ComplexExpr b = value(call.arguments().getLast());
     return switch (call.op()) {
       case ADD -> a.plus(b);
       case SUBTRACT -> a.minus(b);
@@ -45,11 +46,11 @@ public final class FormulaLowering {
       case DIVIDE -> ComplexMath.divide(a, b);
       case POWER -> power(call.argument(0), b);
       case NEGATE -> a.map(Expr::negate);
-      case RE -> Parts.real(a.re());
-      case IM -> Parts.real(a.im());
+      case RE -> ComplexExpr.real(a.re());
+      case IM -> ComplexExpr.real(a.im());
       case CONJ -> a.conj();
-      case ABS -> Parts.real(ComplexMath.abs(a));
-      case ARG -> Parts.real(ComplexMath.arg(a));
+      case ABS -> ComplexExpr.real(ComplexMath.abs(a));
+      case ARG -> ComplexExpr.real(ComplexMath.arg(a));
       case PHASE -> ComplexMath.phase(a);
       case SQRT -> isModulus(call.argument(0)) ? real(Operator.SQRT, a) : ComplexMath.sqrt(a);
       case EXP -> ComplexMath.exp(a);
@@ -69,8 +70,8 @@ public final class FormulaLowering {
       case ERF -> real(Operator.ERF, a);
       case LOG1P -> real(Operator.LOG1P, a);
       case EXPM1 -> real(Operator.EXPM1, a);
-      case MAX -> Parts.real(max(a.re(), b.re()));
-      case MIN -> Parts.real(min(a.re(), b.re()));
+      case MAX -> ComplexExpr.real(max(a.re(), b.re()));
+      case MIN -> ComplexExpr.real(min(a.re(), b.re()));
       case LESS -> real(Operator.LESS, a, b);
       case LESS_EQUAL -> real(Operator.LESS_EQUAL, a, b);
       case EQUAL -> real(Operator.EQUAL, a, b);
@@ -78,24 +79,24 @@ public final class FormulaLowering {
       case AND -> real(Operator.AND, a, b);
       case OR -> real(Operator.OR, a, b);
       case WHERE -> {
-        Parts then = value(call.argument(1));
-        yield new Parts(a.re().select(then.re(), b.re()), a.re().select(then.im(), b.im()));
+        ComplexExpr then = value(call.argument(1));
+        yield new ComplexExpr(a.re().select(then.re(), b.re()), a.re().select(then.im(), b.im()));
       }
     };
   }
 
-  private Parts log(Formula argument) {
+  private ComplexExpr log(Formula argument) {
     return isModulus(argument)
         ? real(Operator.LOG, value(argument))
         : ComplexMath.log(value(argument));
   }
 
-  private Parts power(Formula base, Parts exponent) {
+  private ComplexExpr power(Formula base, ComplexExpr exponent) {
     double fixed =
         exponent.isReal() && exponent.re().isConstant() ? exponent.re().constant() : Double.NaN;
     if (fixed % 2 == 0 && fixed > 0 && fixed < MAX_WHOLE_POWER && isModulus(base)) {
       return ComplexMath.wholePower(
-          Parts.real(ComplexMath.squaredModulus(value(base.arguments().getFirst()))),
+          ComplexExpr.real(ComplexMath.squaredModulus(value(base.arguments().getFirst()))),
           (long) fixed / 2);
     }
     if (fixed % 1 == 0 && Math.abs(fixed) < MAX_WHOLE_POWER) {
@@ -126,11 +127,11 @@ public final class FormulaLowering {
     return max(a.negate(), b.negate()).negate();
   }
 
-  private static Parts real(Operator operator, Parts a) {
-    return Parts.real(a.re().apply(operator));
+  private static ComplexExpr real(Operator operator, ComplexExpr a) {
+    return ComplexExpr.real(a.re().apply(operator));
   }
 
-  private static Parts real(Operator operator, Parts a, Parts b) {
-    return Parts.real(Expr.of(operator, a.re(), b.re()));
+  private static ComplexExpr real(Operator operator, ComplexExpr a, ComplexExpr b) {
+    return ComplexExpr.real(Expr.of(operator, a.re(), b.re()));
   }
 }

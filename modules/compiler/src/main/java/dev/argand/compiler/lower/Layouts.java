@@ -2,7 +2,7 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
-import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;
 import java.util.Optional;
@@ -36,8 +36,8 @@ public final class Layouts {
     }
     if (region == Buffer.Region.TILE
         && strides[outer] > 0
-        && strides[outer] % (4 * Memory.LINE) == 0) {
-      strides[outer] += Memory.LINE;
+        && strides[outer] % (4 * WorkerMemory.LINE) == 0) {
+      strides[outer] += WorkerMemory.LINE;
       size = Shape.of(space.get(outer), strides[outer]).size();
     }
     return new Access(Buffer.ofRows(region, size, strides[outer]), 0, strides);

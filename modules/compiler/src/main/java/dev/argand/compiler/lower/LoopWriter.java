@@ -2,27 +2,27 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
-import dev.argand.compiler.loop.Target;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Writes loops into a listing, unrolled or split to suit the target. */
+/** Writes loops into a schedule, unrolled or split to suit the target. */
 final class LoopWriter {
-  private final Listing listing;
-  private final Target target;
+  private final Schedule schedule;
+  private final CpuTarget target;
 
-  LoopWriter(Listing listing, Target target) {
-    this.listing = listing;
+  LoopWriter(Schedule schedule, CpuTarget target) {
+    this.schedule = schedule;
     this.target = target;
   }
 
   /** Stores a value, except for the parts that are already there. */
-  void set(int phase, Shape space, List<Access> planes, Parts value) {
+  void set(int phase, Shape space, List<Access> planes, ComplexExpr value) {
     Loop loop = loop(space, planes, value, Loop.Mode.SET);
     write(
         phase,
@@ -33,8 +33,16 @@ final class LoopWriter {
                 .toList()));
   }
 
+  /** Stores zeros, before all else that a fence does not hold back. */
+  void clearAhead(int phase, Shape space, List<Access> planes) {
+    schedule.addFirst(
+        phase,
+        Unrolling.unroll(
+            loop(space, planes, ComplexExpr.real(Expr.ZERO), Loop.Mode.SET), Set.of()));
+  }
+
   /** Adds a value to what the planes hold. */
-  void add(int phase, Shape space, List<Access> planes, Parts value) {
+  void add(int phase, Shape space, List<Access> planes, ComplexExpr value) {
     Loop loop = loop(space, planes, value, Loop.Mode.ADD);
     write(
         phase,
@@ -42,7 +50,7 @@ final class LoopWriter {
   }
 
   /** Stores the sum or maximum of a value over the axes where the planes have stride 0. */
-  void reduce(int phase, Shape space, List<Access> planes, Parts value, Loop.Mode mode) {
+  void reduce(int phase, Shape space, List<Access> planes, ComplexExpr value, Loop.Mode mode) {
     Loop loop = loop(space, planes, value, mode);
     reduce(phase, Unrolling.unroll(loop, shortAxes(loop)));
   }
@@ -73,20 +81,20 @@ final class LoopWriter {
 
   /** Appends a loop that is unrolled already. */
   void append(int phase, Loop loop) {
-    if (target instanceof Target.Simd simd && loop.cost() > simd.budget()) {
+    if (target instanceof CpuTarget.Simd simd && loop.cost() > simd.budget()) {
       Splitting.split(
               loop, simd.budget(), phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED)
-          .forEach(piece -> listing.add(phase, piece));
+          .forEach(piece -> schedule.add(phase, piece));
     } else {
-      listing.add(phase, loop);
+      schedule.add(phase, loop);
     }
   }
 
   private Set<Integer> shortAxes(Loop loop) {
-    return target instanceof Target.Simd simd ? Unrolling.shortAxes(loop, simd) : Set.of();
+    return target instanceof CpuTarget.Simd simd ? Unrolling.shortAxes(loop, simd) : Set.of();
   }
 
-  static Loop loop(Shape space, List<Access> planes, Parts value, Loop.Mode mode) {
+  static Loop loop(Shape space, List<Access> planes, ComplexExpr value, Loop.Mode mode) {
     return new Loop(
         space,
         IntStream.range(0, planes.size())

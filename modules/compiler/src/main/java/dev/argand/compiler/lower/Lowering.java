@@ -2,15 +2,15 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Statement;
-import dev.argand.compiler.loop.Target;
-import dev.argand.compiler.optimize.Allocation;
 import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
+import dev.argand.compiler.optimize.MemoryPlanner;
 import dev.argand.compiler.optimize.StripMining;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
@@ -37,96 +37,114 @@ public final class Lowering {
   private final Map<Node, RangeGuard.Fallback> fallbacks;
   private final int workers;
   private final Buffer batchSize = new Buffer(Buffer.Region.SHARED, 1);
-  private final Destinations destinations;
-  private final Listing listing;
+  private final BufferAssignment buffers;
+  private final Schedule schedule;
   private final LoopWriter loops;
-  private final Values values;
+  private final LoweredValues values;
   private final Contractions contractions;
+  private final List<LoopProgram.Pass> passes = new ArrayList<>();
   private final Map<Computed, Expr> computed = new HashMap<>();
 
   private Lowering(
-      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
+      FlatGraph flat, Function<Node, List<Access>> state, CpuTarget target, Tiling tiling) {
     this.state = state;
     fallbacks = flat.fallbacks();
     workers = tiling.workers();
-    destinations = new Destinations(flat, tiling);
-    listing = new Listing(flat.nodes());
-    loops = new LoopWriter(listing, target);
-    values = new Values(destinations, listing, loops);
+    buffers = new BufferAssignment(flat, tiling);
+    schedule = new Schedule(flat.nodes());
+    loops = new LoopWriter(schedule, target);
+    values = new LoweredValues(buffers, schedule, loops);
     // A copy of the weights serves every tile, and every run until they change.
     contractions =
         new Contractions(
             values,
-            destinations,
-            listing,
+            buffers,
+            schedule,
             loops,
             target,
             tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05);
   }
 
   /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
-  public static Program lower(
-      FlatGraph flat, Function<Node, List<Access>> state, Target target, Tiling tiling) {
+  public static LoopProgram lower(
+      FlatGraph flat, Function<Node, List<Access>> state, CpuTarget target, Tiling tiling) {
     Lowering lowering = new Lowering(flat, state, target, tiling);
     flat.nodes().forEach(lowering::lower);
     return lowering.finish(flat.graph(), target, tiling);
   }
 
-  private Program finish(Graph graph, Target target, Tiling tiling) {
-    List<Program.Port> inputs =
+  private LoopProgram finish(Graph graph, CpuTarget target, Tiling tiling) {
+    List<LoopProgram.Port> inputs =
         graph.inputs().stream()
-            .map(node -> new Program.Port(node.shape(), true, destinations.planes(node)))
+            .map(node -> new LoopProgram.Port(node.shape(), true, buffers.planes(node)))
             .toList();
-    List<Program.Port> outputs =
+    List<LoopProgram.Port> outputs =
         graph.outputs().stream()
-            .map(node -> new Program.Port(node.shape(), node.isBatched(), values.stored(node)))
+            .map(node -> new LoopProgram.Port(node.shape(), node.isBatched(), values.stored(node)))
             .toList();
-    List<Parts> updated =
-        graph.updates().stream().map(update -> Parts.load(values.stored(update.value()))).toList();
+    List<ComplexExpr> updated =
+        graph.updates().stream()
+            .map(update -> ComplexExpr.load(values.stored(update.value())))
+            .toList();
     for (int index = 0; index < updated.size(); index++) {
       Node variable = graph.updates().get(index).variable();
+      schedule.turnTo(graph.updates().get(index).value());
       loops.set(
-          listing.lastPhase(),
-          destinations.space(variable),
-          state.apply(variable),
-          updated.get(index));
+          schedule.lastPhase(), buffers.space(variable), state.apply(variable), updated.get(index));
     }
     List<Buffer> kept =
-        Stream.of(buffers(outputs), destinations.accumulators().stream(), Stream.of(batchSize))
-            .flatMap(buffers -> buffers)
+        Stream.of(buffersOf(outputs), buffers.accumulators().stream(), Stream.of(batchSize))
+            .flatMap(buffersOf -> buffersOf)
             .toList();
-    List<List<Statement>> phases =
-        DeadStores.remove(
-            listing.finish(stretch ->
-                target instanceof Target.Simd simd ? Fusion.fuse(stretch, simd) : stretch),
-            kept);
-    if (target instanceof Target.Simd simd) {
-      phases =
-          StripMining.apply(
-              phases,
-              Stream.concat(kept.stream(), buffers(inputs)).toList(),
-              simd,
-              workers == 1 ? tiling.shares() : 1);
-    }
-    Allocation allocation =
-        Allocation.place(phases, buffers(inputs).toList(), kept, target.precision());
-    return new Program(
+    List<List<Statement>> phases = optimize(target, tiling, buffersOf(inputs).toList(), kept);
+    MemoryPlanner allocation =
+        MemoryPlanner.place(phases, buffersOf(inputs).toList(), kept, target.precision());
+    return new LoopProgram(
         phases,
         inputs,
         outputs,
-        destinations.accumulators(),
+        buffers.accumulators(),
         batchSize,
         allocation.size(Buffer.Region.SHARED),
         allocation.size(Buffer.Region.TILE),
-        allocation.size(Buffer.Region.STRIP));
+        allocation.size(Buffer.Region.STRIP),
+        List.copyOf(passes),
+        schedule.labels());
   }
 
-  private static Stream<Buffer> buffers(List<Program.Port> ports) {
+  /** Runs the passes over statements. A plain target gets its loops as they are. */
+  private List<List<Statement>> optimize(
+      CpuTarget target, Tiling tiling, List<Buffer> given, List<Buffer> kept) {
+    int threadsOfTile = workers == 1 ? tiling.partitions() : 1;
+    List<List<Statement>> phases = after("lower to real planes", schedule.finish(region -> region));
+    if (target instanceof CpuTarget.Simd simd) {
+      phases =
+          after(
+              "fuse loops",
+              schedule.finish(region -> Fusion.fuse(region, simd, threadsOfTile > 1)));
+      schedule.labels().merge(phases);
+    }
+    phases = after("remove dead stores", DeadStores.remove(phases, kept));
+    if (target instanceof CpuTarget.Simd simd) {
+      List<Buffer> outside = Stream.concat(kept.stream(), given.stream()).toList();
+
+      phases = after("strip-mine", StripMining.apply(phases, outside, simd, threadsOfTile));
+    }
+    return phases;
+  }
+
+  private List<List<Statement>> after(String pass, List<List<Statement>> phases) {
+    passes.add(new LoopProgram.Pass(pass, phases.stream().mapToInt(List::size).sum()));
+    return phases;
+  }
+
+  private static Stream<Buffer> buffersOf(List<LoopProgram.Port> ports) {
     return ports.stream().flatMap(port -> port.planes().stream()).map(Access::buffer);
   }
 
   private void lower(Node node) {
-    Optional<List<Access>> sum = destinations.sum(node);
+    schedule.turnTo(node);
+    Optional<List<Access>> sum = buffers.sum(node);
     RangeGuard.Fallback fallback = fallbacks.get(node);
     if (fallback != null) {
       values.put(node, node.equals(fallback.marker()) ? marker(fallback) : directForm(fallback));
@@ -134,38 +152,38 @@ public final class Lowering {
       values.put(node, batchSum(node, sum.orElseThrow()));
     } else if (sum.isEmpty()) {
       values.put(node, value(node));
-    } else if (!destinations.passesOn(node)) {
+    } else if (!buffers.passesOn(node)) {
       accumulate(node, sum.get());
     }
   }
 
   /** A marker is its second input, since the direct form applies the verdict. */
-  private Parts marker(RangeGuard.Fallback fallback) {
+  private ComplexExpr marker(RangeGuard.Fallback fallback) {
     return values.get(fallback.marker().inputs().get(1));
   }
 
-  private Parts directForm(RangeGuard.Fallback fallback) {
+  private ComplexExpr directForm(RangeGuard.Fallback fallback) {
     Node node = fallback.contraction();
     if (fallback.replaces()) {
-      Parts fast = marker(fallback);
+      ComplexExpr fast = marker(fallback);
       contractions.lowerSparse(fallback, fast.accesses());
       // Nothing reads this value, and a constant can be reshaped for free.
-      return Parts.real(Expr.ZERO);
+      return ComplexExpr.real(Expr.ZERO);
     }
-    Optional<List<Access>> sum = destinations.sum(node);
-    List<Access> planes = sum.orElseGet(() -> destinations.planes(node));
-    if (sum.isEmpty() || destinations.isWholeSum(node)) {
-      Shape space = sum.isEmpty() ? destinations.space(node) : Layouts.space(node.shape(), 1);
-      loops.set(listing.phase(node), space, planes, Parts.real(Expr.ZERO));
+    Optional<List<Access>> sum = buffers.sum(node);
+    List<Access> planes = sum.orElseGet(() -> buffers.planes(node));
+    if (sum.isEmpty() || buffers.isWholeSum(node)) {
+      Shape space = sum.isEmpty() ? buffers.space(node) : Layouts.space(node.shape(), 1);
+      loops.set(schedule.phase(node), space, planes, ComplexExpr.real(Expr.ZERO));
     }
     contractions.lowerSparse(fallback, planes);
-    return Parts.load(planes);
+    return ComplexExpr.load(planes);
   }
 
   private void accumulate(Node node, List<Access> sum) {
     switch (node.primitive()) {
       case Primitive.Contract labels ->
-          contractions.lower(node, labels, sum, !destinations.isWholeSum(node));
+          contractions.lower(node, labels, sum, !buffers.isWholeSum(node));
       case Primitive.Sum() -> add(node, node.inputs().getFirst(), sum);
       default -> {
         values.put(node, value(node));
@@ -175,32 +193,33 @@ public final class Lowering {
   }
 
   private void add(Node at, Node term, List<Access> planes) {
-    loops.add(listing.phase(at), destinations.space(term), planes, values.get(term));
+    loops.add(schedule.phase(at), buffers.space(term), planes, values.get(term));
   }
 
-  private Parts value(Node node) {
+  private ComplexExpr value(Node node) {
     return switch (node.primitive()) {
-      case Primitive.Input _ -> Parts.load(destinations.planes(node));
-      case Primitive.Variable _, Primitive.Constant _ -> Parts.load(state.apply(node));
-      case Primitive.BatchSize _ -> Parts.load(List.of(Layouts.dense(batchSize, Shape.SCALAR)));
+      case Primitive.Input _ -> ComplexExpr.load(buffers.planes(node));
+      case Primitive.Variable _, Primitive.Constant _ -> ComplexExpr.load(state.apply(node));
+      case Primitive.BatchSize _ ->
+          ComplexExpr.load(List.of(Layouts.dense(batchSize, Shape.SCALAR)));
       case Primitive.Noise(long stream) -> {
-        listing.add(
-            listing.phase(node),
-            new Noise(destinations.space(node), destinations.planes(node).getFirst(), stream));
-        yield Parts.load(destinations.planes(node));
+        schedule.add(
+            schedule.phase(node),
+            new Noise(buffers.space(node), buffers.planes(node).getFirst(), stream));
+        yield ComplexExpr.load(buffers.planes(node));
       }
       case Primitive.Elementwise map -> elementwise(node, map);
       case Primitive.View _, Primitive.Reshape _ ->
           values.rearranged(node, values.get(node.inputs().getFirst()));
       case Primitive.Scatter(List<IndexMap> maps) -> scatter(node, maps);
       case Primitive.Concat(int axis) -> concat(node, axis);
-      case Primitive.Sum() -> reduce(node, Loop.Mode.ADD);
+      case Primitive.Sum() -> RangeGuard.isLevel(node) ? level(node) : reduce(node, Loop.Mode.ADD);
       case Primitive.Max() -> reduce(node, Loop.Mode.MAX);
       case Primitive.Contract labels ->
-          contractions.lower(node, labels, destinations.planes(node), false);
+          contractions.lower(node, labels, buffers.planes(node), false);
       case Primitive.Detach() -> {
         if (node.inputs().size() > 1) {
-          listing.fence(listing.phase(node));
+          schedule.fence(schedule.phase(node));
           computed.clear();
         }
         yield values.get(node.inputs().getFirst());
@@ -210,15 +229,18 @@ public final class Lowering {
     };
   }
 
-  private Parts elementwise(Node node, Primitive.Elementwise map) {
-    Shape space = destinations.space(node);
-    Map<String, Parts> variables = new HashMap<>();
+  private ComplexExpr elementwise(Node node, Primitive.Elementwise map) {
+    Shape space = buffers.space(node);
+    Map<String, ComplexExpr> variables = new HashMap<>();
     for (int index = 0; index < node.inputs().size(); index++) {
       variables.put(
           map.names().get(index),
           values
               .get(node.inputs().get(index))
               .move(access -> Layouts.broadcast(access, node.shape().rank())));
+    }
+    if (RangeGuard.needsNoStore(node)) {
+      return FormulaLowering.lower(map.formula(), variables);
     }
     // A gradient repeats its function's terms, and loading the forward result is cheaper.
     List<Expr> parts =
@@ -232,14 +254,14 @@ public final class Lowering {
     for (int part = 0; part < parts.size(); part++) {
       Expr value = parts.get(part);
       if (!isFree(value)) {
-        Access plane = destinations.planes(node).get(part);
+        Access plane = buffers.planes(node).get(part);
         stores.add(new Loop.Store(plane, value, Loop.Mode.SET));
         parts.set(part, Expr.load(plane));
         computed.put(new Computed(space, node.isBatched(), value), Expr.load(plane));
       }
     }
-    loops.write(listing.phase(node), new Loop(space, stores));
-    return new Parts(parts.getFirst(), parts.size() == 1 ? Expr.ZERO : parts.getLast());
+    loops.write(schedule.phase(node), new Loop(space, stores));
+    return new ComplexExpr(parts.getFirst(), parts.size() == 1 ? Expr.ZERO : parts.getLast());
   }
 
   private static boolean isFree(Expr value) {
@@ -247,39 +269,39 @@ public final class Lowering {
         || (value.operator() == Operator.NEGATE ? value.negate() : value).isLoad();
   }
 
-  private Parts concat(Node node, int axis) {
+  private ComplexExpr concat(Node node, int axis) {
     int start = 0;
     for (Node input : node.inputs()) {
       int at = start;
       set(
           node,
           input,
-          destinations.planes(node).stream()
+          buffers.planes(node).stream()
               .map(plane -> Layouts.slice(plane, axis, at, input.shape()))
               .toList());
       start += input.shape().get(axis);
     }
-    return Parts.load(destinations.planes(node));
+    return ComplexExpr.load(buffers.planes(node));
   }
 
-  private Parts scatter(Node node, List<IndexMap> maps) {
-    List<Access> planes = destinations.planes(node);
-    if (Destinations.isRearrangement(node)) {
+  private ComplexExpr scatter(Node node, List<IndexMap> maps) {
+    List<Access> planes = buffers.planes(node);
+    if (BufferAssignment.isRearrangement(node)) {
       for (int index = 0; index < maps.size(); index++) {
         set(node, node.inputs().get(index), viewed(planes, maps.get(index)));
       }
     } else {
-      loops.set(listing.phase(node), destinations.space(node), planes, Parts.real(Expr.ZERO));
+      loops.set(schedule.phase(node), buffers.space(node), planes, ComplexExpr.real(Expr.ZERO));
       for (int index = 0; index < maps.size(); index++) {
         Node input = node.inputs().get(index);
         loops.add(
-            listing.phase(node),
+            schedule.phase(node),
             spaceWithin(node, input),
             viewed(planes, maps.get(index)),
             values.get(input));
       }
     }
-    return Parts.load(planes);
+    return ComplexExpr.load(planes);
   }
 
   private static List<Access> viewed(List<Access> planes, IndexMap map) {
@@ -287,33 +309,39 @@ public final class Lowering {
   }
 
   private void set(Node whole, Node part, List<Access> planes) {
-    loops.set(listing.phase(whole), spaceWithin(whole, part), planes, values.get(part));
+    loops.set(schedule.phase(whole), spaceWithin(whole, part), planes, values.get(part));
   }
 
   private Shape spaceWithin(Node whole, Node part) {
-    return Layouts.space(part.shape(), destinations.space(whole).get(whole.shape().rank()));
+    return Layouts.space(part.shape(), buffers.space(whole).get(whole.shape().rank()));
   }
 
-  private Parts reduce(Node node, Loop.Mode mode) {
+  private ComplexExpr reduce(Node node, Loop.Mode mode) {
     Node input = node.inputs().getFirst();
     loops.reduce(
-        listing.phase(node),
-        destinations.space(input),
-        destinations.planes(node),
-        values.get(input),
-        mode);
-    return Parts.load(destinations.planes(node));
+        schedule.phase(node), buffers.space(input), buffers.planes(node), values.get(input), mode);
+    return ComplexExpr.load(buffers.planes(node));
   }
 
-  private Parts batchSum(Node node, List<Access> copies) {
-    if (!destinations.passesOn(node)) {
+  /**
+   * A sum whose zeros are written ahead, so that it can fuse with the loop that makes its terms.
+   */
+  private ComplexExpr level(Node node) {
+    List<Access> planes = buffers.fresh(node);
+    loops.clearAhead(schedule.phase(node), buffers.space(node), planes);
+    add(node, node.inputs().getFirst(), planes);
+    return ComplexExpr.load(planes);
+  }
+
+  private ComplexExpr batchSum(Node node, List<Access> copies) {
+    if (!buffers.passesOn(node)) {
       add(node.inputs().getFirst(), node.inputs().getFirst(), copies);
     }
     if (workers == 1) {
-      return Parts.load(copies);
+      return ComplexExpr.load(copies);
     }
-    Parts byWorker =
-        Parts.load(copies)
+    ComplexExpr byWorker =
+        ComplexExpr.load(copies)
             .move(copy ->
                 new Access(
                     copy.buffer(),
@@ -322,13 +350,13 @@ public final class Lowering {
                             IntStream.of(copy.buffer().workerStride()),
                             IntStream.of(copy.strides()))
                         .toArray()));
-    List<Access> total = destinations.planes(node);
+    List<Access> total = buffers.planes(node);
     loops.reduce(
-        listing.phase(node),
-        destinations.space(node).prepend(workers),
+        schedule.phase(node),
+        buffers.space(node).prepend(workers),
         total.stream().map(plane -> Layouts.broadcast(plane, node.shape().rank() + 1)).toList(),
         byWorker,
         Loop.Mode.ADD);
-    return Parts.load(total);
+    return ComplexExpr.load(total);
   }
 }

@@ -1,19 +1,19 @@
 package dev.argand.compiler.lower;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
-import static dev.argand.compiler.loop.Product.Role.COLUMN;
-import static dev.argand.compiler.loop.Product.Role.DEPTH;
-import static dev.argand.compiler.loop.Product.Role.ROW;
+import static dev.argand.compiler.loop.Product.Role.K;
+import static dev.argand.compiler.loop.Product.Role.M;
+import static dev.argand.compiler.loop.Product.Role.N;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
-import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,19 +27,19 @@ final class ProductWriter {
   private static final double CYCLES_PER_LANE_SUM = 16;
 
   private static final int MANY = 48;
-  private static final int SAME_SETS = 16 * Memory.LINE;
+  private static final int SAME_SETS = 16 * WorkerMemory.LINE;
 
-  private final Listing listing;
+  private final Schedule schedule;
   private final LoopWriter loops;
-  private final Target.Simd target;
+  private final CpuTarget.Simd target;
   private final int phase;
   private final double sharedCost;
 
   /** {@code sharedCost} is the part of a copy for the whole batch that one tile has to pay for. */
   ProductWriter(
-      Listing listing, LoopWriter loops, Target.Simd target, int phase, double sharedCost) {
+      Schedule schedule, LoopWriter loops, CpuTarget.Simd target, int phase, double sharedCost) {
     this.sharedCost = sharedCost;
-    this.listing = listing;
+    this.schedule = schedule;
     this.loops = loops;
     this.target = target;
     this.phase = phase;
@@ -63,40 +63,40 @@ final class ProductWriter {
                 .toList(),
             product.accumulates(),
             product.form());
-    Product outer = outerCycles(product) <= outerCycles(mirrored) ? product : mirrored;
-    double inner = innerCycles(product);
-    if (Math.min(inner, outerCycles(outer)) == Double.POSITIVE_INFINITY) {
+    Product outer = gemmCycles(product) <= gemmCycles(mirrored) ? product : mirrored;
+    double inner = dotCycles(product);
+    if (Math.min(inner, gemmCycles(outer)) == Double.POSITIVE_INFINITY) {
       return false;
     }
-    if (inner < outerCycles(outer)) {
-      listing.add(phase, product);
+    if (inner < gemmCycles(outer)) {
+      schedule.add(phase, product);
     } else {
-      writeOuter(
+      writeGemm(
           hasContiguousColumns(outer) && !crowdsCache(outer) ? outer : withCopiedRight(outer));
     }
     return true;
   }
 
-  private double outerCycles(Product product) {
+  private double gemmCycles(Product product) {
     boolean contiguous = hasContiguousColumns(product);
     int run =
         run(
             product,
-            COLUMN,
+            N,
             contiguous
                 ? List.of(product.result().getFirst(), product.right().getFirst())
                 : List.of(product.result().getFirst()));
     if (run < target.lanes()) {
       return Double.POSITIVE_INFINITY;
     }
-    int rows = product.count(ROW) * product.left().size();
+    int rows = product.count(M) * product.left().size();
     int block = target.block(rows);
-    boolean transposes = run(product, DEPTH, List.of(product.right().getFirst())) >= target.lanes();
+    boolean transposes = run(product, K, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
-        product.count(ROW) * product.terms().size() * share(product.left())
+        product.count(M) * product.terms().size() * share(product.left())
             + (contiguous
                 ? 0
-                : product.count(COLUMN)
+                : product.count(N)
                     * product.right().size()
                     * share(product.right())
                     * (transposes
@@ -108,20 +108,20 @@ final class ProductWriter {
             * block
             / rows
             * Math.max(1, 3.0 / block)
-        + CYCLES_PER_COPY * copies * product.count(DEPTH) * product.count(BATCH);
+        + CYCLES_PER_COPY * copies * product.count(K) * product.count(BATCH);
   }
 
-  private double innerCycles(Product product) {
+  private double dotCycles(Product product) {
     List<Access> factors = List.of(product.left().getFirst(), product.right().getFirst());
-    int deep = run(product, DEPTH, factors);
+    int deep = run(product, K, factors);
     int wide =
         run(product, BATCH, List.of(factors.get(0), factors.get(1), product.result().getFirst()));
     if (Math.max(deep, wide) < 2) {
       return Double.POSITIVE_INFINITY;
     }
     double sums =
-        (double) product.count(ROW)
-            * product.count(COLUMN)
+        (double) product.count(M)
+            * product.count(N)
             * product.count(BATCH)
             * product.terms().size();
     return multiplyCycles(product, wide > 1 ? wide : deep) * 1.25
@@ -142,19 +142,19 @@ final class ProductWriter {
 
   /** Whether the right factor's rows, which each block reads again, all share a few cache sets. */
   private static boolean crowdsCache(Product product) {
-    return product.count(ROW) * product.result().size() >= MANY
-        && IntStream.of(product.axes(DEPTH))
+    return product.count(M) * product.result().size() >= MANY
+        && IntStream.of(product.axes(K))
             .anyMatch(axis ->
                 product.space().get(axis) >= MANY
                     && product.right().getFirst().stride(axis) % SAME_SETS == 0);
   }
 
   private boolean hasContiguousColumns(Product product) {
-    return run(product, COLUMN, List.of(product.result().getFirst(), product.right().getFirst()))
+    return run(product, N, List.of(product.result().getFirst(), product.right().getFirst()))
         >= target.lanes();
   }
 
-  /** The length of the innermost stretch of a role's axes that is contiguous in all accesses. */
+  /** The length of the innermost run of a role's axes that is contiguous in all accesses. */
   private static int run(Product product, Product.Role role, List<Access> accesses) {
     List<Axes.Axis> axes = Axes.of(product.space(), product.axes(role), accesses).list();
     return !axes.isEmpty()
@@ -166,9 +166,7 @@ final class ProductWriter {
 
   private Product withCopiedRight(Product product) {
     int[] order =
-        Stream.of(BATCH, DEPTH, COLUMN)
-            .flatMapToInt(role -> IntStream.of(product.axes(role)))
-            .toArray();
+        Stream.of(BATCH, K, N).flatMapToInt(role -> IntStream.of(product.axes(role))).toArray();
     List<Integer> places = IntStream.of(order).boxed().toList();
     Shape ordered =
         Layouts.space(Shape.of(IntStream.of(order).map(product.space()::get).toArray()), 1);
@@ -180,7 +178,8 @@ final class ProductWriter {
           Layouts.arrange(plane, IntStream.concat(IntStream.of(order), IntStream.of(-1)).toArray());
       loops.append(
           at,
-          LoopWriter.loop(ordered, List.of(copy), Parts.real(Expr.load(source)), Loop.Mode.SET));
+          LoopWriter.loop(
+              ordered, List.of(copy), ComplexExpr.real(Expr.load(source)), Loop.Mode.SET));
       copies.add(
           Layouts.arrange(
               copy, IntStream.range(0, product.space().rank()).map(places::indexOf).toArray()));
@@ -195,14 +194,14 @@ final class ProductWriter {
         product.form());
   }
 
-  private void writeOuter(Product product) {
+  private void writeGemm(Product product) {
     if (product.left().size() < product.right().size()) {
       // Stacked, a real matrix on complex columns would be half zeros.
-      product.terms().forEach(term -> writeOuter(product.only(term)));
+      product.terms().forEach(term -> writeGemm(product.only(term)));
       return;
     }
     int at = phaseOf(product.left());
-    listing.add(phase, product.in(listing.pack(at, Pack.of(product, target, region(at)))));
+    schedule.add(phase, product.in(schedule.pack(at, Pack.of(product, target, region(at)))));
   }
 
   private static Buffer.Region region(int phase) {

@@ -5,7 +5,7 @@ package dev.argand.compiler.lower;
  *
  * @param tile the samples that go through the graph together
  * @param workers the workers that each take their own tiles
- * @param shares the threads that share each large statement outside those workers
+ * @param partitions the threads that share each large statement outside those workers
  * @param single whether each worker has just one tile
  */
-public record Tiling(int tile, int workers, int shares, boolean single) {}
+public record Tiling(int tile, int workers, int partitions, boolean single) {}

@@ -2,10 +2,10 @@ package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
-import dev.argand.compiler.loop.Target;
 import dev.argand.core.Shape;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class Unrolling {
   private Unrolling() {}
 
   /** The axes worth unrolling: a small window, and few channels. */
-  static Set<Integer> shortAxes(Loop loop, Target.Simd target) {
+  static Set<Integer> shortAxes(Loop loop, CpuTarget.Simd target) {
     Shape space = loop.space();
     List<Access> inTile =
         loop.accesses().stream()
@@ -68,7 +68,7 @@ final class Unrolling {
   }
 
   /** Whether what is left of the space still fills a few vectors. */
-  static boolean leavesVectors(Shape space, Set<Integer> axes, Target.Simd target) {
+  static boolean leavesVectors(Shape space, Set<Integer> axes, CpuTarget.Simd target) {
     return space.entries() / copies(space, axes) >= 4 * target.lanes();
   }
 

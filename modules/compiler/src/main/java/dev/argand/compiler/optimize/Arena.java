@@ -1,7 +1,7 @@
 package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Buffer;
-import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
@@ -20,12 +20,12 @@ public final class Arena {
 
   /** An array of the given precision, empty but for its first {@code reserved} numbers. */
   public Arena(Precision precision, int reserved) {
-    end = (long) reserved + Memory.firstAligned(precision);
+    end = (long) reserved + WorkerMemory.firstAligned(precision);
   }
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */
   public void place(Buffer buffer) {
-    int size = Memory.inOddLines(buffer.size());
+    int size = WorkerMemory.inOddLines(buffer.size());
     Map.Entry<Integer, Deque<Integer>> free = freeBySize.ceilingEntry(size);
     if (free != null && free.getKey() / 2 <= size) {
       buffer.placeAt(free.getValue().pop());
@@ -54,6 +54,6 @@ public final class Arena {
 
   /** The length that the array needs. */
   public int size() {
-    return (int) end + Memory.SLACK;
+    return (int) end + WorkerMemory.SLACK;
   }
 }

@@ -13,14 +13,14 @@ import java.util.Map;
 public final class DeadStores {
   private static final int MAX_RANGES = 32;
 
-  private final Map<Buffer, List<Range>> read = new HashMap<>();
+  private final Map<Buffer, List<OffsetRange>> read = new HashMap<>();
 
   private DeadStores() {}
 
   /** The phases with only what the state and the kept buffers depend on. */
   public static List<List<Statement>> remove(List<List<Statement>> phases, List<Buffer> kept) {
     DeadStores pass = new DeadStores();
-    kept.forEach(buffer -> pass.markRead(buffer, new Range(0, buffer.size())));
+    kept.forEach(buffer -> pass.markRead(buffer, new OffsetRange(0, buffer.size())));
     List<List<Statement>> live = new ArrayList<>();
     phases.reversed().forEach(phase -> live.add(pass.sweep(phase)));
     return List.copyOf(live.reversed());
@@ -39,7 +39,7 @@ public final class DeadStores {
         live.add(needed);
         needed
             .reads()
-            .forEach(access -> markRead(access.buffer(), Range.of(access, needed.space())));
+            .forEach(access -> markRead(access.buffer(), OffsetRange.of(access, needed.space())));
       }
     }
     return List.copyOf(live.reversed());
@@ -48,11 +48,11 @@ public final class DeadStores {
   private boolean isRead(Access write, Statement statement) {
     return write.buffer().region() == Buffer.Region.STATE
         || read.getOrDefault(write.buffer(), List.of()).stream()
-            .anyMatch(Range.of(write, statement.space())::overlaps);
+            .anyMatch(OffsetRange.of(write, statement.space())::overlaps);
   }
 
-  private void markRead(Buffer buffer, Range range) {
-    List<Range> ranges = read.computeIfAbsent(buffer, _ -> new ArrayList<>());
+  private void markRead(Buffer buffer, OffsetRange range) {
+    List<OffsetRange> ranges = read.computeIfAbsent(buffer, _ -> new ArrayList<>());
     ranges.add(ranges.size() < MAX_RANGES ? range : range.hull(ranges.removeLast()));
   }
 }

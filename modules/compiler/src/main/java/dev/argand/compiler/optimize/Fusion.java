@@ -2,10 +2,10 @@ package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Transposition;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +24,8 @@ public final class Fusion {
   /** How many uses of a buffer are remembered exactly, which keeps the pass linear. */
   private static final int MEMORY = 128;
 
-  private record Use(int group, Access access, Range range, boolean writes, boolean pointwise) {}
+  private record Use(
+      int group, Access access, OffsetRange range, boolean writes, boolean pointwise) {}
 
   private static final class History {
     final Deque<Use> uses = new ArrayDeque<>();
@@ -32,17 +33,20 @@ public final class Fusion {
     int forgottenWrite = -1;
   }
 
-  private final Target.Simd target;
+  private final CpuTarget.Simd target;
+  private final boolean partitioned;
   private final List<Statement> groups = new ArrayList<>();
   private final Map<Buffer, History> histories = new HashMap<>();
 
-  private Fusion(Target.Simd target) {
+  private Fusion(CpuTarget.Simd target, boolean partitioned) {
+    this.partitioned = partitioned;
     this.target = target;
   }
 
-  /** Fewer statements with the same effect. */
-  public static List<Statement> fuse(List<Statement> statements, Target.Simd target) {
-    Fusion fusion = new Fusion(target);
+  /** Fewer statements with the same effect; {@code partitioned} if threads will divide each. */
+  public static List<Statement> fuse(
+      List<Statement> statements, CpuTarget.Simd target, boolean partitioned) {
+    Fusion fusion = new Fusion(target, partitioned);
     statements.forEach(fusion::add);
     return fusion.groups;
   }
@@ -89,7 +93,8 @@ public final class Fusion {
     if (!(groups.get(group) instanceof Loop first
             && statement instanceof Loop second
             && first.space().equals(second.space()))
-        || (first.reads().isEmpty() && second.reads().isEmpty())) {
+        || (first.reads().isEmpty() && second.reads().isEmpty())
+        || (partitioned && sumsCross(first, second))) {
       return false;
     }
     Map<Expr, Expr> stored = new HashMap<>();
@@ -123,6 +128,13 @@ public final class Fusion {
     return true;
   }
 
+  /** Threads could not divide a loop that sums both for each channel and over the channels. */
+  private static boolean sumsCross(Loop first, Loop second) {
+    return second.space().rank() > 2
+        && second.writes().stream().allMatch(write -> write.stride(0) == 0 && write.stride(1) != 0)
+        && first.writes().stream().anyMatch(write -> write.stride(0) != 0 && write.stride(1) == 0);
+  }
+
   private int lanesFilled(Loop loop) {
     return Math.min(loop.contiguousRun(), target.lanes());
   }
@@ -134,7 +146,11 @@ public final class Fusion {
         .forEach(read ->
             uses.add(
                 new Use(
-                    0, read, Range.of(read, statement.space()), false, statement instanceof Loop)));
+                    0,
+                    read,
+                    OffsetRange.of(read, statement.space()),
+                    false,
+                    statement instanceof Loop)));
     List<Access> writes = statement.writes();
     for (int index = 0; index < writes.size(); index++) {
       boolean pointwise =
@@ -143,7 +159,7 @@ public final class Fusion {
           new Use(
               0,
               writes.get(index),
-              Range.of(writes.get(index), statement.space()),
+              OffsetRange.of(writes.get(index), statement.space()),
               true,
               pointwise));
     }

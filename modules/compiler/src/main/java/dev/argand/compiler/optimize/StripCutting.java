@@ -5,10 +5,10 @@ import com.google.common.math.LongMath;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.optimize.StripGroup.Member;
 import dev.argand.compiler.optimize.StripGroup.Use;
 import dev.argand.core.Shape;
@@ -62,7 +62,7 @@ final class StripCutting {
         group.members().stream()
                 .mapToDouble(member ->
                     member.statement() instanceof Product product
-                            && product.form() instanceof Product.Outer outer
+                            && product.form() instanceof Product.Gemm outer
                         ? outer.packed().size()
                         : 0)
                 .sum()
@@ -108,7 +108,8 @@ final class StripCutting {
         count,
         statements(usual),
         statements(last),
-        group.uses().values().stream().noneMatch(Use::sums));
+        group.uses().values().stream().noneMatch(Use::sums),
+        group.members().stream().map(Member::statement).toList());
   }
 
   private long points(Member member) {
@@ -133,8 +134,7 @@ final class StripCutting {
           stride > 0 && stride < Math.abs(access.stride(member.axis())) ? space.get(axis) : 1;
     }
     if (member.statement() instanceof Product product) {
-      double columns =
-          (double) points(member) * product.count(Product.Role.COLUMN) / length(member);
+      double columns = (double) points(member) * product.count(Product.Role.N) / length(member);
       numbers = Math.min(numbers, spillsWeights ? columns / 4 : columns);
     }
     return numbers < SHORTEST || points(member) < (long) HALO_PART * member.halo();
@@ -145,7 +145,9 @@ final class StripCutting {
     return uses.stream()
         .allMatch(use ->
             use.window().isPresent()
-                && use.window().map(Window::pitch).equals(first.window().map(Window::pitch))
+                && use.window()
+                    .map(StripWindow::pitch)
+                    .equals(first.window().map(StripWindow::pitch))
                 && use.advance() == first.advance()
                 && (use.mode().isEmpty() || use.keepsToItsStrip()));
   }
@@ -183,7 +185,7 @@ final class StripCutting {
 
   private Shrunk shrink(Buffer buffer, int extent) {
     int pitch = group.uses().get(buffer).getFirst().window().orElseThrow().pitch();
-    int shorter = Memory.inOddLines(extent);
+    int shorter = WorkerMemory.inOddLines(extent);
     return new Shrunk(
         Buffer.ofRows(Buffer.Region.STRIP, Math.ceilDiv(buffer.size(), pitch) * shorter, shorter),
         pitch);

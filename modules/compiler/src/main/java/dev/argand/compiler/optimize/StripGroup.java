@@ -34,8 +34,8 @@ final class StripGroup {
 
   /** One access of a member. A read has no mode. */
   record Use(Member member, Access access, Optional<Loop.Mode> mode) {
-    Optional<Window> window() {
-      return Window.of(access, member.statement.space(), member.axis);
+    Optional<StripWindow> window() {
+      return StripWindow.of(access, member.statement.space(), member.axis);
     }
 
     long advance() {
@@ -85,6 +85,10 @@ final class StripGroup {
 
   /** Puts a statement first, if it uses a buffer that the group reads and can keep step with it. */
   boolean prepend(Statement statement) {
+    // Verdicts are few, and their small statements would force long strips on all the others.
+    if (statement.writes().stream().anyMatch(write -> isVerdict(write.buffer()))) {
+      return false;
+    }
     List<Access> linking =
         statement.accesses().stream()
             .filter(
@@ -103,6 +107,14 @@ final class StripGroup {
       }
     }
     return false;
+  }
+
+  private boolean isVerdict(Buffer buffer) {
+    return uses.get(buffer).stream()
+        .anyMatch(use ->
+            use.member.statement instanceof Product product
+                && product.form() instanceof Product.Sparse(Access verdict)
+                && verdict.equals(use.access));
   }
 
   private boolean admit(Member plain) {
@@ -145,7 +157,7 @@ final class StripGroup {
         && write.keepsToItsStrip()
         && later.member.halo == 0
         && write.advance() == later.advance()
-        && later.window().map(Window::pitch).equals(write.window().map(Window::pitch));
+        && later.window().map(StripWindow::pitch).equals(write.window().map(StripWindow::pitch));
   }
 
   private boolean canRepeat(Member member) {
@@ -160,12 +172,12 @@ final class StripGroup {
         && statement.accesses().stream().anyMatch(access -> access.stride(axis) != 0)
         && ((statement instanceof Loop loop && !(parallel && overhangs(loop)))
             || (statement instanceof Product product
-                && product.role(axis) == Product.Role.COLUMN
+                && product.role(axis) == Product.Role.N
                 && isCutByColumns(product)));
   }
 
   private static boolean isCutByColumns(Product product) {
-    return product.form() instanceof Product.Outer
+    return product.form() instanceof Product.Gemm
         || (product.form() instanceof Product.Sparse && !product.accumulates());
   }
 

@@ -4,10 +4,10 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
-import dev.argand.compiler.loop.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,36 +18,56 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Finds chains of statements whose values outgrow the cache, and runs them in {@link Strips}. */
+/**
+ * Runs chains of statements in {@link Strips}, so that what they pass on stays in cache.
+ *
+ * <p>Suppose that a convolution writes 4 MB and an activation reads them. Run one after the other,
+ * they send it all through main memory. Cut along the positions, they take turns on strips of
+ * perhaps 128 KB, and the buffer between them shrinks to one strip. The pass goes backward through
+ * a phase:
+ *
+ * <ol>
+ *   <li>It takes the last statement that is left, if that touches enough memory.
+ *   <li>For each of its axes, it grows a {@link StripGroup} from it toward its producers.
+ *   <li>{@link StripCutting} chooses each group's strip length.
+ *   <li>The group that keeps the most numbers in cache, if any keeps enough, replaces its members.
+ * </ol>
+ */
 public final class StripMining {
   /** The search for a producer ends after this many other statements, which keeps it linear. */
   private static final int PATIENCE = 64;
 
-  /** Threads that share strips want at least this many each. */
-  private static final int STRIPS_PER_SHARE = 4;
+  /** Threads that divide strips want at least this many each. */
+  private static final int STRIPS_PER_THREAD = 4;
+
+  /** GEMMs gain most, and go first: a chain of loops alone could take their neighbours away. */
+  private enum Round {
+    WITH_GEMM,
+    ANY
+  }
 
   private record Candidate(StripGroup group, StripCutting cutting) {}
 
   private final Multiset<Buffer> uses = HashMultiset.create();
   private final long room;
   private final int lanes;
-  private final int shares;
+  private final int partitions;
 
-  private StripMining(Target.Simd target, int shares) {
+  private StripMining(CpuTarget.Simd target, int partitions) {
     room = target.cached();
     lanes = target.lanes();
-    this.shares = shares;
+    this.partitions = partitions;
   }
 
   /**
    * The phases with the same effect.
    *
    * @param outside the buffers that are also used outside the phases
-   * @param shares the threads that share each statement of a tile
+   * @param partitions the threads that share each statement of a tile
    */
   public static List<List<Statement>> apply(
-      List<List<Statement>> phases, List<Buffer> outside, Target.Simd target, int shares) {
-    StripMining pass = new StripMining(target, shares);
+      List<List<Statement>> phases, List<Buffer> outside, CpuTarget.Simd target, int partitions) {
+    StripMining pass = new StripMining(target, partitions);
     pass.uses.addAll(outside);
     phases.stream()
         .flatMap(List::stream)
@@ -56,51 +76,70 @@ public final class StripMining {
     return IntStream.range(0, phases.size())
         .mapToObj(phase ->
             phase % 2 == 1
-                ? pass.mine(pass.mine(phases.get(phase), true), false)
+                ? pass.mine(pass.mine(phases.get(phase), Round.WITH_GEMM), Round.ANY)
                 : phases.get(phase))
         .toList();
   }
 
-  /** Products gain most, and a chain of loops alone could take their neighbours away from them. */
-  private List<Statement> mine(List<Statement> phase, boolean withProducts) {
-    if (withProducts && phase.stream().noneMatch(Product.class::isInstance)) {
+  private List<Statement> mine(List<Statement> phase, Round round) {
+    if (round == Round.WITH_GEMM && phase.stream().noneMatch(StripMining::isGemm)) {
       return phase;
     }
     List<Statement> open = new ArrayList<>(phase);
     List<Statement> done = new ArrayList<>();
     while (!open.isEmpty()) {
       Statement last = open.removeLast();
-      done.add(
-          best(last, open, withProducts).<Statement>map(found -> take(found, open)).orElse(last));
+      Optional<Candidate> best =
+          isLarge(last, round) ? bestGroup(last, open, round) : Optional.empty();
+      done.add(best.isPresent() ? take(best.get(), open) : last);
     }
     return List.copyOf(done.reversed());
   }
 
-  private Optional<Candidate> best(Statement last, List<Statement> earlier, boolean withProducts) {
+  /** The end of a chain with a GEMM may be small itself, as after a pooling. */
+  private boolean isLarge(Statement statement, Round round) {
     long touched =
-        last.accesses().stream()
+        statement.accesses().stream()
             .map(Access::buffer)
             .filter(buffer -> buffer.region() == Buffer.Region.TILE)
             .distinct()
             .mapToLong(Buffer::size)
             .sum();
-    return IntStream.range(0, (withProducts ? 4 : 1) * touched < room ? 0 : last.space().rank() - 1)
-        .boxed()
-        .flatMap(axis -> StripGroup.of(last, axis, shares > 1, lanes).stream())
-        .map(group -> grow(group, earlier))
-        .filter(group ->
-            !withProducts
-                || group.members().stream()
-                    .anyMatch(member ->
-                        member.statement() instanceof Product product
-                            && product.form() instanceof Product.Outer))
-        .map(group -> new Candidate(group, new StripCutting(group, room)))
-        .filter(found -> found.cutting.count() >= (shares == 1 ? 2 : STRIPS_PER_SHARE * shares))
-        .filter(found -> 2 * found.cutting.passed() > room)
+    return (round == Round.WITH_GEMM ? 4 * touched : touched) >= room;
+  }
+
+  private Optional<Candidate> bestGroup(Statement last, List<Statement> earlier, Round round) {
+    List<Candidate> candidates = new ArrayList<>();
+    int sampleAxis = last.space().rank() - 1;
+    for (int axis = 0; axis < sampleAxis; axis++) {
+      StripGroup.of(last, axis, partitions > 1, lanes)
+          .map(group -> grow(group, earlier))
+          .filter(group -> round == Round.ANY || hasGemm(group))
+          .ifPresent(group -> candidates.add(new Candidate(group, new StripCutting(group, room))));
+    }
+    return candidates.stream()
+        .filter(this::pays)
         .max(Comparator.comparingDouble(found -> found.cutting.passed()));
   }
 
-  /** The group runs in its last member's place, so each other must be free to move there. */
+  private boolean pays(Candidate candidate) {
+    int fewestStrips = partitions == 1 ? 2 : STRIPS_PER_THREAD * partitions;
+    boolean passesHalfTheCache = 2 * candidate.cutting.passed() > room;
+    return candidate.cutting.count() >= fewestStrips && passesHalfTheCache;
+  }
+
+  private static boolean hasGemm(StripGroup group) {
+    return group.members().stream().anyMatch(member -> isGemm(member.statement()));
+  }
+
+  private static boolean isGemm(Statement statement) {
+    return statement instanceof Product product && product.form() instanceof Product.Gemm;
+  }
+
+  /**
+   * Adds producers to a group. It runs in its last member's place, so a producer must be free to
+   * move there: past the statements that stay behind, whose reads and writes are noted on the way.
+   */
   private static StripGroup grow(StripGroup group, List<Statement> earlier) {
     Set<Buffer> read = new HashSet<>();
     Set<Buffer> written = new HashSet<>();
@@ -129,6 +168,7 @@ public final class StripMining {
     return owners;
   }
 
+  /** Takes a group's other members out of the open statements, and cuts the group. */
   private Strips take(Candidate found, List<Statement> open) {
     Set<Statement> members = Collections.newSetFromMap(new IdentityHashMap<>());
     found.group.members().forEach(member -> members.add(member.statement()));

@@ -80,7 +80,9 @@ public record FlatGraph(List<Node> nodes, Graph graph, Map<Node, RangeGuard.Fall
         List<Node> inputs = visit(node.inputs());
         result =
             node.primitive() instanceof Primitive.Convolve(Convolution geometry)
-                ? visitExpansion(expand(geometry, inputs.get(0), inputs.get(1)))
+                ? visitExpansion(
+                    Node.labelled(
+                        node.label(), () -> expand(geometry, inputs.get(0), inputs.get(1))))
                 : distinct.computeIfAbsent(
                     new Key(node.primitive(), inputs, node.shape(), node.domain()),
                     key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));

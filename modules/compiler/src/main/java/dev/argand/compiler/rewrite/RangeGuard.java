@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Keeps Winograd's form as accurate as a plain convolution.
@@ -32,8 +31,7 @@ import java.util.stream.IntStream;
  * </ul>
  *
  * <p>All this is written with ordinary nodes, in which the direct form is a whole second
- * convolution. Lowering finds it by the two formulas here, and computes it only where the verdict
- * is 1.
+ * convolution. Lowering finds it by the formulas here, and computes it only where the verdict is 1.
  */
 public final class RangeGuard {
   /** Activations seldom vary this much within a block, and it costs five bits at most. */
@@ -47,15 +45,19 @@ public final class RangeGuard {
           "where(block * %d - read * %d <= 0, 0, where(read == 0, -1, 1))"
               .formatted(HEADROOM, HEADROOM * RANGE));
 
-  // No text can spell this name, so the two formulas below mark the guard's own nodes.
-  private static final Formula VERDICT = new Formula.Variable("⚖");
+  // No text can spell this name, so the formulas below mark the guard's own nodes.
+  private static final Formula MARK = new Formula.Variable("⚖");
   private static final Formula ZERO = Formula.of(0);
   private static final Formula FAST = new Formula.Variable("fast");
   private static final Formula DIRECT = new Formula.Variable("direct");
+  private static final Formula MAGNITUDE =
+      MARK.apply(Op.RE).apply(Op.ABS).plus(MARK.apply(Op.IM).apply(Op.ABS));
   private static final Formula CHOICE =
-      Formula.where(Formula.call(Op.EQUAL, VERDICT, ZERO), FAST, DIRECT);
-  private static final Formula REDONE =
-      Formula.where(Formula.call(Op.LESS, ZERO, VERDICT), DIRECT, ZERO);
+      Formula.where(Formula.call(Op.EQUAL, MARK, ZERO), FAST, DIRECT);
+  private static final Formula ACCEPTED =
+      Formula.where(Formula.call(Op.EQUAL, MARK, ZERO), FAST, ZERO);
+  private static final Formula REJECTED =
+      Formula.where(Formula.call(Op.LESS, ZERO, MARK), DIRECT, ZERO);
 
   /**
    * How a form mixes the positions along one axis.
@@ -80,68 +82,81 @@ public final class RangeGuard {
 
   /** The verdict on each output of a convolution, as [groups, 1, *positions]. */
   static Node verdict(Node input, Shape weights, Convolution geometry, List<Block> blocks) {
-    Node levels = geometry.byGroup(input.map("abs(re(z)) + abs(im(z))")).sum(1);
-    List<IndexMap.Axis> read = new ArrayList<>(List.of(new IndexMap.Axis(geometry.groups(), 0, 1)));
-    List<IndexMap.Axis> mixed = new ArrayList<>(read);
-    Shape wholeBlocks = levels.shape();
-    Shape outputs = levels.shape();
+    Node levels = geometry.byGroup(Node.map(MAGNITUDE, Map.of(MARK.toString(), input))).sum(1);
+    List<Integer> outputs = new ArrayList<>();
     for (int index = 0; index < blocks.size(); index++) {
       Convolution.Axis along = geometry.axes().get(index);
       Block block = blocks.get(index);
-      int axis = index + 2;
       int size = input.shape().get(index + 1);
-      outputs = outputs.with(axis, along.outputs(size, weights.get(axis)));
-      int count = Math.ceilDiv(outputs.get(axis), block.outputs);
-      wholeBlocks = wholeBlocks.with(axis, count * block.outputs);
-      int step = block.outputs * along.stride();
-      int needed = (count - 1) * step + (block.inputs - 1) * along.dilation() + 1;
-      levels = levels.pad(axis, along.before(), needed - along.before() - size, along.circular());
-      read.addAll(
-          List.of(
-              new IndexMap.Axis(count, axis, step),
-              new IndexMap.Axis(block.outputs, axis, along.stride())));
-      mixed.addAll(List.of(new IndexMap.Axis(count, axis, step), IndexMap.Axis.repeat(1)));
+      outputs.add(along.outputs(size, weights.get(index + 2)));
+      int lastBlock = (outputs.get(index) - 1) / block.outputs * block.outputs * along.stride();
+      int needed = lastBlock + (block.inputs - 1) * along.dilation() + 1;
+      levels =
+          levels.pad(index + 2, along.before(), needed - along.before() - size, along.circular());
     }
-    for (int index = 0; index < blocks.size(); index++) {
-      int dilation = geometry.axes().get(index).dilation();
-      read.add(new IndexMap.Axis(weights.get(index + 2), index + 2, dilation));
-      mixed.add(new IndexMap.Axis(blocks.get(index).inputs, index + 2, dilation));
+    // A maximum over a box is taken one axis at a time. Along a plain axis the two are the same.
+    Node read = levels;
+    Node mixed = levels;
+    List<Integer> byBlock = new ArrayList<>();
+    List<Integer> byOutput = new ArrayList<>();
+    for (int index = blocks.size() - 1; index >= 0; index--) {
+      Convolution.Axis along = geometry.axes().get(index);
+      Block block = blocks.get(index);
+      int axis = index + 2;
+      int count = Math.ceilDiv(outputs.get(index), block.outputs);
+      read =
+          highest(
+              read,
+              new IndexMap.Axis(count * block.outputs, axis, along.stride()),
+              new IndexMap.Axis(weights.get(axis), axis, along.dilation()));
+      mixed =
+          highest(
+              mixed,
+              new IndexMap.Axis(count, axis, block.outputs * along.stride()),
+              new IndexMap.Axis(block.inputs, axis, along.dilation()));
+      byBlock.addAll(0, List.of(count, 1));
+      byOutput.addAll(0, List.of(count, block.outputs));
     }
-    Node verdict =
-        Node.map(
-                JUDGE,
-                Map.of(
-                    "block",
-                    highest(levels, mixed, blocks.size()),
-                    "read",
-                    highest(levels, read, blocks.size())))
-            .reshape(wholeBlocks);
-    for (int axis = 2; axis < outputs.rank(); axis++) {
-      verdict = verdict.slice(axis, 0, outputs.get(axis));
+    Map<String, Node> compared =
+        Map.of(
+            "block",
+            mixed.reshape(Shape.of(byBlock).prepend(geometry.groups())),
+            "read",
+            read.reshape(Shape.of(byOutput).prepend(geometry.groups())));
+    Node verdict = Node.map(JUDGE, compared).reshape(read.shape());
+    for (int index = 0; index < outputs.size(); index++) {
+      verdict = verdict.slice(index + 2, 0, outputs.get(index));
     }
     return verdict;
   }
 
-  /** The maximum over the last {@code count} axes of a view. */
-  private static Node highest(Node levels, List<IndexMap.Axis> view, int count) {
+  /** The maximum of each window along one axis. */
+  private static Node highest(Node levels, IndexMap.Axis starts, IndexMap.Axis window) {
+    Shape shape = levels.shape();
+    List<IndexMap.Axis> view = new ArrayList<>();
+    for (int axis = 0; axis < shape.rank(); axis++) {
+      view.add(axis == starts.along() ? starts : new IndexMap.Axis(shape.get(axis), axis, 1));
+    }
+    view.add(window);
     return levels
-        .view(new IndexMap(levels.shape().rank(), view))
-        .max(IntStream.range(view.size() - count, view.size()).toArray());
+        .view(new IndexMap(shape.rank(), view))
+        .max(shape.rank())
+        .reshape(shape.with(starts.along(), starts.size()));
   }
 
   /** The fast result where the verdict is 0, and elsewhere the direct one. */
   static Node choose(Node verdict, Node fast, Node direct) {
-    return Node.map(CHOICE, Map.of(VERDICT.toString(), verdict, "fast", fast, "direct", direct));
+    return Node.map(CHOICE, Map.of(MARK.toString(), verdict, "fast", fast, "direct", direct));
   }
 
   /** The entries that the fast form may take, with zeros for the others. */
   static Node accepted(Node verdict, Node value) {
-    return Node.map("where(verdict == 0, value, 0)", Map.of("verdict", verdict, "value", value));
+    return Node.map(ACCEPTED, Map.of(MARK.toString(), verdict, "fast", value));
   }
 
   /** The entries that the direct form must take, with zeros for the others. */
   static Node rejected(Node verdict, Node value) {
-    return Node.map(REDONE, Map.of(VERDICT.toString(), verdict, "direct", value));
+    return Node.map(REJECTED, Map.of(MARK.toString(), verdict, "direct", value));
   }
 
   /** The fallbacks among some nodes, but for those whose full values something else needs. */
@@ -156,7 +171,7 @@ public final class RangeGuard {
                 direct -> found.add(new Fallback(direct, node.inputs().getFirst(), node, true)));
       } else if (node.primitive() instanceof Primitive.Contract) {
         soleSource(node.inputs().getFirst(), uses)
-            .filter(factor -> applies(REDONE, factor))
+            .filter(factor -> applies(REJECTED, factor))
             .ifPresent(
                 factor -> found.add(new Fallback(node, factor.inputs().getFirst(), factor, false)));
       }
@@ -170,6 +185,22 @@ public final class RangeGuard {
       node = node.inputs().getFirst();
     }
     return uses.count(node) == 1 ? Optional.of(node) : Optional.empty();
+  }
+
+  /** Whether a node is one of the guard's that are cheaper to compute where they are used. */
+  public static boolean needsNoStore(Node node) {
+    return isMagnitude(node) || applies(ACCEPTED, node);
+  }
+
+  /** Whether a node is the levels of an input. */
+  public static boolean isLevel(Node node) {
+    return node.primitive() instanceof Primitive.Sum
+        && node.inputs().getFirst().inputs().stream().anyMatch(RangeGuard::isMagnitude);
+  }
+
+  private static boolean isMagnitude(Node node) {
+    return node.primitive() instanceof Primitive.Elementwise map
+        && map.names().equals(List.of(MARK.toString()));
   }
 
   private static boolean applies(Formula formula, Node node) {

@@ -2,9 +2,9 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Noise;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Plane;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,12 +36,12 @@ final class NoiseTask implements Task {
   }
 
   @Override
-  public void run(Memory memory, int share, int shares) {
+  public void run(WorkerMemory memory, int partition, int partitions) {
     Plane plane = memory.plane(target.buffer().region());
     long source = mix(mix(memory.seed() + GOLDEN) + stream) + memory.firstSample();
     int draws = Math.ceilDiv(offsets.length, PER_DRAW);
-    int end = Task.start(draws, share + 1, shares);
-    for (int from = Task.start(draws, share, shares); from < end; from += DRAWS_PER_TURN) {
+    int end = Task.start(draws, partition + 1, partitions);
+    for (int from = Task.start(draws, partition, partitions); from < end; from += DRAWS_PER_TURN) {
       for (int lane = 0; lane < samples; lane++) {
         fill(
             plane,

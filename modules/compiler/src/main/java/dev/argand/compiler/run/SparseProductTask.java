@@ -1,19 +1,19 @@
 package dev.argand.compiler.run;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
-import static dev.argand.compiler.loop.Product.Role.COLUMN;
-import static dev.argand.compiler.loop.Product.Role.DEPTH;
-import static dev.argand.compiler.loop.Product.Role.ROW;
+import static dev.argand.compiler.loop.Product.Role.K;
+import static dev.argand.compiler.loop.Product.Role.M;
+import static dev.argand.compiler.loop.Product.Role.N;
 
 import com.google.common.base.Suppliers;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
-import dev.argand.compiler.loop.Memory;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.optimize.Arena;
 import dev.argand.core.Plane;
 import dev.argand.core.Shape;
@@ -44,10 +44,10 @@ final class SparseProductTask implements Task {
   // Most runs never need the dense product, so neither its tables nor its kernels are made ahead.
   private final Supplier<Dense> dense;
 
-  SparseProductTask(Product product, Access verdict, Target.Simd target) {
+  SparseProductTask(Product product, Access verdict, CpuTarget.Simd target) {
     this.product = product;
     this.verdict = verdict;
-    judged = product.accumulates() ? DEPTH : COLUMN;
+    judged = product.accumulates() ? K : N;
     batches = product.offsets(BATCH, verdict);
     Axes points = Axes.of(product.space(), product.axes(judged), List.of(verdict));
     run = points.list().isEmpty() ? new Axes.Axis(1, 0) : points.list().getLast();
@@ -56,13 +56,13 @@ final class SparseProductTask implements Task {
   }
 
   @Override
-  public void run(Memory memory, int share, int shares) {
-    for (int batch = 0; share == 0 && batch < batches.length; batch++) {
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    for (int batch = 0; partition == 0 && batch < batches.length; batch++) {
       runBatch(memory, batch);
     }
   }
 
-  private void runBatch(Memory memory, int batch) {
+  private void runBatch(WorkerMemory memory, int batch) {
     Plane verdicts = memory.plane(verdict.buffer().region());
     int origin = memory.address(verdict) + batches[batch];
     // The second half lists the points, and the first is room for their offsets in an operand.
@@ -75,7 +75,7 @@ final class SparseProductTask implements Task {
         int point = line * run.size() + at;
         if (verdicts.get(start + at * run.stride(0)) > 0) {
           chunk[CHUNK + count++] = point;
-        } else if (judged == COLUMN) {
+        } else if (judged == N) {
           dense.get().result.clearColumn(memory, batch, point);
         }
         if (count == CHUNK) {
@@ -129,17 +129,15 @@ final class SparseProductTask implements Task {
     private final Task pack;
     private final Task gemm;
 
-    Dense(Target.Simd target) {
+    Dense(CpuTarget.Simd target) {
       arena = new Arena(target.precision(), 0);
-      int m = product.count(ROW);
-      int n = judged == COLUMN ? CHUNK : Math.max(product.count(COLUMN), target.lanes());
-      int k = judged == DEPTH ? CHUNK : product.count(DEPTH);
+      int m = product.count(M);
+      int n = judged == N ? CHUNK : Math.max(product.count(N), target.lanes());
+      int k = judged == K ? CHUNK : product.count(K);
       // The axes are the rows, the depths and the columns.
-      left = new Matrix(product.left(), ROW, DEPTH, planes(product.left(), m * k, k, 1, 0), k);
-      right =
-          new Matrix(product.right(), DEPTH, COLUMN, planes(product.right(), k * n, 0, n, 1), n);
-      result =
-          new Matrix(product.result(), ROW, COLUMN, planes(product.result(), m * n, n, 0, 1), n);
+      left = new Matrix(product.left(), M, K, planes(product.left(), m * k, k, 1, 0), k);
+      right = new Matrix(product.right(), K, N, planes(product.right(), k * n, 0, n, 1), n);
+      result = new Matrix(product.result(), M, N, planes(product.result(), m * n, n, 0, 1), n);
       Product whole =
           new Product(
               Shape.of(m, k, n),
@@ -148,7 +146,7 @@ final class SparseProductTask implements Task {
               result.copies,
               product.terms(),
               false,
-              new Product.Inner());
+              new Product.Dot());
       Pack packing = Pack.of(whole, target, Buffer.Region.TILE);
       arena.place(packing.form().packed());
       pack = target.bind(packing);
@@ -164,10 +162,10 @@ final class SparseProductTask implements Task {
       return planes;
     }
 
-    void multiply(Memory memory, int batch, int[] chunk, int count, boolean isFirst) {
-      Memory spare = memory.spare(arena.size());
+    void multiply(WorkerMemory memory, int batch, int[] chunk, int count, boolean isFirst) {
+      WorkerMemory spare = memory.spare(arena.size());
       Plane room = spare.plane(Buffer.Region.TILE);
-      if (isFirst || judged == DEPTH) {
+      if (isFirst || judged == K) {
         left.gather(memory, batch, chunk, count, room);
         pack.run(spare, 0, 1);
       }
@@ -200,7 +198,7 @@ final class SparseProductTask implements Task {
       columns = new Side(across, planes.getFirst());
     }
 
-    void gather(Memory memory, int batch, int[] chunk, int count, Plane room) {
+    void gather(WorkerMemory memory, int batch, int[] chunk, int count, Plane room) {
       int[] across = columns.offsets(chunk, count);
       for (int part = 0; part < planes.size(); part++) {
         Plane source = memory.plane(planes.get(part).buffer().region());
@@ -220,7 +218,7 @@ final class SparseProductTask implements Task {
       }
     }
 
-    void scatter(Memory memory, int batch, int[] chunk, int count, Plane room) {
+    void scatter(WorkerMemory memory, int batch, int[] chunk, int count, Plane room) {
       int[] across = columns.offsets(chunk, count);
       for (int part = 0; part < planes.size(); part++) {
         Plane target = memory.plane(planes.get(part).buffer().region());
@@ -236,7 +234,7 @@ final class SparseProductTask implements Task {
       }
     }
 
-    void clearColumn(Memory memory, int batch, int point) {
+    void clearColumn(WorkerMemory memory, int batch, int point) {
       for (int part = 0; part < planes.size(); part++) {
         Plane target = memory.plane(planes.get(part).buffer().region());
         int origin =

@@ -1,12 +1,13 @@
 package dev.argand.compiler.run;
 
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs strips in order. Threads share the strips, not the statements within one. */
 final class StripTask implements Task {
@@ -14,13 +15,27 @@ final class StripTask implements Task {
   private final Task[] body;
   private final Task[] last;
 
-  StripTask(Strips strips, Target target) {
+  StripTask(Strips strips, Binder binder) {
     count = strips.count();
-    body = strips.body().stream().map(each -> Step.bind(each, target)).toArray(Task[]::new);
+    body = bind(strips.body(), strips, binder);
     last =
         spaces(strips.last()).equals(spaces(strips.body()))
             ? body
-            : strips.last().stream().map(each -> Step.bind(each, target)).toArray(Task[]::new);
+            : bind(strips.last(), strips, binder);
+  }
+
+  private static Task[] bind(List<Statement> statements, Strips strips, Binder binder) {
+    return IntStream.range(0, statements.size())
+        .mapToObj(index -> binder.bind(statements.get(index), strips.sources().get(index)))
+        .toArray(Task[]::new);
+  }
+
+  /** The kernels of one statement, in all strips. */
+  List<String> kernels(int index) {
+    return Stream.of(body[index], last[index])
+        .flatMap(task -> task.kernels().stream())
+        .distinct()
+        .toList();
   }
 
   private static List<Shape> spaces(List<Statement> statements) {
@@ -28,9 +43,9 @@ final class StripTask implements Task {
   }
 
   @Override
-  public void run(Memory memory, int share, int shares) {
-    int end = Task.start(count, share + 1, shares);
-    for (int strip = Task.start(count, share, shares); strip < end; strip++) {
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    int end = Task.start(count, partition + 1, partitions);
+    for (int strip = Task.start(count, partition, partitions); strip < end; strip++) {
       memory.useStrip(strip);
       for (Task task : strip == count - 1 ? last : body) {
         task.run(memory, 0, 1);

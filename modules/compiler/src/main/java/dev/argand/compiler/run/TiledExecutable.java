@@ -3,7 +3,9 @@ package dev.argand.compiler.run;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.cache.CacheBuilder;
-import dev.argand.compiler.loop.Target;
+import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.lower.LoopProgram;
+import dev.argand.compiler.lower.Lowering;
 import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
@@ -23,25 +25,26 @@ import org.jspecify.annotations.Nullable;
 public final class TiledExecutable implements Executable {
   private static final int MAX_PLANS = 8;
 
-  private record Recent(int batchSize, Plan plan) {}
+  private record Recent(int batchSize, BoundProgram plan) {}
 
   private final FlatGraph flat;
-  private final Target target;
+  private final CpuTarget target;
   private final int threads;
-  private final State state;
-  private final Profile profile;
-  private final Map<Tiling, Plan> plans =
+  private final VariableStore state;
+  private final CostModel costModel;
+  private final Map<Tiling, BoundProgram> plans =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumSize(MAX_PLANS)
-          .<Tiling, Plan>build()
+          .<Tiling, BoundProgram>build()
           .asMap();
   private volatile @Nullable Recent recent;
+  private volatile @Nullable Profiler profiler;
 
   /** Prepares a graph; plans are made when a batch first needs them. */
-  public TiledExecutable(Graph graph, Target target, int threads) {
+  public TiledExecutable(Graph graph, CpuTarget target, int threads) {
     checkArgument(threads > 0, "threads must be positive");
-    this.flat = FlatGraph.of(graph, target instanceof Target.Simd);
+    this.flat = FlatGraph.of(graph, target instanceof CpuTarget.Simd);
     this.target = target;
     this.threads = threads;
     flat.nodes()
@@ -51,8 +54,8 @@ public final class TiledExecutable implements Executable {
                     || flat.graph().inputs().contains(node),
                 "%s is not among the graph's inputs",
                 node.primitive()));
-    state = new State(flat.nodes(), target.precision());
-    profile = new Profile(flat, target);
+    state = new VariableStore(flat.nodes(), target.precision());
+    costModel = new CostModel(flat, target);
   }
 
   @Override
@@ -91,7 +94,7 @@ public final class TiledExecutable implements Executable {
   @Override
   public void run(Batch batch, List<Tensor.Builder> outputs) {
     check(batch);
-    Plan plan = plan(batch.size());
+    BoundProgram plan = plan(batch.size());
     Workspace workspace = plan.acquire();
     workspace.run(batch, outputs);
     plan.release(workspace);
@@ -100,18 +103,57 @@ public final class TiledExecutable implements Executable {
     }
   }
 
-  private Plan plan(int batchSize) {
+  private BoundProgram plan(int batchSize) {
     Recent last = recent;
     if (last == null || last.batchSize != batchSize) {
       last =
           new Recent(
               batchSize,
               plans.computeIfAbsent(
-                  profile.tiling(batchSize, threads),
-                  tiling -> new Plan(flat, state, target, tiling)));
+                  costModel.tiling(batchSize, threads), tiling -> newPlan(tiling, batchSize)));
       recent = last;
     }
     return last.plan;
+  }
+
+  private BoundProgram newPlan(Tiling preferred, int batchSize) {
+    Tiling tiling = preferred;
+    LoopProgram program = Lowering.lower(flat, state::planes, target, tiling);
+    // The heap has a say only where the plan might not run at all.
+    long bytes = program.workingNumbers(tiling, batchSize) * target.precision().bytes();
+    if (bytes > Runtime.getRuntime().maxMemory() / 2 && !program.isStaged()) {
+      tiling = CostModel.leanest(tiling.partitions());
+      program = Lowering.lower(flat, state::planes, target, tiling);
+    }
+    return new BoundProgram(program, tiling, state, new Binder(target, program.labels(), profiler));
+  }
+
+  @Override
+  public String explain(int batchSize) {
+    checkArgument(batchSize > 0, "the batch is empty");
+    return PlanPrinter.print(flat, plan(batchSize), state, batchSize);
+  }
+
+  @Override
+  public List<Timing> profile(Runnable step, int times) {
+    Profiler timers = new Profiler();
+    replanWith(timers);
+    try {
+      step.run();
+      timers.reset();
+      for (int count = 0; count < times; count++) {
+        step.run();
+      }
+    } finally {
+      replanWith(null);
+    }
+    return timers.timings();
+  }
+
+  private void replanWith(@Nullable Profiler next) {
+    profiler = next;
+    plans.clear();
+    recent = null;
   }
 
   private void check(Batch batch) {

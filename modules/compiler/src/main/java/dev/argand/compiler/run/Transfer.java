@@ -2,9 +2,9 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Task;
-import dev.argand.compiler.lower.Program;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Transfer {
   private final int step;
   private final int[] starts;
 
-  private Transfer(Program.Port port, int part) {
+  private Transfer(LoopProgram.Port port, int part) {
     this.part = part;
     plane = port.planes().get(part);
     size = port.shape().size();
@@ -36,21 +36,25 @@ final class Transfer {
     starts = axes.without(inner).offsets(0);
   }
 
-  static Transfer[] of(Program.Port port) {
+  static Transfer[] of(LoopProgram.Port port) {
     return IntStream.range(0, port.planes().size())
         .mapToObj(part -> new Transfer(port, part))
         .toArray(Transfer[]::new);
   }
 
   /**
-   * Does a share of filling a tile of {@code count} samples; {@code firsts} has each one's start.
+   * Does a partition of filling a tile of {@code count} samples; {@code firsts} has each one's
+   * start.
    */
-  void load(Tensor source, int[] firsts, int count, Memory memory, int share, int shares) {
+  void load(
+      Tensor source, int[] firsts, int count, WorkerMemory memory, int partition, int partitions) {
     Plane target = memory.plane(plane.buffer().region());
-    int end = Task.start(size, share + 1, shares);
-    for (int entry = Task.start(size, share, shares), length; entry < end; entry += length) {
+    int end = Task.start(size, partition + 1, partitions);
+    for (int entry = Task.start(size, partition, partitions), length;
+        entry < end;
+        entry += length) {
       // The longer of the two loops goes inside.
-      length = run < count ? 1 : stretch(entry, end);
+      length = run < count ? 1 : chunk(entry, end);
       int origin = origin(entry);
       if (run < count) {
         source.gather(part, firsts, entry, target, origin, count);
@@ -62,13 +66,22 @@ final class Transfer {
   }
 
   /**
-   * Does a share of storing the first {@code count} samples of a tile, from row {@code first} on.
+   * Does a partition of storing the first {@code count} samples of a tile, from row {@code first}
+   * on.
    */
-  void store(Memory memory, int count, Tensor.Builder target, int first, int share, int shares) {
+  void store(
+      WorkerMemory memory,
+      int count,
+      Tensor.Builder target,
+      int first,
+      int partition,
+      int partitions) {
     Plane source = memory.plane(plane.buffer().region());
-    int end = Task.start(size, share + 1, shares);
-    for (int entry = Task.start(size, share, shares), length; entry < end; entry += length) {
-      length = stretch(entry, end);
+    int end = Task.start(size, partition + 1, partitions);
+    for (int entry = Task.start(size, partition, partitions), length;
+        entry < end;
+        entry += length) {
+      length = chunk(entry, end);
       int origin = origin(entry);
       if (size == 1) {
         target.write(part, first, count, source, origin, sampleStride);
@@ -86,9 +99,9 @@ final class Transfer {
   }
 
   /** How many entries of one sample move at once. Samples that interleave take short turns. */
-  private int stretch(int entry, int end) {
+  private int chunk(int entry, int end) {
     int left = Math.min(end - entry, run - entry % run);
-    return step > 1 ? Math.min(left, Math.max(Memory.LINE, TURN / step)) : left;
+    return step > 1 ? Math.min(left, Math.max(WorkerMemory.LINE, TURN / step)) : left;
   }
 
   private int origin(int entry) {

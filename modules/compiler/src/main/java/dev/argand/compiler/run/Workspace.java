@@ -1,9 +1,9 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Buffer;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Task;
-import dev.argand.compiler.lower.Program;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
@@ -17,30 +17,30 @@ import java.util.stream.IntStream;
 final class Workspace {
   private static final Batch NO_BATCH = Batch.of(List.of());
 
-  private final Plan plan;
-  private final State state;
-  private final Program program;
+  private final BoundProgram plan;
+  private final VariableStore state;
+  private final LoopProgram program;
   private final Tiling tiling;
   private final Plane shared;
   private final List<Plane> tiles = new ArrayList<>();
-  private final Memory[] workers;
-  private final Memory[] sharers;
+  private final WorkerMemory[] workers;
+  private final WorkerMemory[] partitionMemories;
   private final Transfer[][] inputs;
   private final Transfer[][] outputs;
-  private final Step loading;
-  private final Step storing;
+  private final Launch loading;
+  private final Launch storing;
   private final AtomicInteger nextTile = new AtomicInteger();
-  private final Team.Job tileJob = (worker, count) -> runTiles(worker);
-  private final Team.Job taskJob = this::runShare;
+  private final ThreadPool.Job tileJob = (worker, count) -> runTiles(worker);
+  private final ThreadPool.Job taskJob = this::runPartition;
 
   private long preparedVersion = -1;
   private int preparedSize;
   private Batch batch = NO_BATCH;
   private List<Tensor.Builder> results = List.of();
   private int phase;
-  private Task task = (memory, share, shares) -> {};
+  private Task task = (memory, partition, partitions) -> {};
 
-  Workspace(Plan plan, State state) {
+  Workspace(BoundProgram plan, VariableStore state) {
     this.plan = plan;
     this.state = state;
     program = plan.program();
@@ -48,46 +48,44 @@ final class Workspace {
     shared = Plane.zeros(state.memory().precision(), program.sharedSize());
     workers =
         IntStream.range(0, tiling.workers())
-            .mapToObj(worker -> new Memory(state.memory(), shared, program.stripSize(), worker))
-            .toArray(Memory[]::new);
-    sharers =
-        IntStream.range(0, tiling.shares())
-            .mapToObj(share -> new Memory(state.memory(), shared, program.stripSize(), 0))
-            .toArray(Memory[]::new);
+            .mapToObj(
+                worker -> new WorkerMemory(state.memory(), shared, program.stripSize(), worker))
+            .toArray(WorkerMemory[]::new);
+    partitionMemories =
+        IntStream.range(0, tiling.partitions())
+            .mapToObj(partition -> new WorkerMemory(state.memory(), shared, program.stripSize(), 0))
+            .toArray(WorkerMemory[]::new);
     inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     loading = transfer(this::load, program.inputs());
     storing =
-        transfer((memory, share, shares) -> store(true, memory, share, shares), program.outputs());
+        transfer(
+            (memory, partition, partitions) -> store(true, memory, partition, partitions),
+            program.outputs());
   }
 
   void run(Batch samples, List<Tensor.Builder> into) {
     batch = samples;
     results = into;
-    while (tiles.size() < (isStaged() ? tileCount() : workers.length)) {
+    while (tiles.size() < (program.isStaged() ? tileCount() : workers.length)) {
       tiles.add(Plane.zeros(shared.precision(), program.tileSize()));
     }
-    Step[][] steps = plan.steps(tiling.tile());
+    Launch[][] launches = plan.launches(tiling.tile());
     if (preparedVersion != state.version() || preparedSize != batch.size()) {
       preparedVersion = -1;
       shared.set(program.batchSize().address(), batch.size());
-      runSteps(steps[0], sharers[0], true);
+      runLaunches(launches[0], partitionMemories[0], true);
       preparedVersion = state.version();
       preparedSize = batch.size();
     }
-    for (phase = 1; phase < steps.length; phase += 2) {
+    for (phase = 1; phase < launches.length; phase += 2) {
       nextTile.set(0);
-      Team.run(tileJob, workers.length);
-      runSteps(steps[phase + 1], sharers[0], true);
+      ThreadPool.run(tileJob, workers.length);
+      runLaunches(launches[phase + 1], partitionMemories[0], true);
     }
-    store(false, sharers[0], 0, 1);
+    store(false, partitionMemories[0], 0, 1);
     batch = NO_BATCH;
     results = List.of();
-  }
-
-  /** With sums over the batch in mid-graph, each tile keeps its own memory from phase to phase. */
-  private boolean isStaged() {
-    return program.phases().size() > 3;
   }
 
   private int tileCount() {
@@ -95,7 +93,7 @@ final class Workspace {
   }
 
   private void runTiles(int worker) {
-    Memory memory = workers[worker];
+    WorkerMemory memory = workers[worker];
     List<Buffer> accumulators = program.accumulators();
     if (accumulators
         .isEmpty()) { // No sum runs over several tiles, so a slow thread can simply take fewer.
@@ -115,57 +113,60 @@ final class Workspace {
     }
   }
 
-  private void runTile(int tile, Memory memory) {
-    Plane plane = tiles.get(isStaged() ? tile : memory.worker());
+  private void runTile(int tile, WorkerMemory memory) {
+    Plane plane = tiles.get(program.isStaged() ? tile : memory.worker());
     int first = tile * tiling.tile();
     memory.useTile(plane, batch.seed(), first);
     boolean alone = workers.length == 1;
-    for (int share = 0; alone && share < sharers.length; share++) {
-      sharers[share].useTile(plane, batch.seed(), first);
+    for (int partition = 0; alone && partition < partitionMemories.length; partition++) {
+      partitionMemories[partition].useTile(plane, batch.seed(), first);
     }
 
     if (phase == 1) {
       run(loading, memory, alone);
     }
-    runSteps(plan.steps(samples(memory))[phase], memory, alone);
+    runLaunches(plan.launches(samples(memory))[phase], memory, alone);
     if (phase == program.phases().size() - 2) {
       run(storing, memory, alone);
     }
   }
 
-  private void runSteps(Step[] steps, Memory memory, boolean mayShare) {
-    for (Step step : steps) {
-      run(step, memory, mayShare);
+  private void runLaunches(Launch[] launches, WorkerMemory memory, boolean mayPartition) {
+    for (Launch launch : launches) {
+      run(launch, memory, mayPartition);
     }
   }
 
-  private void run(Step step, Memory memory, boolean mayShare) {
-    if (mayShare && step.shares() > 1) {
-      task = step.task();
-      Team.run(taskJob, step.shares());
+  private void run(Launch launch, WorkerMemory memory, boolean mayPartition) {
+    if (mayPartition && launch.partitions() > 1) {
+      task = launch.task();
+      ThreadPool.run(taskJob, launch.partitions());
     } else {
-      step.task().run(memory, 0, 1);
+      launch.task().run(memory, 0, 1);
     }
   }
 
-  private void runShare(int share, int shares) {
-    task.run(sharers[share], share, shares);
+  private void runPartition(int partition, int partitions) {
+    task.run(partitionMemories[partition], partition, partitions);
   }
 
-  private Step transfer(Task move, List<Program.Port> ports) {
+  private Launch transfer(Task move, List<LoopProgram.Port> ports) {
     double numbers =
         ports.stream()
-            .filter(Program.Port::batched)
+            .filter(LoopProgram.Port::batched)
             .mapToDouble(port -> port.shape().entries())
             .sum();
-    return Step.of(move, 2 * numbers * tiling.tile(), tiling.shares());
+    return Launch.of(
+        plan.binder().timed(move, List.of("input and output"), "transfer"),
+        2 * numbers * tiling.tile(),
+        tiling.partitions());
   }
 
-  private int samples(Memory memory) {
+  private int samples(WorkerMemory memory) {
     return Math.min(tiling.tile(), batch.size() - memory.firstSample());
   }
 
-  private void load(Memory memory, int share, int shares) {
+  private void load(WorkerMemory memory, int partition, int partitions) {
     int first = memory.firstSample();
     int samples = samples(memory);
     int[] firsts = memory.integers(tiling.tile());
@@ -176,18 +177,18 @@ final class Workspace {
         firsts[lane] = size * batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
       }
       for (Transfer part : inputs[input]) {
-        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory, share, shares);
+        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory, partition, partitions);
       }
     }
   }
 
-  private void store(boolean batched, Memory memory, int share, int shares) {
+  private void store(boolean batched, WorkerMemory memory, int partition, int partitions) {
     int first = batched ? memory.firstSample() : 0;
     int samples = batched ? samples(memory) : 1;
     for (int output = 0; output < outputs.length; output++) {
       if (program.outputs().get(output).batched() == batched) {
         for (Transfer part : outputs[output]) {
-          part.store(memory, samples, results.get(output), first, share, shares);
+          part.store(memory, samples, results.get(output), first, partition, partitions);
         }
       }
     }

@@ -36,6 +36,31 @@ public interface Executable {
    */
   void run(Batch batch, List<Tensor.Builder> outputs);
 
+  /** The plan for a batch of this size, as text: passes, tiles, threads, memory and kernels. */
+  default String explain(int batchSize) {
+    return "This backend does not describe its plans.\n";
+  }
+
+  /**
+   * Takes a step once to warm up, and then that many times with each statement timed. Nothing else
+   * may run this executable meanwhile. Empty if the backend keeps no times.
+   *
+   * @param step anything that runs this executable
+   */
+  default List<Timing> profile(Runnable step, int times) {
+    return List.of();
+  }
+
+  /**
+   * The time that one statement of a plan took.
+   *
+   * @param labels the {@linkplain dev.argand.core.graph.Node#label labels} of the nodes that it
+   *     computes
+   * @param kernel the name of its kernel
+   * @param nanos the sum over all runs and threads
+   */
+  record Timing(List<String> labels, String kernel, long nanos) {}
+
   /** Runs all samples of the inputs, each [samples, *shape], as one batch. */
   default List<Tensor> run(Tensor... inputs) {
     Batch batch = Batch.of(List.of(inputs));

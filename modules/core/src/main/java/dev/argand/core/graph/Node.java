@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -34,6 +35,9 @@ public final class Node {
   private static final Formula A = new Formula.Variable("a");
   private static final Formula B = new Formula.Variable("b");
 
+  private static final ScopedValue<String> LABEL = ScopedValue.newInstance();
+
+  private final String label = LABEL.orElse("");
   private final long order = CREATED.getAndIncrement();
   private final Primitive primitive;
   private final List<Node> inputs;
@@ -326,6 +330,16 @@ public final class Node {
     return TransposedConvolution.of(this, weights, geometry, result);
   }
 
+  /** Runs {@code build}; the nodes that it makes get a label, which plans and profiles show. */
+  public static <T> T labelled(String label, Supplier<T> build) {
+    return ScopedValue.where(LABEL, label).call(build::get);
+  }
+
+  /** What this node is part of, such as a layer; empty unless it was made {@link #labelled}. */
+  public String label() {
+    return label;
+  }
+
   /** What this node computes. */
   public Primitive primitive() {
     return primitive;
@@ -347,9 +361,12 @@ public final class Node {
           other,
           old);
     }
-    return primitive instanceof Primitive.BatchSum
-        ? others.getFirst().sumOverBatch()
-        : new Node(primitive, others, shape, domain);
+    return labelled(
+        label,
+        () ->
+            primitive instanceof Primitive.BatchSum
+                ? others.getFirst().sumOverBatch()
+                : new Node(primitive, others, shape, domain));
   }
 
   /** The shape of one sample. */

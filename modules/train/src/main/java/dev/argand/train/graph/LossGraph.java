@@ -87,7 +87,7 @@ public record LossGraph(
 
   /** A loss's terms, checked. */
   public static Loss.Terms terms(Loss loss, Loss.Sample sample) {
-    Loss.Terms terms = PluginCalls.of(loss, () -> loss.terms(sample));
+    Loss.Terms terms = Node.labelled("loss", () -> PluginCalls.of(loss, () -> loss.terms(sample)));
     return new Loss.Terms(
         PluginCalls.realScalar(loss, terms.sum()), PluginCalls.realScalar(loss, terms.weight()));
   }

@@ -24,8 +24,10 @@ public final class TrainingStep {
 
   private Graph graph(LossGraph pass) {
     Map<String, Node> learned = problem.learned(pass.trace());
+    List<Node> gradients = pass.gradients(learned.values());
     List<Graph.Update> updates =
-        new ArrayList<>(optimizer.of(learned, pass.gradients(learned.values()), pass.scale()));
+        new ArrayList<>(
+            Node.labelled("optimizer", () -> optimizer.of(learned, gradients, pass.scale())));
     updates.addAll(problem.stateUpdates(pass.trace()).values());
     return pass.graph(pass.nextState(), updates);
   }

@@ -3,18 +3,18 @@ package dev.argand.plugin.scalar;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Loop;
-import dev.argand.compiler.loop.Memory;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Plane;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Evaluates a loop in double precision, one step at a time over a stretch of its longest axis. */
+/** Evaluates a loop in double precision, one step at a time over a run of its longest axis. */
 final class InterpretedLoop implements Task {
-  private static final int STRETCH = 128;
+  private static final int CHUNK = 128;
   private static final ThreadLocal<double[][]> REGISTERS =
       ThreadLocal.withInitial(() -> new double[0][]);
 
@@ -37,24 +37,24 @@ final class InterpretedLoop implements Task {
   }
 
   @Override
-  public void run(Memory memory, int share, int shares) {
-    if (share > 0) {
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    if (partition > 0) {
       return;
     }
     if (REGISTERS.get().length < steps.list().size()) {
-      REGISTERS.set(new double[steps.list().size()][STRETCH]);
+      REGISTERS.set(new double[steps.list().size()][CHUNK]);
     }
     double[][] registers = REGISTERS.get();
     int[] starts = memory.integers(accesses.size());
     for (int point = 0, points = outer.count(); point < points; point++) {
-      for (int done = 0; done < inner.size(); done += STRETCH) {
+      for (int done = 0; done < inner.size(); done += CHUNK) {
         for (int index = 0; index < accesses.size(); index++) {
           starts[index] =
               memory.address(accesses.get(index))
                   + outer.offset(index, point)
                   + done * inner.stride(index);
         }
-        int count = Math.min(STRETCH, inner.size() - done);
+        int count = Math.min(CHUNK, inner.size() - done);
         for (int index = 0; index < steps.list().size(); index++) {
           evaluate(steps.list().get(index), registers, registers[index], count, memory, starts);
         }
@@ -77,7 +77,7 @@ final class InterpretedLoop implements Task {
       double[][] registers,
       double[] result,
       int count,
-      Memory memory,
+      WorkerMemory memory,
       int[] starts) {
     double[] a = registers[step.a()];
     double[] b = registers[step.b()];
@@ -125,7 +125,7 @@ final class InterpretedLoop implements Task {
     }
   }
 
-  private Plane plane(Memory memory, int access) {
+  private Plane plane(WorkerMemory memory, int access) {
     return memory.plane(accesses.get(access).buffer().region());
   }
 }

@@ -1,8 +1,8 @@
 package dev.argand.plugin.scalar;
 
 import dev.argand.compiler.Executables;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Loop;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
 import dev.argand.core.Precision;
 import dev.argand.core.backend.Backend;
@@ -11,7 +11,7 @@ import dev.argand.core.graph.Graph;
 
 /** Interprets each operation as a loop of its own, with the JDK's functions. Runs on any JVM. */
 public final class ScalarBackend implements Backend {
-  private record Interpreter(Precision precision) implements Target {
+  private record Interpreter(Precision precision) implements CpuTarget {
     @Override
     public Task bind(Loop loop) {
       return new InterpretedLoop(loop);

@@ -1,15 +1,23 @@
 package dev.argand.plugin.vector;
 
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Precision;
+import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.gemm.DotProductTask;
+import dev.argand.plugin.vector.gemm.GemmTask;
+import dev.argand.plugin.vector.gemm.PackTask;
+import dev.argand.plugin.vector.gemm.RegisterBlock;
+import dev.argand.plugin.vector.loop.Elementary;
+import dev.argand.plugin.vector.loop.LoopTask;
+import dev.argand.plugin.vector.loop.TransposeTask;
 
 /** Binds statements to generated kernels. */
-record VectorTarget(Species species, int cached) implements Target.Simd {
+record VectorTarget(Species species, int cached) implements CpuTarget.Simd {
   /** For one core's own cache of the size in KiB that {@code argand.cache} gives. */
   VectorTarget(Species species) {
     this(
@@ -35,7 +43,7 @@ record VectorTarget(Species species, int cached) implements Target.Simd {
 
   @Override
   public int block(int rows) {
-    return OuterShape.rowsFor(rows);
+    return RegisterBlock.rowsFor(rows);
   }
 
   @Override
@@ -47,9 +55,9 @@ record VectorTarget(Species species, int cached) implements Target.Simd {
 
   @Override
   public Task bind(Product product) {
-    return product.form() instanceof Product.Outer form
-        ? new OuterProductTask(product, form, species)
-        : new InnerProductTask(product, species);
+    return product.form() instanceof Product.Gemm form
+        ? new GemmTask(product, form, species)
+        : new DotProductTask(product, species);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.argand.conformance.compiler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.compiler.Gradients;
+import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -153,5 +155,25 @@ class DynamicRangeTest {
         assertThat(found.get(at)).as("%s, entry %s", what, at).isEqualTo(expected.get(at));
       }
     }
+  }
+
+  @Test
+  void ordinaryActivationsNeedNoFallback() {
+    RandomGraph draws = new RandomGraph(1);
+    Node x = Node.input("x", Shape.of(32, 14, 14), Domain.REAL);
+    Node weights = Node.variable("w", Shape.of(64, 32, 3, 3), Domain.REAL);
+    Convolution.Axis same = new Convolution.Axis(1, 1, 1, 1, false);
+    Node y = x.map("max(0, z - 1)").convolve(weights, new Convolution(List.of(same, same), 1));
+    FlatGraph flat = FlatGraph.of(new Graph(List.of(x), List.of(y)), true);
+    Node verdict = flat.fallbacks().values().iterator().next().verdict();
+    Tensor redone =
+        RandomGraphTest.backend("scalar")
+            .compile(
+                new Graph(List.of(x), List.of(verdict.map("abs(z)").sumAll().sumOverBatch())),
+                Precision.SINGLE,
+                1)
+            .run(draws.gaussian(x.shape().prepend(8), Domain.REAL, 1))
+            .getFirst();
+    assertThat(redone.re(0)).isZero();
   }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.argand.compiler.Executables;
 import dev.argand.compiler.Gradients;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
-import dev.argand.compiler.loop.Target;
 import dev.argand.compiler.loop.Task;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -78,7 +78,7 @@ class StripsTest {
   }
 
   /** Notes the statements that a machine with eight lanes and a tiny cache would get. */
-  private record Spy(List<Statement> seen) implements Target.Simd {
+  private record Spy(List<Statement> seen) implements CpuTarget.Simd {
     @Override
     public Precision precision() {
       return Precision.SINGLE;

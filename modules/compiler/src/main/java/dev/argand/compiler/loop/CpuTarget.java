@@ -1,0 +1,33 @@
+package dev.argand.compiler.loop;
+
+import dev.argand.core.Precision;
+
+/** A backend's kernels. A plain target gets one loop for each operation, with nothing fused. */
+public interface CpuTarget {
+  /** The precision of all memory. */
+  Precision precision();
+
+  /** A task for a loop whose buffers have addresses. */
+  Task bind(Loop loop);
+
+  /** A target with vector kernels, for which loops are unrolled and fused and products are kept. */
+  interface Simd extends CpuTarget {
+    /** The numbers in one vector. */
+    int lanes();
+
+    /** The largest {@linkplain Loop#cost cost} of a loop's body that still compiles well. */
+    int budget();
+
+    /** The numbers that stay in one core's own cache. */
+    int cached();
+
+    /** How many rows to pack together for a product with this many. */
+    int block(int rows);
+
+    /** A task for a product. */
+    Task bind(Product product);
+
+    /** A task for the packing of a product's left factor. */
+    Task bind(Pack pack);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.argand.compiler.loop;
+
+import dev.argand.core.Plane;
+import dev.argand.core.Precision;
+import org.jspecify.annotations.Nullable;
+
+/** What one worker sees while it runs tasks. Only that worker uses it. */
+public final class WorkerMemory {
+  /** The numbers that may be read, and written back unchanged, past the end of any buffer. */
+  public static final int SLACK = 64;
+
+  /** The size of the scratch room. */
+  public static final int SCRATCH = 5 << 10;
+
+  /** The numbers in a cache line, in single precision. */
+  public static final int LINE = 16;
+
+  private final Plane state;
+  private final Plane shared;
+  private final Plane scratch;
+  private final int worker;
+  private Plane tile;
+  private @Nullable WorkerMemory spare;
+  private long seed;
+  private int firstSample;
+  private int strip;
+  private int[] integers = new int[64];
+
+  /**
+   * The memory of one worker, which adds its sums over the batch into copy {@code worker}. Its
+   * region for strips, which starts with the scratch room, has {@code stripSize} numbers.
+   */
+  public WorkerMemory(Plane state, Plane shared, int stripSize, int worker) {
+    this.state = state;
+    this.shared = shared;
+    this.tile = shared;
+    this.worker = worker;
+    this.scratch = Plane.zeros(state.precision(), stripSize);
+  }
+
+  /**
+   * The first index that, behind an array's 16-byte header, starts a cache line if the array does.
+   */
+  public static int firstAligned(Precision precision) {
+    return 48 / precision.bytes();
+  }
+
+  /** At least this many numbers. An odd number of lines keeps neighbours in other cache sets. */
+  public static int inOddLines(int numbers) {
+    return (Math.ceilDiv(numbers, LINE) | 1) * LINE;
+  }
+
+  /** The array of a region. */
+  public Plane plane(Buffer.Region region) {
+    return switch (region) {
+      case STATE -> state;
+      case SHARED -> shared;
+      case TILE -> tile;
+      case STRIP -> scratch;
+    };
+  }
+
+  /** Turns to a tile whose first sample has the given place in a batch with the given seed. */
+  public void useTile(Plane other, long batchSeed, int first) {
+    tile = other;
+    seed = batchSeed;
+    firstSample = first;
+  }
+
+  /** Turns to one of some {@link Strips}. */
+  public void useStrip(int index) {
+    strip = index;
+  }
+
+  /** The seed of the batch. */
+  public long seed() {
+    return seed;
+  }
+
+  /** The place of the tile's first sample in the batch. */
+  public int firstSample() {
+    return firstSample;
+  }
+
+  /** Which copy of a per-worker buffer this worker sees. */
+  public int worker() {
+    return worker;
+  }
+
+  /** Where an access starts in its region, for this worker and strip. */
+  public int address(Access access) {
+    Buffer buffer = access.buffer();
+    return access.address() + worker * buffer.workerStride() + strip * buffer.stripStride();
+  }
+
+  /** Room for {@link #SCRATCH} numbers, for a task's own use. */
+  public Plane scratch() {
+    return scratch;
+  }
+
+  /** A memory whose tile region has at least this size, for a task that runs tasks of its own. */
+  public WorkerMemory spare(int size) {
+    if (spare == null || spare.tile.length() < size) {
+      spare = new WorkerMemory(state, shared, 0, worker);
+      spare.tile = Plane.zeros(state.precision(), size);
+    }
+    return spare;
+  }
+
+  /** Room for at least {@code count} integers, for a task's own use. */
+  public int[] integers(int count) {
+    if (integers.length < count) {
+      integers = new int[2 * count];
+    }
+    return integers;
+  }
+}

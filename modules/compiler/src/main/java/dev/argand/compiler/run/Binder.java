@@ -1,0 +1,46 @@
+package dev.argand.compiler.run;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Noise;
+import dev.argand.compiler.loop.Pack;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Strips;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.lower.Labels;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a program's statements into tasks, which time themselves if there is a profiler. */
+record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
+  Launch launch(Statement statement, int threads) {
+    boolean divisible = !(statement instanceof Strips strips) || strips.independent();
+    return Launch.of(bind(statement, statement), statement.work(), divisible ? threads : 1);
+  }
+
+  /** {@code source} is the statement as it was before it was cut into strips. */
+  Task bind(Statement statement, Statement source) {
+    Task task =
+        switch (statement) {
+          case Loop loop -> target.bind(loop);
+          case Product product when product.form() instanceof Product.Sparse(Access verdict) ->
+              new SparseProductTask(product, verdict, (CpuTarget.Simd) target);
+          case Product product -> ((CpuTarget.Simd) target).bind(product);
+          case Pack pack -> ((CpuTarget.Simd) target).bind(pack);
+          case Strips strips -> new StripTask(strips, this);
+          case Noise noise -> new NoiseTask(noise);
+        };
+    if (profiler == null || statement instanceof Strips) {
+      return task;
+    }
+    String kernel =
+        task.kernels().isEmpty() ? PlanPrinter.kind(statement) : task.kernels().getFirst();
+    return timed(task, labels.of(source), kernel);
+  }
+
+  Task timed(Task task, List<String> labels, String kernel) {
+    return profiler == null ? task : profiler.timed(task, labels, kernel);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.argand.compiler.run;
+
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Noise;
+import dev.argand.compiler.loop.Pack;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Strips;
+import dev.argand.compiler.lower.LoopProgram;
+import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.core.Plane;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Writes a plan as text: a summary, and then a line for each statement in the order of running. */
+final class PlanPrinter {
+  private final LoopProgram program;
+  private final Tiling tiling;
+  private final StringBuilder statements = new StringBuilder();
+  private final Set<String> kernels = new HashSet<>();
+
+  private PlanPrinter(BoundProgram plan) {
+    program = plan.program();
+    tiling = plan.tiling();
+    Launch[][] launches = plan.launches(tiling.tile());
+    for (int phase = 0; phase < launches.length; phase++) {
+      printPhase(phase, launches[phase]);
+    }
+  }
+
+  static String print(FlatGraph graph, BoundProgram plan, VariableStore variables, int batch) {
+    return new PlanPrinter(plan).summarize(graph, variables.memory(), batch);
+  }
+
+  private String summarize(FlatGraph graph, Plane variables, int batch) {
+    long winograd = graph.fallbacks().values().stream().distinct().count();
+    double kib = variables.precision().bytes() / 1024.0;
+    String passes =
+        program.passes().stream()
+            .map(pass -> "  %-22s %s statements\n".formatted(pass.name(), pass.statements()))
+            .collect(Collectors.joining());
+    return String.format(
+        Locale.ROOT,
+        """
+        passes
+          expand convolutions    %d nodes, %d in Winograd's form
+        %stiles    %d of %d samples, for a batch of %d
+        threads  %d on tiles of their own, up to %d on one statement
+        memory   %.0f KiB of variables, %.0f KiB of working memory, %.0f KiB in a tile
+        kernels  %d
+        %s\
+        """,
+        graph.nodes().size(),
+        winograd,
+        passes,
+        Math.ceilDiv(batch, tiling.tile()),
+        tiling.tile(),
+        batch,
+        tiling.workers(),
+        tiling.partitions(),
+        variables.length() * kib,
+        program.workingNumbers(tiling, batch) * kib,
+        program.tileSize() * kib,
+        kernels.size(),
+        statements);
+  }
+
+  private void printPhase(int phase, Launch[] launches) {
+    boolean perTile = phase % 2 == 1;
+    if (launches.length > 0) {
+      String when = phase == 0 ? "when the variables have changed" : "once for the batch";
+      statements.append('\n').append(perTile ? "for each tile" : when).append('\n');
+    }
+    for (int index = 0; index < launches.length; index++) {
+      Statement statement = program.phases().get(phase).get(index);
+      int partitions = perTile && tiling.workers() > 1 ? 1 : launches[index].partitions();
+      String threads = partitions == 1 ? "" : " on " + partitions + " threads";
+      if (statement instanceof Strips strips && launches[index].task() instanceof StripTask task) {
+        statements
+            .append("  for each of ")
+            .append(strips.count())
+            .append(" strips")
+            .append(threads)
+            .append('\n');
+        for (int inner = 0; inner < strips.body().size(); inner++) {
+          printStatement(
+              "    ",
+              strips.body().get(inner),
+              strips.sources().get(inner),
+              task.kernels(inner),
+              "");
+        }
+      } else {
+        printStatement("  ", statement, statement, launches[index].task().kernels(), threads);
+      }
+    }
+  }
+
+  private void printStatement(
+      String indent, Statement statement, Statement source, List<String> names, String threads) {
+    kernels.addAll(names);
+    String what = indent + kind(statement) + " " + sizes(statement) + threads;
+    String line =
+        "%-44s  %-28s  %s"
+            .formatted(
+                what, String.join(" ", names), String.join(" + ", program.labels().of(source)));
+    statements.append(line.stripTrailing()).append('\n');
+  }
+
+  static String kind(Statement statement) {
+    return switch (statement) {
+      case Loop _ -> "loop";
+      case Pack _ -> "pack";
+      case Noise _ -> "noise";
+      case Strips _ -> "strips";
+      case Product product ->
+          switch (product.form()) {
+            case Product.Gemm _ -> "gemm";
+            case Product.Dot _ -> "dot";
+            case Product.Sparse _ -> "fallback";
+          };
+    };
+  }
+
+  private static String sizes(Statement statement) {
+    return switch (statement) {
+      case Loop loop ->
+          "%s: %s in, %s out".formatted(loop.space(), loop.reads().size(), loop.writes().size());
+      case Product product -> {
+        int batch = product.count(Product.Role.BATCH);
+        yield (batch == 1 ? "" : batch + " of ")
+            + "M=%s N=%s K=%s"
+                .formatted(
+                    product.count(Product.Role.M),
+                    product.count(Product.Role.N),
+                    product.count(Product.Role.K));
+      }
+      case Pack(Product product) ->
+          "M=%s K=%s".formatted(product.count(Product.Role.M), product.count(Product.Role.K));
+      case Noise _, Strips _ -> statement.space().toString();
+    };
+  }
+}

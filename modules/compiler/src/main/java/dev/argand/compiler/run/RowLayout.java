@@ -1,0 +1,54 @@
+package dev.argand.compiler.run;
+
+import dev.argand.core.Shape;
+import dev.argand.core.graph.IndexMap;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.stream.IntStream;
+
+/** Tells whether a node leaves the rows of a sample whole, so that they could fill the lanes. */
+final class RowLayout {
+  private RowLayout() {}
+
+  static boolean areBrokenBy(Node node) {
+    return node.isBatched()
+        && switch (node.primitive()) {
+          case Primitive.View(IndexMap map) ->
+              skips(map, node.inputs().getFirst().shape())
+                  || transposes(map, node.inputs().getFirst().shape());
+          case Primitive.Contract labels -> mixesRows(node, labels);
+          default -> false;
+        };
+  }
+
+  private static boolean skips(IndexMap map, Shape source) {
+    return map.axes().stream()
+        .anyMatch(axis ->
+            axis.size() > 1
+                && axis.along() == source.rank() - 1
+                && axis.step() > 1
+                && axis.size() * axis.step() * 2 > source.get(axis.along()));
+  }
+
+  private static boolean transposes(IndexMap map, Shape source) {
+    return map.axes().size() == source.rank()
+        && map.axes().stream()
+            .allMatch(axis -> axis.step() == 1 && axis.size() == source.get(axis.along()))
+        && innermost(source) > 0
+        && map.axes().get(innermost(map.shape())).along() != innermost(source);
+  }
+
+  /** Whether a matrix acts along the rows, as in a Fourier transform. */
+  private static boolean mixesRows(Node node, Primitive.Contract labels) {
+    boolean left = node.inputs().getFirst().isBatched();
+    int axis = innermost(node.shape());
+    return left != node.inputs().getLast().isBatched()
+        && axis > 0
+        && node.shape().size() > node.shape().get(axis)
+        && (left ? labels.left() : labels.right()).indexOf(labels.result().charAt(axis)) < 0;
+  }
+
+  private static int innermost(Shape shape) {
+    return IntStream.range(0, shape.rank()).filter(axis -> shape.get(axis) > 1).max().orElse(0);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.argand.compiler.run;
+
+import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.compiler.rewrite.RangeGuard;
+import dev.argand.core.Shape;
+import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What a graph asks of the machine, in the few figures that the {@link CostModel} needs. */
+final class Workload {
+  /** The operations of a node other than a contraction, for each number of its value. */
+  private static final int OPERATIONS_PER_NUMBER = 8;
+
+  private double sampleWork;
+  private double sampleWorkSquared;
+  private double vectorWork;
+  private double sharedWork;
+  private double storedNumbers;
+  private double largestValue = 1;
+  private double largestWeights;
+  private Shape largestShape = Shape.SCALAR;
+  private boolean breaksRows;
+  private boolean hasWindows;
+  private final boolean sumsOverBatch;
+
+  Workload(FlatGraph graph) {
+    // The terms of a shared weight's gradient go straight into the sum over the batch.
+    Set<Node> summed = new HashSet<>();
+    for (Node node : graph.nodes().reversed()) {
+      boolean addsTerms =
+          summed.contains(node)
+              && node.primitive() instanceof Primitive.Elementwise(Formula.Call call, var _)
+              && call.op() == Op.ADD;
+      if (addsTerms || node.primitive() instanceof Primitive.BatchSum) {
+        summed.addAll(node.inputs());
+      }
+      if (!addsTerms && !graph.fallbacks().containsKey(node) && !RangeGuard.needsNoStore(node)) {
+        count(node);
+      }
+    }
+    sumsOverBatch = !summed.isEmpty();
+  }
+
+  /** The operations of a whole batch. */
+  double work(int batch) {
+    return sampleWork * batch + sharedWork;
+  }
+
+  /** One sample's operations in the node where a typical operation is done. */
+  double typicalNodeWork() {
+    return sampleWorkSquared / Math.max(1, sampleWork);
+  }
+
+  /** The numbers that one sample stores, were nothing fused or reused. */
+  double storedNumbers() {
+    return storedNumbers;
+  }
+
+  /** The numbers in one sample's largest value. */
+  double largestValue() {
+    return largestValue;
+  }
+
+  double largestWeights() {
+    return largestWeights;
+  }
+
+  boolean sumsOverBatch() {
+    return sumsOverBatch;
+  }
+
+  /** Whether some node strides or transposes the rows, which then cannot fill the lanes. */
+  boolean breaksRows() {
+    return breaksRows;
+  }
+
+  /** How many positions of the largest value are contiguous: a row under windows, else all. */
+  int rowLength() {
+    // Only samples can fill the lanes of a recurrence, however long the rows around it are.
+    boolean mostlyVectors = 2 * vectorWork > sampleWork;
+    if (mostlyVectors || largestShape.rank() < 2) {
+      return 1;
+    }
+    return hasWindows ? largestShape.get(largestShape.rank() - 1) : largestShape.from(1).size();
+  }
+
+  private void count(Node node) {
+    breaksRows |= RowLayout.areBrokenBy(node);
+    if (node.primitive() instanceof Primitive.View) {
+      hasWindows |=
+          node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();
+    } else if (!(node.primitive() instanceof Primitive.Reshape || isConjugate(node))) {
+      int parts = node.domain().parts();
+      double size = parts * node.shape().entries();
+      double operations =
+          node.primitive() instanceof Primitive.Contract labels
+              ? products(node, labels) * parts * parts
+              : OPERATIONS_PER_NUMBER * size;
+      if (node.isBatched()) {
+        countPerSample(node, size, operations);
+      } else {
+        sharedWork += operations;
+        largestWeights =
+            Math.max(largestWeights, node.primitive() instanceof Primitive.Variable ? size : 0);
+      }
+    }
+  }
+
+  private void countPerSample(Node node, double size, double operations) {
+    sampleWork += operations;
+    sampleWorkSquared += operations * operations;
+    if (node.inputs().stream().allMatch(input -> !input.isBatched() || input.shape().rank() < 2)) {
+      vectorWork += operations;
+    }
+    // A contraction is stored only through what uses it: a weight's gradient never is.
+    if (node.primitive() instanceof Primitive.Elementwise
+        || node.primitive() instanceof Primitive.Input) {
+      storedNumbers += size;
+      if (size >= largestValue) {
+        largestValue = size;
+        largestShape = node.shape();
+      }
+    }
+  }
+
+  private static boolean isConjugate(Node node) {
+    return node.primitive() instanceof Primitive.Elementwise
+        && node.inputs().size() == 1
+        && node.inputs().getFirst().primitive() instanceof Primitive.View;
+  }
+
+  private static double products(Node node, Primitive.Contract labels) {
+    double products = node.inputs().getFirst().shape().entries();
+    for (int axis = 0; axis < labels.right().length(); axis++) {
+      products *=
+          labels.left().indexOf(labels.right().charAt(axis)) < 0
+              ? node.inputs().getLast().shape().get(axis)
+              : 1;
+    }
+    return products;
+  }
+}

@@ -1,0 +1,2 @@
+/** The runtime: chooses tiles, binds statements to tasks, runs, explains and times them. */
+package dev.argand.compiler.run;

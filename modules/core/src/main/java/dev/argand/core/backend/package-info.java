@@ -1,0 +1,2 @@
+/** What runs a graph. */
+package dev.argand.core.backend;

@@ -1,0 +1,2 @@
+/** Computations as graphs of a few primitives. */
+package dev.argand.core.graph;

@@ -1,0 +1,2 @@
+/** The reference backend, which interprets each loop. */
+package dev.argand.plugin.scalar;

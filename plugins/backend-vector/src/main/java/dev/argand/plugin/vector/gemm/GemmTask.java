@@ -1,0 +1,184 @@
+package dev.argand.plugin.vector.gemm;
+
+import static dev.argand.compiler.loop.Product.Role.BATCH;
+import static dev.argand.compiler.loop.Product.Role.K;
+import static dev.argand.compiler.loop.Product.Role.M;
+import static dev.argand.compiler.loop.Product.Role.N;
+
+import com.google.common.primitives.Ints;
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Pack;
+import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.KernelCache;
+import dev.argand.plugin.vector.codegen.Species;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A matrix product C[M, N] = A[M, K] · B[K, N], as loops around one micro-kernel.
+ *
+ * <pre>
+ * for each separate product
+ *   for each NC groups of columns      B's block stays in the second-level cache
+ *     for each MC rows                 and so does A's
+ *       for each KC steps along K      the first pass sets C, and the later ones add to it
+ *         for a few groups of columns  these stay in the first-level cache
+ *           micro-kernel: MR rows by one group of vectors at a time, in registers
+ * </pre>
+ *
+ * <p>A is {@linkplain Pack packed} beforehand. B and C are used where they lie, through tables of
+ * offsets, so a convolution's taps need no copy. The planes of a complex operand are stacked along
+ * M or K. There is no special code for edges: the last row repeats to fill its block, and {@link
+ * ColumnGroups} does the like for columns.
+ */
+public final class GemmTask implements Task {
+  private final Buffer packed;
+  private final Access right;
+  private final Access result;
+  private final int[] rightBatches;
+  private final int[] resultBatches;
+
+  /** M, rounded up to whole blocks of {@link #mr} rows. */
+  private final int m;
+
+  private final int mr;
+  private final int groups;
+  private final int steps;
+  private final int panel;
+
+  /** The micro-kernel's tables: B's offset at each depth; C's at each row, then the columns'. */
+  private final int[] depthOffsets;
+
+  private final int[] rowsThenColumns;
+
+  private final CacheBlocks blocks;
+  private final MicroKernelSpec kernel;
+  private final Kernel firstPass;
+  private final Kernel laterPass;
+
+  public GemmTask(Product product, Product.Gemm form, Species species) {
+    packed = form.packed();
+    right = product.right().getFirst();
+    result = product.result().getFirst();
+    rightBatches = product.offsets(BATCH, right);
+    resultBatches = product.offsets(BATCH, result);
+    mr = form.block();
+
+    int vectors =
+        Math.min(
+            RegisterBlock.vectors(mr, species), Math.ceilDiv(product.count(N), species.lanes()));
+    int[] rows = inWholeBlocks(stacked(product, M, product.result()), mr);
+    int[] columns =
+        ColumnGroups.offsets(
+            Axes.of(product.space(), product.axes(N), List.of(right, result)),
+            species.lanes(),
+            vectors);
+    depthOffsets = stacked(product, K, product.right());
+    rowsThenColumns = Ints.concat(rows, columns);
+    m = rows.length;
+    groups = columns.length / (2 * vectors);
+
+    int k = depthOffsets.length;
+    int unroll = RegisterBlock.unroll(mr);
+    steps = k / unroll;
+    panel = Pack.panel(k, mr);
+    boolean adjacent = areAdjacent(columns, vectors, species.lanes());
+    kernel =
+        new MicroKernelSpec(
+            species,
+            mr,
+            vectors,
+            adjacent,
+            k % unroll,
+            steps == 0 ? 0 : unroll,
+            product.accumulates());
+    blocks = CacheBlocks.of(kernel, k, steps, groups);
+    firstPass = KernelCache.of(kernel);
+    laterPass =
+        blocks.kc() >= steps
+            ? firstPass
+            : KernelCache.of(new MicroKernelSpec(species, mr, vectors, adjacent, 0, unroll, true));
+  }
+
+  private static int[] inWholeBlocks(int[] rows, int mr) {
+    return IntStream.range(0, Math.ceilDiv(rows.length, mr) * mr)
+        .map(row -> rows[Math.min(row, rows.length - 1)])
+        .toArray();
+  }
+
+  /** Whether, within each group, every vector follows the one before in both B and C. */
+  private static boolean areAdjacent(int[] columns, int vectors, int lanes) {
+    return IntStream.range(0, columns.length)
+        .allMatch(at -> at / 2 % vectors == 0 || columns[at] == columns[at - 2] + lanes);
+  }
+
+  /** The offsets along a role's axes in each plane in turn, from the first plane's start. */
+  private static int[] stacked(Product product, Product.Role role, List<Access> planes) {
+    int[] offsets = product.offsets(role, planes.getFirst());
+    return planes.stream()
+        .flatMapToInt(plane ->
+            Arrays.stream(offsets)
+                .map(offset -> offset + plane.address() - planes.getFirst().address()))
+        .toArray();
+  }
+
+  @Override
+  public List<String> kernels() {
+    return Kernel.names(Stream.of(firstPass, laterPass));
+  }
+
+  /** Threads divide the blocks of rows or the groups of columns, whichever are more. */
+  @Override
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    boolean dividesRows = m / mr > groups;
+    int items = dividesRows ? m / mr : groups;
+    int from = Task.start(rightBatches.length * items, partition, partitions);
+    int to = Task.start(rightBatches.length * items, partition + 1, partitions);
+    for (int batch = from / items; batch * items < to; batch++) {
+      int start = Math.max(0, from - batch * items);
+      int end = Math.min(items, to - batch * items);
+      int rowFrom = dividesRows ? start * mr : 0;
+      int rowTo = dividesRows ? end * mr : m;
+      int groupTo = dividesRows ? groups : end;
+      for (int group = dividesRows ? 0 : start; group < groupTo; group += blocks.nc()) {
+        multiply(memory, batch, rowFrom, rowTo, group, Math.min(groupTo, group + blocks.nc()));
+      }
+    }
+  }
+
+  private void multiply(
+      WorkerMemory memory, int batch, int rowFrom, int rowTo, int groupFrom, int groupTo) {
+    Object a = memory.plane(packed.region()).array();
+    Object b = memory.plane(right.buffer().region()).array();
+    Object c = memory.plane(result.buffer().region()).array();
+
+    int[] call = memory.integers(MicroKernelSpec.PAIRS + 1);
+    call[MicroKernelSpec.RIGHT] = memory.address(right) + rightBatches[batch];
+    call[MicroKernelSpec.RESULT] = memory.address(result) + resultBatches[batch];
+    call[MicroKernelSpec.PAIRS] = m;
+    call[MicroKernelSpec.PACKED_BLOCK] = panel;
+    for (int row = rowFrom; row < rowTo; row += blocks.mc()) {
+      call[MicroKernelSpec.PACKED] = packed.address() + (batch * m + row) / mr * panel;
+      call[MicroKernelSpec.ROW_FROM] = row;
+      call[MicroKernelSpec.ROW_TO] = Math.min(rowTo, row + blocks.mc());
+      // Even with no whole step there is one pass, for the leading depths.
+      for (int step = 0; step < Math.max(1, steps); step += blocks.kc()) {
+        call[MicroKernelSpec.DEPTH] = kernel.lead() + step * kernel.unroll();
+        call[MicroKernelSpec.STEPS] = Math.min(blocks.kc(), steps - step);
+        Kernel pass = step == 0 ? firstPass : laterPass;
+        for (int group = groupFrom; group < groupTo; group += blocks.groupsPerCall()) {
+          call[MicroKernelSpec.GROUP_FROM] = group;
+          call[MicroKernelSpec.GROUP_TO] = Math.min(groupTo, group + blocks.groupsPerCall());
+          pass.run(a, b, c, c, depthOffsets, rowsThenColumns, call);
+        }
+      }
+    }
+  }
+}

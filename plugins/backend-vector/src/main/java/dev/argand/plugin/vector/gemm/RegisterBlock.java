@@ -1,0 +1,35 @@
+package dev.argand.plugin.vector.gemm;
+
+import dev.argand.plugin.vector.codegen.Species;
+
+/** The sizes of the micro-kernel that HotSpot keeps in registers, and which of them is fastest. */
+public final class RegisterBlock {
+  private static final int MOST_ROWS = 6;
+
+  /** By the rows in a block: the kernel's speed, in proportion. */
+  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12};
+
+  private RegisterBlock() {}
+
+  /** The block that does these rows soonest; the last block is filled up with repeats. */
+  public static int rowsFor(int rows) {
+    int best = 1;
+    for (int block = 2; block <= MOST_ROWS; block++) {
+      best = time(rows, block) < time(rows, best) ? block : best;
+    }
+    return best;
+  }
+
+  static int vectors(int block, Species species) {
+    return Math.min(4, species.bytes() == 64 ? 24 / block : Math.max(2, 10 / block));
+  }
+
+  /** The depths in a step. With one, HotSpot unrolls by itself and spills; many compile slowly. */
+  static int unroll(int block) {
+    return block < 6 ? 4 : 2;
+  }
+
+  private static double time(int rows, int block) {
+    return (double) Math.ceilDiv(rows, block) * block / SPEED[block];
+  }
+}

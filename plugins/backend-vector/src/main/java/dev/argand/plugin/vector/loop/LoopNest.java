@@ -1,0 +1,45 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * An order for the axes of a loop, one of which is cut into whole vectors and a tail.
+ *
+ * @param lane the axis that lies in the lanes
+ * @param vectors that axis, counted in whole vectors; at least one
+ * @param axes all axes, with {@code vectors} for {@code lane}, outermost first; at least two
+ */
+public record LoopNest(Axis lane, Axis vectors, List<Axis> axes) {
+  private static final int LONG_ENOUGH = 4;
+
+  /**
+   * Orders the axes; {@code mayBeInner} says which other axis could replace a short innermost one.
+   */
+  public static LoopNest of(Axes all, Axis lane, int lanes, Predicate<Axis> mayBeInner) {
+    List<Axis> axes = new ArrayList<>(all.without(lane).list());
+    axes.sort(Comparator.comparingLong(Axis::jump).reversed());
+    Axis vectors = lane.every(lanes, Math.max(1, lane.size() / lanes));
+    boolean swap =
+        !axes.isEmpty()
+            && vectors.size() < Math.min(LONG_ENOUGH, axes.getLast().size())
+            && mayBeInner.test(axes.getLast());
+    axes.add(!swap ? axes.size() : vectors.size() == 1 ? 0 : axes.size() - 1, vectors);
+    if (axes.size() == 1) {
+      axes.addFirst(lane.every(0, 1));
+    }
+    return new LoopNest(lane, vectors, List.copyOf(axes));
+  }
+
+  public Axis inner() {
+    return axes.getLast();
+  }
+
+  public Axis rows() {
+    return axes.get(axes.size() - 2);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Steps;
+import dev.argand.plugin.vector.codegen.Emitter;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.Species;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A fused loop over rows and, within each, over vectors.
+ *
+ * <p>The four arrays are the regions. The first table has each stream's step and the second its row
+ * stride. A call has each stream's start, and then the arguments named here.
+ *
+ * @param streams the loads, then the stores
+ * @param masked whether only a range of the lanes may change memory
+ */
+record LoopSpec(
+    Species species,
+    List<Steps.Step> steps,
+    List<Stream> streams,
+    List<Result> results,
+    boolean masked)
+    implements Kernel.Spec {
+  static final int ROWS = 0;
+  static final int VECTORS = 1;
+  static final int LANE_FROM = 2;
+  static final int LANE_TO = 3;
+
+  /** From here on, room for the kernel's own use: one integer for each result. */
+  static final int SPARE = 4;
+
+  /** How a stream moves from one vector to the next within a row. */
+  enum Advance {
+    NONE,
+    ONE_VECTOR,
+    BY_TABLE
+  }
+
+  /** How one access moves through memory. Unless it is contiguous, all lanes share one number. */
+  record Stream(Buffer.Region region, boolean contiguous, Advance advance, boolean movesByRow) {}
+
+  /** A store of one step's value; it is late if it overwrites what the loop reads. */
+  record Result(int step, Loop.Mode mode, boolean late) {}
+
+  @Override
+  public String name() {
+    // Enumerations and records hash differently from one process to the next; names and numbers do
+    // not.
+    int hash = species.lanes();
+    for (Steps.Step step : steps) {
+      hash =
+          Objects.hash(hash, step.operator().name(), step.a(), step.b(), step.c(), step.constant());
+    }
+    for (Stream stream : streams) {
+      hash =
+          Objects.hash(
+              hash,
+              stream.region.name(),
+              stream.contiguous,
+              stream.advance.name(),
+              stream.movesByRow);
+    }
+    for (Result result : results) {
+      hash = Objects.hash(hash, result.step, result.mode.name(), result.late);
+    }
+    return Kernel.name(
+        "loop",
+        steps.size(),
+        Integer.toHexString(hash * 0x9E3779B1 >>> 12),
+        masked ? "masked" : "");
+  }
+
+  @Override
+  public void emit(Emitter code) {
+    new LoopGenerator(this, code).emit();
+  }
+}

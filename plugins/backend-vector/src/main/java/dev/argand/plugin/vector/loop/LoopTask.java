@@ -1,0 +1,215 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Steps;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.KernelCache;
+import dev.argand.plugin.vector.codegen.Species;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs a loop: a kernel takes its two innermost axes and this class the rest. A tail is one more
+ * vector that ends where the axis does, with the lanes that were done already masked if need be.
+ */
+public final class LoopTask implements Task {
+  private static final int VECTORS_PER_CALL = 512;
+
+  private final int streams;
+  private final int rowsPerCall;
+  private final Access[] starts;
+  private final int[] sizes;
+  private final int[][] strides;
+  private final int[] tailShifts;
+  private final int vectorAxis;
+  private final int parallelAxis;
+  private final int tail;
+  private final int firstTailLane;
+  private final Kernel whole;
+  private final Kernel partial;
+  private final boolean hasWholeVectors;
+
+  public LoopTask(Loop loop, Species vector) {
+    Steps steps = Steps.of(loop.values());
+    List<Access> accesses = Stream.concat(steps.loads().stream(), loop.writes().stream()).toList();
+    streams = accesses.size();
+    Axes all = Axes.of(loop.space(), accesses);
+    Optional<Axis> vectorised =
+        all.list().stream()
+            .filter(
+                axis -> axis.suitsLanes() && axis.size() > 2 && all.count() > 2 * vector.lanes())
+            .max(
+                Comparator.<Axis>comparingInt(axis -> Math.min(axis.size(), 2 * vector.lanes()))
+                    .thenComparingLong(Axis::jump));
+    Species species = vectorised.isPresent() ? vector : vector.scalar();
+    int firstStore = steps.loads().size();
+    Axis lane = vectorised.orElseGet(() -> scalarAxis(all, streams));
+    LoopNest nest =
+        LoopNest.of(
+            all,
+            lane,
+            species.lanes(),
+            axis ->
+                species.lanes() == 1
+                    || IntStream.range(firstStore, accesses.size())
+                        .allMatch(store -> lane.stride(store) != 0 || axis.stride(store) == 0));
+
+    starts = accesses.toArray(Access[]::new);
+    sizes = nest.axes().stream().mapToInt(Axis::size).toArray();
+    strides =
+        nest.axes().stream()
+            .map(axis -> IntStream.range(0, accesses.size()).map(axis::stride).toArray())
+            .toArray(int[][]::new);
+    rowsPerCall = Math.max(1, VECTORS_PER_CALL / nest.inner().size());
+    vectorAxis = nest.axes().indexOf(nest.vectors());
+    hasWholeVectors = lane.size() >= species.lanes();
+    tail = lane.size() % species.lanes();
+    firstTailLane = hasWholeVectors ? species.lanes() - tail : 0;
+    tailShifts =
+        IntStream.range(0, streams)
+            .map(stream -> lane.stride(stream) * Math.max(0, lane.size() - species.lanes()))
+            .toArray();
+    // A vector that overhangs its row writes its neighbours back, which another thread may own.
+    parallelAxis = hasWholeVectors ? ParallelAxis.axis(loop, nest, firstStore) : -1;
+
+    List<LoopSpec.Stream> movements =
+        IntStream.range(0, streams)
+            .mapToObj(stream -> movement(accesses.get(stream), stream, nest, species))
+            .toList();
+    List<LoopSpec.Result> results =
+        IntStream.range(0, loop.stores().size())
+            .mapToObj(index -> {
+              Loop.Store store = loop.stores().get(index);
+              return new LoopSpec.Result(
+                  steps.results().get(index),
+                  store.mode(),
+                  steps.loads().stream()
+                      .anyMatch(load ->
+                          load.buffer().equals(store.target().buffer())
+                              && load.offset() == store.target().offset()));
+            })
+            .toList();
+    boolean repeatable =
+        hasWholeVectors
+            && results.stream()
+                .allMatch(result -> result.mode() == Loop.Mode.SET && !result.late());
+    partial =
+        KernelCache.of(
+            new LoopSpec(species, steps.list(), movements, results, tail > 0 && !repeatable));
+    whole =
+        tail > 0 && hasWholeVectors
+            ? KernelCache.of(new LoopSpec(species, steps.list(), movements, results, false))
+            : partial;
+  }
+
+  /** Without vectors, the innermost axis is one that is long and along which the stores run on. */
+  private static Axis scalarAxis(Axes all, int streams) {
+    return all.list().stream()
+        .min(
+            Comparator.<Axis>comparingInt(axis -> -Math.min(axis.size(), 8))
+                .thenComparingInt(axis -> Math.abs(axis.stride(streams - 1))))
+        .orElse(new Axis(1, new int[streams]));
+  }
+
+  private static LoopSpec.Stream movement(
+      Access access, int stream, LoopNest nest, Species species) {
+    int step = nest.inner().stride(stream);
+    LoopSpec.Advance advance =
+        step == 0
+            ? LoopSpec.Advance.NONE
+            : step == species.lanes() ? LoopSpec.Advance.ONE_VECTOR : LoopSpec.Advance.BY_TABLE;
+    // Whatever advances also moves by row, so that one row and many partition a kernel.
+    return new LoopSpec.Stream(
+        access.buffer().region(),
+        species.lanes() == 1 || nest.lane().stride(stream) == 1,
+        advance,
+        step != 0 || nest.rows().stride(stream) != 0);
+  }
+
+  @Override
+  public List<String> kernels() {
+    return Kernel.names(Stream.of(whole, partial));
+  }
+
+  @Override
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    int size = parallelAxis < 0 ? 1 : sizes[parallelAxis];
+    int from = Task.start(size, partition, partitions);
+    int to = Task.start(size, partition + 1, partitions);
+    if (from < to && hasWholeVectors) {
+      sweep(memory, from, to - from, false);
+    }
+    if (from < to && tail > 0 && (parallelAxis != vectorAxis || to == size)) {
+      sweep(memory, parallelAxis == vectorAxis ? 0 : from, to - from, true);
+    }
+  }
+
+  private void sweep(WorkerMemory memory, int from, int count, boolean isTail) {
+    int rank = sizes.length;
+    int extents = 2 * streams + LoopSpec.SPARE;
+    int[] call = memory.integers(extents + 2 * rank);
+    int indices = extents + rank;
+    for (int axis = 0; axis < rank; axis++) {
+      call[extents + axis] =
+          isTail && axis == vectorAxis ? 1 : axis == parallelAxis ? count : sizes[axis];
+      call[indices + axis] = 0;
+    }
+    for (int stream = 0; stream < streams; stream++) {
+      call[stream] = memory.address(starts[stream]);
+    }
+    move(call, tailShifts, isTail ? 1 : 0);
+    move(call, strides[Math.max(0, parallelAxis)], from);
+
+    call[streams + LoopSpec.LANE_FROM] = firstTailLane;
+    call[streams + LoopSpec.LANE_TO] = firstTailLane + tail;
+    Kernel kernel = isTail ? partial : whole;
+
+    while (true) {
+      runInner(kernel, memory, call, call[extents + rank - 2], call[extents + rank - 1]);
+      int axis = rank - 3;
+      for (; axis >= 0 && ++call[indices + axis] == call[extents + axis]; axis--) {
+        call[indices + axis] = 0;
+        move(call, strides[axis], 1 - call[extents + axis]);
+      }
+      if (axis < 0) {
+        return;
+      }
+      move(call, strides[axis], 1);
+    }
+  }
+
+  /** Runs the two innermost axes, in calls short enough to switch to compiled code soon. */
+  private void runInner(Kernel kernel, WorkerMemory memory, int[] call, int rows, int vectors) {
+    Object state = memory.plane(Buffer.Region.STATE).array();
+    Object shared = memory.plane(Buffer.Region.SHARED).array();
+    Object tile = memory.plane(Buffer.Region.TILE).array();
+    int[] rowStrides = strides[sizes.length - 2];
+    int[] steps = strides[sizes.length - 1];
+    for (int row = 0; row < rows; row += rowsPerCall) {
+      call[streams + LoopSpec.ROWS] = Math.min(rowsPerCall, rows - row);
+      move(call, rowStrides, row);
+      for (int vector = 0; vector < vectors; vector += VECTORS_PER_CALL) {
+        call[streams + LoopSpec.VECTORS] = Math.min(VECTORS_PER_CALL, vectors - vector);
+        move(call, steps, vector);
+        kernel.run(state, shared, tile, memory.scratch().array(), steps, rowStrides, call);
+        move(call, steps, -vector);
+      }
+      move(call, rowStrides, -row);
+    }
+  }
+
+  private static void move(int[] starts, int[] strides, int distance) {
+    for (int stream = 0; distance != 0 && stream < strides.length; stream++) {
+      starts[stream] += distance * strides[stream];
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Loop;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
+/** Finds an axis along which threads can divide a loop without writing to the same place. */
+final class ParallelAxis {
+  /**
+   * An outer axis of this size divides evenly enough, and gives each thread one block of memory.
+   */
+  private static final int AMPLE = 8 * Runtime.getRuntime().availableProcessors();
+
+  private ParallelAxis() {}
+
+  /** The index of the axis in the nest, or −1. */
+  static int axis(Loop loop, LoopNest nest, int firstStore) {
+    return IntStream.range(0, nest.axes().size())
+        .filter(index -> nest.axes().get(index).size() > 1)
+        .filter(index ->
+            IntStream.range(0, loop.stores().size())
+                .allMatch(
+                    store -> separates(loop, store, nest.axes().get(index), firstStore, nest)))
+        .boxed()
+        .max(Comparator.comparingInt(index -> Math.min(AMPLE, nest.axes().get(index).size())))
+        .orElse(-1);
+  }
+
+  private static boolean separates(Loop loop, int index, Axis axis, int firstStore, LoopNest nest) {
+    Loop.Store store = loop.stores().get(index);
+    int stride = Math.abs(axis.stride(firstStore + index));
+    if (store.mode() == Loop.Mode.SET || stride == 0) {
+      return stride != 0;
+    }
+    // Sums may overlap, as the windows of a pooling do: all else must fit within one stride.
+    Access target = store.target();
+    int span = target.high(loop.space()) - target.low(loop.space());
+    int covered =
+        axis.equals(nest.vectors()) ? nest.lane().size() - stride : (axis.size() - 1) * stride;
+    return loop.writes().stream()
+        .filter(other -> other.buffer().equals(target.buffer()))
+        .mapToInt(other -> Math.abs(other.offset() - target.offset()))
+        .allMatch(distance -> distance > span || distance + span - covered < stride);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.plugin.vector.codegen.Emitter;
+import dev.argand.plugin.vector.codegen.Emitter.Array;
+import dev.argand.plugin.vector.codegen.Emitter.Counter;
+import dev.argand.plugin.vector.codegen.Emitter.Int;
+import dev.argand.plugin.vector.codegen.Emitter.Table;
+import dev.argand.plugin.vector.codegen.Emitter.Value;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.RegisterTranspose;
+import dev.argand.plugin.vector.codegen.Species;
+
+/**
+ * Transposes a strip of square blocks.
+ *
+ * <p>The arrays are the source, the target and the {@link RegisterTranspose#patterns}. The first
+ * table has the source's offset for each column of the target, and the second the first column of
+ * each block.
+ */
+record TransposeSpec(Species species) implements Kernel.Spec {
+  static final int SOURCE = 0;
+  static final int TARGET = 1;
+  static final int TARGET_STRIDE = 2;
+  static final int BLOCKS = 3;
+
+  @Override
+  public String name() {
+    return "transpose";
+  }
+
+  @Override
+  public void emit(Emitter code) {
+    int lanes = species.lanes();
+    Array source = code.array(0);
+    Array target = code.array(1);
+    Array patterns = code.array(2);
+    Counter from = code.argument(SOURCE);
+    Counter to = code.argument(TARGET);
+    Counter stride = code.argument(TARGET_STRIDE);
+    code.loop(
+        Int.of(0),
+        code.argument(BLOCKS),
+        Int.of(1),
+        block -> {
+          Counter column = code.read(Table.SECOND, block);
+          Value[] lines = new Value[lanes];
+          for (int line = 0; line < lanes; line++) {
+            lines[line] =
+                code.load(source, from.plus(code.read(Table.FIRST, column.plus(Int.of(line)))));
+          }
+          RegisterTranspose.transpose(code, patterns, lines);
+          for (int line = 0; line < lanes; line++) {
+            code.store(target, to.plus(column).plus(stride.times(Int.of(line))), lines[line]);
+          }
+        });
+  }
+}

@@ -1,0 +1,77 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.Transposition;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.core.Plane;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.KernelCache;
+import dev.argand.plugin.vector.codegen.RegisterTranspose;
+import dev.argand.plugin.vector.codegen.Species;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs a copy whose source and target are contiguous along different axes. */
+public final class TransposeTask implements Task {
+  private final Access source;
+  private final Access target;
+  private final Axis along;
+  private final Axes rest;
+  private final int[] columns;
+  private final int[] blocks;
+  private final int[] strips;
+  private final int items;
+  private final Plane patterns;
+  private final Kernel kernel;
+
+  public TransposeTask(Loop copy, Transposition axes, Species species) {
+    source = copy.reads().getFirst();
+    target = copy.writes().getFirst();
+    along = axes.alongSource();
+    rest = axes.rest();
+    columns = axes.alongTarget().offsets(0);
+    blocks = starts(columns.length, species.lanes());
+    strips = starts(along.size(), species.lanes());
+    items = rest.count() * strips.length;
+    patterns = RegisterTranspose.patterns(species);
+    kernel = KernelCache.of(new TransposeSpec(species));
+  }
+
+  /** Where each block starts; the last steps back to fit. */
+  private static int[] starts(int size, int lanes) {
+    return IntStream.range(0, Math.ceilDiv(size, lanes))
+        .map(block -> Math.min(block * lanes, size - lanes))
+        .toArray();
+  }
+
+  @Override
+  public List<String> kernels() {
+    return Kernel.names(Stream.of(kernel));
+  }
+
+  @Override
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    Object from = memory.plane(source.buffer().region()).array();
+    Object to = memory.plane(target.buffer().region()).array();
+    int[] call = memory.integers(TransposeSpec.BLOCKS + 1);
+    call[TransposeSpec.TARGET_STRIDE] = along.stride(1);
+    call[TransposeSpec.BLOCKS] = blocks.length;
+
+    for (int item = Task.start(items, partition, partitions),
+            end = Task.start(items, partition + 1, partitions);
+        item < end;
+        item++) {
+      int strip = strips[item % strips.length];
+      call[TransposeSpec.SOURCE] =
+          memory.address(source) + rest.offset(0, item / strips.length) + strip;
+      call[TransposeSpec.TARGET] =
+          memory.address(target) + rest.offset(1, item / strips.length) + strip * along.stride(1);
+      kernel.run(from, to, patterns.array(), to, columns, blocks, call);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The SIMD backend, and what it asks of the machine. */
+package dev.argand.plugin.vector;
