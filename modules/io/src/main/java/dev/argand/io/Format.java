@@ -75,6 +75,13 @@ public interface Format {
       return array(name, summary, () -> data);
     }
 
+    /** Text that can serve as class names. Beside another array, it is read only by its name. */
+    public static Item remark(String name, Contents names) {
+      return array(name, of(name, names).summary, new Remark(names));
+    }
+
+    private record Remark(Contents load) implements Loader {}
+
     /** Something that is not an array. */
     public static Item other(String name, String summary) {
       return new Item(name, summary, Optional.empty());
@@ -96,6 +103,9 @@ public interface Format {
           items.stream()
               .filter(item -> name.isEmpty() ? item.loader.isPresent() : item.name.equals(name))
               .toList();
+      List<Item> arrays =
+          matches.stream().filter(item -> !(item.loader.orElse(null) instanceof Remark)).toList();
+      matches = arrays.isEmpty() ? matches : arrays;
       if (matches.size() == 1 && matches.getFirst().loader.isPresent()) {
         return matches.getFirst().loader.get().load();
       }

@@ -96,7 +96,7 @@ record Mat5Value(Mat5Elements in, long end, int flags, Shape shape, String name)
     if (arrayClass() == CHAR) {
       // Octave overstates the length of short text, so its end is found by reading it.
       Element text = characters();
-      return List.of(isTextMatrix() ? Item.of(path, Contents.names(rows(text))) : other);
+      return List.of(isTextMatrix() ? Item.remark(path, Contents.names(rows(text))) : other);
     }
     if (isContainer() && depth < MAX_DEPTH) {
       return arrayClass() == STRUCT

@@ -69,6 +69,7 @@ class Mat5Test {
   void theLibertiesOfOtherWritersAreAccepted() throws IOException {
     Path file = mat(C, X);
     assertThat(DataFiles.read(file + ":x").values().read().toDoubles()).containsExactly(7, -2);
+    assertThat(DataFiles.read(file.toString()).values().read().toDoubles()).containsExactly(7, -2);
     assertThat(DataFiles.read(file + ":c").classes()).containsExactly("ab", "cd");
   }
 
