@@ -280,7 +280,12 @@ public final class Network {
       throw new ArgandException(
           "the output passes a limiter, so read out other values apart from it");
     }
-    Model changed = withLossFor(formerNames).withOutputs(List.of(names));
+    // A metric may go by an output that is gone.
+    Model changed =
+        withLossFor(formerNames)
+            .withoutTrain("metrics")
+            .withoutTrain("monitor")
+            .withOutputs(List.of(names));
     Trace traced = Trace.of(changed, registry);
     List<Double> scales = new ArrayList<>();
     Map<String, List<String>> classes = new HashMap<>();

@@ -14,8 +14,10 @@ import java.util.Optional;
  * @param metrics each figure that has a meaning for these data, under its metric's name with {@code
  *     _} for {@code -}: {@code nmse_db}, {@code relative_l2} and {@code evm_db}, or {@code
  *     accuracy}; those of {@code metrics}; and with a bandwidth {@code acpr_db} and {@code
- *     target_acpr_db}
- * @param confusion the confusion matrix, if the targets are classes
+ *     target_acpr_db}. With several outputs a figure has its output first, as in {@code
+ *     wave.nmse_db}, and each term of the loss has {@code NAME.loss}
+ * @param confusion the confusion matrix, if the targets are classes; of several such outputs, the
+ *     first one's
  */
 public record Evaluation(
     String description,

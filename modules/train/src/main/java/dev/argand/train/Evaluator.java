@@ -4,6 +4,8 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
+import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.LossTerm;
 import dev.argand.signal.Leakage;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
@@ -16,6 +18,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -70,19 +73,20 @@ public final class Evaluator {
     return Problem.of(predictor.network(), predictor.settings());
   }
 
-  Evaluation evaluate(Corpus data, List<String> classes) {
+  Evaluation evaluate(Corpus data, Map<String, List<String>> classes) {
     Problem problem = problem();
     Network scored = problem.scored();
-    boolean classifies = problem.settings().classifies();
-    if (bandwidth.isPresent() && (classifies || scored.trace().output().shape().rank() != 2)) {
+    Bundle outputs = scored.outputBundle();
+    if (bandwidth.isPresent()
+        && (problem.regressions().isEmpty()
+            || !outputs.isSingle()
+            || scored.trace().output().shape().rank() != 2)) {
       throw new ArgandException("a bandwidth applies only to a model whose output is a signal");
     }
     Scores scores =
-        new Scores(
-            problem,
-            classifies ? List.of("accuracy") : List.of("nmse-db", "relative-l2", "evm-db"),
-            segment);
-    Confusion confusion = new Confusion(classes);
+        new Scores(problem, List.of("accuracy", "nmse-db", "relative-l2", "evm-db"), segment);
+    Optional<String> labelled = firstLabelled(problem);
+    Confusion confusion = new Confusion(labelled.map(classes::get).orElse(List.of()));
     Optional<Leakage> predicted = bandwidth.stream().mapToObj(Leakage::new).findFirst();
     Optional<Leakage> wanted = bandwidth.stream().mapToObj(Leakage::new).findFirst();
     Predictor running =
@@ -93,9 +97,14 @@ public final class Evaluator {
             segment,
             played -> {
               scores.add(played);
-              if (classifies) {
-                confusion.add(scored.logits().decide(played.prediction()), played.target());
-              }
+              labelled.ifPresent(name -> {
+                Tensor logits =
+                    Objects.requireNonNull(outputs.unpackBatch(played.prediction()).get(name));
+                Tensor decided = scored.logits(name).decide(logits);
+                Tensor labels =
+                    Objects.requireNonNull(outputs.unpackBatch(played.target()).get(name));
+                confusion.add(decided, labels.slice(1, 0, decided.shape().get(1)));
+              });
               predicted.ifPresent(
                   leakage -> leakage.add(played.prediction(), played.joinsSpectrum()));
               wanted.ifPresent(leakage -> leakage.add(played.target(), played.joinsSpectrum()));
@@ -111,6 +120,17 @@ public final class Evaluator {
         loss,
         scored.parameterCount(),
         Collections.unmodifiableMap(metrics),
-        classifies ? Optional.of(confusion) : Optional.empty());
+        labelled.map(_ -> confusion));
+  }
+
+  /** The first output whose targets are labels that all count. */
+  private static Optional<String> firstLabelled(Problem problem) {
+    return problem.network().lossTerms().stream()
+        .filter(term ->
+            term.loss().isPresent()
+                && term.mask().isEmpty()
+                && !problem.regressions().contains(term.value()))
+        .map(LossTerm::value)
+        .findFirst();
   }
 }

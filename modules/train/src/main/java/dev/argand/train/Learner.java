@@ -17,7 +17,6 @@ import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.graph.Seeds;
 import dev.argand.train.graph.TrainingStep;
 import dev.argand.train.loader.ExampleReader;
-import dev.argand.train.loader.Labels;
 import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,12 +41,17 @@ public final class Learner {
    *
    * @param loss the loss
    * @param weights by key, for each weight that is learned and not frozen
-   * @param input for the input, in its units, as [samples, channels, *space]
+   * @param inputs by name, for each input in its units, as [samples, channels, *space]
    */
-  public record Gradient(double loss, Map<String, Tensor> weights, Tensor input) {}
+  public record Gradient(double loss, Map<String, Tensor> weights, Map<String, Tensor> inputs) {
+    /** For the first input. */
+    public Tensor input() {
+      return inputs.values().iterator().next();
+    }
+  }
 
   Learner(Problem given) {
-    reader = new ExampleReader(given, Labels.Seen.NOTHING);
+    reader = new ExampleReader(given, Map.of());
     problem = given.with(given.network().withClasses(reader.classes()));
     differentiator = problem.compile(Mode.PREDICTION, problem.run(), this::gradientGraph);
   }
@@ -87,7 +91,7 @@ public final class Learner {
     return new Gradient(
         RunningLoss.ratio(outputs.get(0).re(0), outputs.get(1).re(0)),
         Collections.unmodifiableMap(weights),
-        outputs.getLast());
+        problem.network().inputBundle().unpackBatch(outputs.getLast()));
   }
 
   /** The network as it is now. */

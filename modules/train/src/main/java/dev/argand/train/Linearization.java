@@ -64,6 +64,7 @@ public record Linearization(
           Levels levels = new Levels();
           new Playback(
                   stages,
+                  predistorter.network().inputBundle(),
                   segment,
                   played -> {
                     scores.add(played);

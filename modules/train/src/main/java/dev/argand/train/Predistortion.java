@@ -4,6 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.train.graph.FrozenNetworkLoss;
 
 /**
@@ -11,7 +12,8 @@ import dev.argand.train.graph.FrozenNetworkLoss;
  * signal by a gain. The trained network ends in a limiter, which keeps the amplifier's drive inside
  * the amplitudes that its model has seen.
  *
- * @param amplifier the amplifier's model
+ * @param amplifier the amplifier's model. Any inputs beside its signal, such as a power level, are
+ *     the predistorter's of the same names
  * @param gain the linear gain of the whole
  * @param limit the largest amplitude that drives the amplifier
  */
@@ -50,13 +52,35 @@ public record Predistortion(Network amplifier, double gain, double limit) {
 
   void checkFits(Network predistorter) {
     checkSignal(predistorter, "the predistorter");
-    if (predistorter.trace().output().domain() != amplifier.trace().input().domain()) {
+    Bundle wanted = amplifier.inputBundle();
+    if (predistorter.trace().output().domain() != wanted.lead().domain()) {
       throw new ArgandException("the predistorter and the amplifier must both be real or complex");
+    }
+    Bundle offered = predistorter.inputBundle();
+    for (Bundle.Slot slot : wanted.slots()) {
+      if (!slot.equals(wanted.lead())
+          && offered.slots().stream()
+              .filter(own -> !own.equals(offered.lead()))
+              .noneMatch(own -> isAlike(own, slot))) {
+        throw new ArgandException(
+            "the amplifier also takes '%s', %s %s, so the predistorter must have that input too, though it need not read it"
+                .formatted(slot.name(), slot.domain(), slot.shape()));
+      }
     }
   }
 
+  private static boolean isAlike(Bundle.Slot a, Bundle.Slot b) {
+    return a.name().equals(b.name())
+        && a.domain() == b.domain()
+        && a.channels() == b.channels()
+        && a.isSpatial() == b.isSpatial();
+  }
+
   private static void checkSignal(Network network, String what) {
-    Node input = network.trace().input();
+    if (network.inputBundle().isFlat() || !network.outputBundle().isSingle()) {
+      throw new ArgandException(what + " must have one output, and its input signals one length");
+    }
+    Bundle.Slot input = network.inputBundle().lead();
     Node output = network.trace().output();
     if (input.shape().rank() != 2
         || input.shape().get(0) != 1
@@ -73,7 +97,7 @@ public record Predistortion(Network amplifier, double gain, double limit) {
    * Trainer#through} uses it.
    */
   public Loss loss(Loss inner) {
-    return new FrozenNetworkLoss(amplifier, gain, inner);
+    return new FrozenNetworkLoss(amplifier, gain, inner, amplifier.inputBundle());
   }
 
   /** The network with this chain's limiter and gain. */

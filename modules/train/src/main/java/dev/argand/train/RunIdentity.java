@@ -58,18 +58,26 @@ final class RunIdentity {
     Problem problem = plan.problem();
     Map<String, Tensor> all = new LinkedHashMap<>();
     all.put("layers or settings", digest(structure(problem.network()), problem.settings()));
-    all.put("data", digest(plan.digest().get(), problem.network().classes()));
+    all.put("data", digest(plan.digest().get(), classes(problem.network())));
     all.put("first weights", digest(values(problem.network())));
     List<?> frozen =
-        problem.loss() instanceof FrozenNetworkLoss(Network amplifier, double gain, _)
+        problem.loss() instanceof FrozenNetworkLoss(Network amplifier, double gain, _, _)
             ? List.of(structure(amplifier), values(amplifier), gain)
             : List.of();
     all.put("precision, amplifier or gain", digest(problem.run().precision(), frozen));
     return all;
   }
 
+  private static List<String> classes(Network network) {
+    return network.model().outputNames().stream()
+        .flatMap(output -> network.classes(output).stream())
+        .toList();
+  }
+
   private static String structure(Network network) {
-    return Model.of(network.model().input(), network.model().layers()).toString();
+    Model model = network.model();
+    return new Model(model.inputs(), model.layers(), model.outputs(), Map.of(), model.origin())
+        .toString();
   }
 
   private static List<?> values(Network network) {

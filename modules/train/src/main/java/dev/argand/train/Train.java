@@ -1,6 +1,7 @@
 package dev.argand.train;
 
 import com.google.common.primitives.Doubles;
+import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Metric;
@@ -29,7 +30,10 @@ import dev.argand.train.settings.Augmentation;
 import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Schedule;
 import dev.argand.train.settings.Settings;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -82,6 +86,14 @@ public final class Train {
   /** The mean of a real formula in prediction, target, error and input. */
   public static Plain loss(String formula) {
     return new Plain().set(Keys.LOSS, new FormulaLoss(formula).name());
+  }
+
+  /**
+   * A weighted sum with no terms yet: {@code losses().of("wave", mse()).of("kind", crossEntropy(),
+   * 0.1)}.
+   */
+  public static Weighted losses() {
+    return new Weighted();
   }
 
   /** For one class among several, from a logit for each. */
@@ -164,6 +176,50 @@ public final class Train {
 
     private <T> Plain set(Option<T> option, T value) {
       return with(option, value);
+    }
+  }
+
+  /** A weighted sum of losses on outputs, and of named values. */
+  public static final class Weighted extends TrainSpec<Weighted> {
+    private static final Option<Object> TERMS =
+        Option.of(Keys.LOSS.name(), "terms", (value, _) -> value);
+
+    private Weighted() {}
+
+    /** With a loss on an output. */
+    public Weighted of(String output, TrainSpec<?> loss) {
+      return of(output, loss, 1);
+    }
+
+    /** With a loss on an output, times a weight. */
+    public Weighted of(String output, TrainSpec<?> loss, double weight) {
+      return plus(output, loss, Map.of("weight", weight));
+    }
+
+    /** With a loss on those positions of an output at which a named value is positive. */
+    public Weighted masked(String output, TrainSpec<?> loss, double weight, String mask) {
+      return plus(output, loss, Map.of("weight", weight, "mask", mask));
+    }
+
+    /** With the mean of a real named value, times a weight. */
+    public Weighted value(String name, double weight) {
+      return plus(name, weight);
+    }
+
+    private Weighted plus(String output, TrainSpec<?> loss, Map<String, Object> own) {
+      Map<String, Object> options = new TreeMap<>(loss.keys());
+      if (!(options.remove(TERMS.name()) instanceof String name)) {
+        throw new ArgandException(loss + " is no loss for one output");
+      }
+      options.putAll(own);
+      return plus(output, Map.of(name, options));
+    }
+
+    private Weighted plus(String name, Object term) {
+      Map<Object, Object> terms =
+          new LinkedHashMap<>((Map<?, ?>) keys().getOrDefault(TERMS.name(), Map.of()));
+      terms.put(name, term);
+      return with(TERMS, terms);
     }
   }
 

@@ -78,10 +78,19 @@ public final class Trainer {
    */
   public Trainer through(Predistortion chain) {
     chain.checkFits(problem.network());
+    if (!problem.scored().model().outputNames().equals(problem.network().model().outputNames())) {
+      throw new ArgandException(
+          "the loss of a predistorter is on the amplifier's output alone, with no mask and no named value");
+    }
     Problem chained =
         problem
             .with(chain.limited(problem.network()))
-            .with(chain.loss(problem.settings().loss().plugin()));
+            .with(
+                new FrozenNetworkLoss(
+                    chain.amplifier(),
+                    chain.gain(),
+                    problem.settings().loss().plugin(),
+                    problem.network().inputBundle()));
     return new Trainer(chained, validation, callbacks, checkpoint);
   }
 
@@ -117,6 +126,17 @@ public final class Trainer {
   }
 
   private Training start(Supplier<TrainingPlan> plan) {
+    Optional<String> pooled =
+        problem
+            .settings()
+            .weighted()
+            .filter(_ -> problem.settings().isFullBatch())
+            .flatMap(sum -> sum.termThatDoesNotAddUp(problem.settings().loss().options()));
+    if (pooled.isPresent()) {
+      throw new ArgandException(
+          "the term '%s' of the loss is a ratio whose divisor depends on the data, so a full-batch optimiser cannot add it to others; use adam, or mse without a mask"
+              .formatted(pooled.get()));
+    }
     List<String> idle = problem.settings().idleKeys();
     if (!idle.isEmpty()) {
       Warnings.log(Trainer.class, "no effect with these settings: " + String.join(", ", idle));

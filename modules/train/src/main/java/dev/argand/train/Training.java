@@ -2,6 +2,7 @@ package dev.argand.train;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Maps;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
@@ -139,10 +140,8 @@ public final class Training {
     }
     Map<String, Tensor> weights = loop.weightsToPredictWith();
     Sums held = plan.validation().get().apply(weights);
-    record(
-        trained,
-        held.running().lossOfAll(),
-        Meter.figures(problem.settings().metrics(), held.arrays()));
+    Map<String, Double> figures = Meter.figures(problem.settings().metrics(), held.arrays());
+    record(trained, problem.lossOfAll(held.running(), figures), figures);
     if (monitor.keepsLatest()) {
       best = weights;
     }
@@ -219,7 +218,7 @@ public final class Training {
         .map(data -> {
           Network network = network();
           return Evaluator.of(network.predictor(problem.run()))
-              .evaluate(data.corpus(), network.classes());
+              .evaluate(data.corpus(), Maps.toMap(network.model().outputNames(), network::classes));
         });
   }
 

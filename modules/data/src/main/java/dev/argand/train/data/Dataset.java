@@ -1,6 +1,10 @@
 package dev.argand.train.data;
 
+import dev.argand.core.ArgandException;
 import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
 /**
  * Examples in parts that are loaded on demand, so the whole may be larger than the heap. The parts
@@ -67,5 +71,58 @@ public interface Dataset {
         return kept.get(part);
       }
     };
+  }
+
+  /**
+   * Examples that are made anew for each step of training, so that none is seen twice.
+   *
+   * @param samples how many make an epoch
+   */
+  static Dataset generated(int samples, Generator generator) {
+    return new Generated(samples, generator);
+  }
+
+  /** Simulates examples. */
+  @FunctionalInterface
+  interface Generator {
+    /** So many samples, which depend on nothing but {@code random}. */
+    Examples generate(RandomGenerator random, int count);
+  }
+
+  /**
+   * A generator as a data set. Its parts are one fixed draw of an epoch's size, which gives the
+   * scales, the classes, any validation split and the scores. Training draws others, from its seed
+   * and the step.
+   *
+   * @param samples how many make an epoch
+   * @param generator what makes them
+   */
+  record Generated(int samples, Generator generator) implements Dataset {
+    private static final int SAMPLES_PER_PART = 256;
+
+    /** Checks the count. */
+    public Generated {
+      if (samples < 1) {
+        throw new ArgandException("an epoch has at least 1 sample, not " + samples);
+      }
+    }
+
+    @Override
+    public int parts() {
+      return Math.ceilDiv(samples, SAMPLES_PER_PART);
+    }
+
+    @Override
+    public Examples load(int part) {
+      int count =
+          Math.min(
+              SAMPLES_PER_PART, samples - Objects.checkIndex(part, parts()) * SAMPLES_PER_PART);
+      return generator.generate(new SplittableRandom(part).split(), count);
+    }
+
+    @Override
+    public Dataset aligning(Align choice) {
+      return this;
+    }
   }
 }

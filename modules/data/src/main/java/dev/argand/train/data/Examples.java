@@ -2,20 +2,47 @@ package dev.argand.train.data;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.argand.core.Tensor;
+import dev.argand.nn.internal.NamedArrays;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
  * Inputs with their targets, in memory. An array [n, *shape] is n samples. For a model with one
  * spatial axis, a vector or an array [channels, instants] is one recording.
  *
- * @param input the inputs
- * @param target the values or class labels to predict
+ * @param inputs the inputs by name; the only one may have an empty name
+ * @param targets likewise, the values or class labels that each output is to predict
  * @param extent for a recording, how much of it they are
  */
-public record Examples(Data input, Data target, Extent extent) implements Dataset {
+public record Examples(Map<String, Data> inputs, Map<String, Data> targets, Extent extent)
+    implements Dataset {
+  /** Copies the maps. */
+  public Examples {
+    inputs = ImmutableMap.copyOf(inputs);
+    targets = ImmutableMap.copyOf(targets);
+  }
+
+  /** For a model with one input and one output. */
+  public Examples(Data input, Data target, Extent extent) {
+    this(Map.of(NamedArrays.UNNAMED, input), Map.of(NamedArrays.UNNAMED, target), extent);
+  }
+
+  /** The only input. */
+  public Data input() {
+    return Iterables.getOnlyElement(inputs.values());
+  }
+
+  /** The only target. */
+  public Data target() {
+    return Iterables.getOnlyElement(targets.values());
+  }
+
   /** How much of a recording some examples are. */
   public sealed interface Extent extends Serializable {}
 
@@ -47,6 +74,25 @@ public record Examples(Data input, Data target, Extent extent) implements Datase
     return of(Data.array(input), Data.array(target));
   }
 
+  /**
+   * An array for each input and for each output that has a loss, by name. An input without an axis
+   * for samples serves them all, as the power level of a recording does.
+   */
+  public static Examples of(Map<String, Tensor> inputs, Map<String, Tensor> targets) {
+    return named(
+        Maps.transformValues(inputs, Data::array), Maps.transformValues(targets, Data::array));
+  }
+
+  /** The same for a model with one output. */
+  public static Examples of(Map<String, Tensor> inputs, Tensor target) {
+    return of(inputs, Map.of(NamedArrays.UNNAMED, target));
+  }
+
+  /** The same, where targets may be {@linkplain Data#names class names}. */
+  public static Examples named(Map<String, Data> inputs, Map<String, Data> targets) {
+    return new Examples(inputs, targets, Piece.LAST);
+  }
+
   /** Samples with the name of each one's class. */
   public static Examples labelled(Tensor input, List<String> labels) {
     return of(Data.array(input), Data.names(labels));
@@ -59,7 +105,7 @@ public record Examples(Data input, Data target, Extent extent) implements Datase
 
   /** These instants as a piece of a recording that goes on in the next part of a data set. */
   public Examples continued() {
-    return new Examples(input, target, Piece.CONTINUED);
+    return new Examples(inputs, targets, Piece.CONTINUED);
   }
 
   @Override

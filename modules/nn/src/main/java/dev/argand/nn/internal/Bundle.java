@@ -8,6 +8,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -173,18 +174,23 @@ public record Bundle(List<Slot> slots) {
     return values;
   }
 
-  /**
-   * Batches [samples, channels, *space] as one. A batch of one sample serves all of the lead's. One
-   * with too few channels, such as labels, is followed by zeros.
-   */
+  /** Batches [samples, channels, *space] as one. A batch of one sample serves all of the lead's. */
   public Tensor packBatches(Map<String, Tensor> batches) {
     Tensor lead = Objects.requireNonNull(batches.get(lead().name));
-    if (isSingle() && lead.shape().get(1) == channels()) {
-      return lead;
-    }
+    return isSingle()
+        ? lead
+        : packBatches(
+            batches,
+            isFlat() ? shape().prepend(lead.shape().get(0)) : lead.shape().with(1, channels()));
+  }
+
+  /**
+   * The same into a batch of this shape, with zeros for the values and channels that are not given.
+   */
+  public Tensor packBatches(Map<String, Tensor> batches, Shape shape) {
     boolean isFlat = isFlat();
-    int samples = lead.shape().get(0);
-    Shape sample = isFlat ? shape() : lead.shape().from(1).with(0, channels());
+    int samples = shape.get(0);
+    Shape sample = shape.from(1);
     boolean isDouble =
         batches.values().stream().anyMatch(batch -> batch.precision() == Precision.DOUBLE);
     Precision precision = isDouble ? Precision.DOUBLE : Precision.SINGLE;
@@ -195,9 +201,9 @@ public record Bundle(List<Slot> slots) {
     int positions = sample.from(1).size();
     int first = 0;
     for (Slot slot : slots) {
-      Tensor batch = Objects.requireNonNull(batches.get(slot.name));
-      int size = batch.shape().from(1).size();
-      for (int row = 0; row < samples; row++) {
+      Tensor batch = batches.get(slot.name);
+      for (int row = 0; batch != null && row < samples; row++) {
+        int size = batch.shape().from(1).size();
         int from = batch.shape().get(0) == 1 ? 0 : row * size;
         int to = row * sample.size() + first;
         if (slot.isSpatial() || positions == 1) {
@@ -233,5 +239,27 @@ public record Bundle(List<Slot> slots) {
       first += rows;
     }
     return Collections.unmodifiableMap(batches);
+  }
+
+  /** Another bundle's values by name, packed as this one with {@code signal} for its lead. */
+  public Tensor drivenBy(Tensor signal, Bundle other, Tensor packed) {
+    if (isSingle()) {
+      return signal;
+    }
+    Map<String, Tensor> batches = new HashMap<>(other.unpackBatch(packed));
+    batches.put(lead().name, signal);
+    return packBatches(batches);
+  }
+
+  /** The same for the values of a graph. */
+  public Node drivenBy(Node signal, Bundle other, Node packed) {
+    Map<String, Node> values = new HashMap<>(other.unpack(packed));
+    values.put(lead().name, signal);
+    return pack(values);
+  }
+
+  /** The lead's part of a packed batch. */
+  public Tensor leadOf(Tensor packed) {
+    return Objects.requireNonNull(unpackBatch(packed).get(lead().name));
   }
 }

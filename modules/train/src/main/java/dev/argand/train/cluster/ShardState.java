@@ -1,5 +1,6 @@
 package dev.argand.train.cluster;
 
+import com.google.common.collect.Maps;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
 import dev.argand.train.data.Align;
@@ -12,6 +13,7 @@ import dev.argand.train.loader.Levels;
 import dev.argand.train.loader.Preparation;
 import dev.argand.train.settings.Keys;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +31,14 @@ public final class ShardState {
   private @Nullable ShardWorker worker;
 
   /** What only the whole data can tell. */
-  record Whole(List<String> classes, List<Double> inputScales, List<Double> outputScales)
+  record Whole(
+      Map<String, List<String>> classes, List<Double> inputScales, List<Double> outputScales)
       implements Serializable {
     static Whole of(Network network) {
       return new Whole(
-          network.classes(), network.inputScales().byChannel(), network.outputScales().byChannel());
+          Map.copyOf(Maps.toMap(network.model().outputNames(), network::classes)),
+          network.inputScales().byChannel(),
+          network.outputScales().byChannel());
     }
   }
 
@@ -62,23 +67,23 @@ public final class ShardState {
     this.index = index;
   }
 
-  Labels.Seen labels() {
-    Labels.Seen seen = ExampleReader.survey(problem, data);
-    return heldOut.map(held -> seen.plus(ExampleReader.survey(problem, held))).orElse(seen);
+  HashMap<String, Labels.Seen> labels() {
+    return ExampleReader.merge(
+        ExampleReader.survey(problem, data),
+        heldOut.map(held -> ExampleReader.survey(problem, held)).orElse(Map.of()));
   }
 
-  Survey survey(List<String> classes) {
+  Survey survey(Map<String, List<String>> classes) {
     Preparation loaders = read(classes);
     DataLoader loader = loaders.training();
     long held = loaders.validation().map(DataLoader::rows).orElse(0L);
     return new Survey(loader.inputs, loader.targets, loader.rows(), held, loader.steps(), 1);
   }
 
-  private Preparation read(List<String> classes) {
+  private Preparation read(Map<String, List<String>> classes) {
     if (read == null) {
       ExampleReader reader =
-          new ExampleReader(
-              problem.with(problem.network().withClasses(classes)), Labels.Seen.NOTHING);
+          new ExampleReader(problem.with(problem.network().withClasses(classes)), Map.of());
       read = Preparation.read(problem, reader, data.aligning(Align.IGNORE), heldOut, index > 0);
     }
     return read;

@@ -14,6 +14,7 @@ import dev.argand.train.loop.OptimizerLoop;
 import dev.argand.train.loop.TrainingPlan;
 import dev.argand.train.optim.Objective;
 import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +36,11 @@ public final class ShardedData implements Objective {
 
   public ShardedData(Problem given, Shards cluster) {
     given.learned();
-    Labels.Seen seen =
-        given.settings().classifies()
-            ? cluster.run(ShardState::labels, Labels.Seen::plus, 0)
-            : Labels.Seen.NOTHING;
-    List<String> classes = List.copyOf(new ExampleReader(given, seen).classes());
+    Map<String, Labels.Seen> seen =
+        given.settingsByOutput().values().stream().anyMatch(Settings::classifies)
+            ? cluster.run(ShardState::labels, ExampleReader::merge, 0)
+            : Map.of();
+    Map<String, List<String>> classes = Map.copyOf(new ExampleReader(given, seen).classes());
     this.cluster = cluster;
     this.survey = cluster.run(shard -> shard.survey(classes), ShardState.Survey::plus, 0);
     Preparation.requireRows("training", survey.rows());

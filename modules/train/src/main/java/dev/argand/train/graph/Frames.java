@@ -35,7 +35,7 @@ public record Frames(Chunks chunks, Reach reach, Reach own, int stateSize) {
 
   /** For a network with one spatial axis. */
   public static Frames of(Problem problem) {
-    Stage first = Stage.of(problem.network());
+    Stage first = Stage.of(problem.scored());
     Stage second = new Stage(Reach.POINT, 0);
     Loss loss = problem.loss();
     if (loss instanceof FrozenNetworkLoss chain) {

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,8 +19,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A loss on the output of a second, frozen network that the prediction drives, over a gain. */
-public record FrozenNetworkLoss(Network frozen, double gain, Loss inner) implements Loss {
+/**
+ * A loss on the output of a second, frozen network that the prediction drives, over a gain.
+ *
+ * @param inputs those of the first network, among which the frozen one finds its others by name
+ */
+public record FrozenNetworkLoss(Network frozen, double gain, Loss inner, Bundle inputs)
+    implements Loss {
   // No weight's key starts so.
   private static final String PREFIX = "frozen/";
 
@@ -40,8 +46,8 @@ public record FrozenNetworkLoss(Network frozen, double gain, Loss inner) impleme
 
   /** The same in a frame, whose state the frozen network shares. */
   Node compared(Sample sample, @Nullable Carries carries) {
-    Trace trace =
-        frozen.trace(frozen.toLayerInput(sample.prediction()), Mode.PREDICTION, PREFIX, carries);
+    Node drive = frozen.inputBundle().drivenBy(sample.prediction(), inputs, sample.input());
+    Trace trace = frozen.trace(frozen.toLayerInput(drive), Mode.PREDICTION, PREFIX, carries);
     Map<String, Node> states = carries == null ? new HashMap<>() : carries.results();
     Map<Node, Node> rebuilt = withConstantWeights(trace, states.values());
     states.replaceAll((_, state) -> rebuilt.getOrDefault(state, state));

@@ -8,7 +8,6 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Options;
 import dev.argand.nn.Network;
-import dev.argand.nn.Scales;
 import dev.argand.nn.Trace;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.train.settings.Augmentation;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * The graph from the data to the loss, for one shape of sample. Every optimiser and every check
@@ -56,7 +56,7 @@ public record LossGraph(
     Augmentation.Pair pair = new Augmentation.Pair(input, target);
     if (mode == Mode.TRAINING) {
       for (Augmentation each : problem.settings().get(Keys.AUGMENT).stream().distinct().toList()) {
-        pair = each.apply(pair, mask.isPresent());
+        pair = Augmented.of(pair, problem, network, own -> each.apply(own, mask.isPresent()));
       }
     }
     Trace trace =
@@ -71,12 +71,12 @@ public record LossGraph(
                 ? chain.compared(user, state.second(chain.frozen()))
                 : problem.loss().compared(user));
 
-    Scales scales = classifies ? Scales.NONE : network.outputScales();
+    UnaryOperator<Node> toLayers = classifies ? UnaryOperator.identity() : network::toLayerOutput;
     boolean isOnlyScaled =
         !classifies && network.outputLimit().isEmpty() && user.prediction().equals(output);
-    Node prediction = isOnlyScaled ? trace.output() : scales.divide(user.prediction());
+    Node prediction = isOnlyScaled ? trace.output() : toLayers.apply(user.prediction());
     Loss.Sample sample =
-        new Loss.Sample(options, trace.input(), prediction, scales.divide(pair.target()), mask);
+        new Loss.Sample(options, trace.input(), prediction, toLayers.apply(pair.target()), mask);
     List<Node> next = state == null ? List.of() : List.of(state.next());
     return new LossGraph(inputs, trace, sample, user, terms(problem.loss(), sample), next);
   }

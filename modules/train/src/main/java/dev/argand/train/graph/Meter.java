@@ -6,6 +6,7 @@ import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Metric;
 import dev.argand.core.plugin.Metric.Averaging;
 import dev.argand.core.plugin.Registry.Configured;
+import dev.argand.train.terms.TermMetric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -51,11 +52,15 @@ public final class Meter {
     return new Meter(metrics, Set.of(Averaging.BY_SAMPLE, Averaging.BY_SEGMENT));
   }
 
-  /** The row of one sample, which must be an output of the graph. */
-  public Node row(Loss.Sample sample) {
+  /**
+   * The row of one sample, which must be an output of the graph. The terms of a loss see it as the
+   * loss does.
+   */
+  public Node row(Loss.Sample forMetrics, Loss.Sample forLoss) {
     List<Node> columns = new ArrayList<>();
     for (int index = 0; index < metrics.size(); index++) {
       Metric metric = metrics.get(index).plugin();
+      Loss.Sample sample = metric instanceof TermMetric ? forLoss : forMetrics;
       Loss.Sample own =
           new Loss.Sample(
               metrics.get(index).options(),
@@ -68,7 +73,7 @@ public final class Meter {
       }
       firstColumns[index + 1] = columns.size();
     }
-    columns.add(sample.count(sample.prediction()).withRank(1));
+    columns.add(forMetrics.count(forMetrics.prediction()).withRank(1));
     open = Arrays.copyOf(open, columns.size());
     return Node.concat(0, columns);
   }

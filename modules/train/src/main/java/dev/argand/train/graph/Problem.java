@@ -55,12 +55,43 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
    * The network whose outputs the loss takes: a classifier's, without a last softmax or sigmoid.
    */
   public Network scored() {
-    return settings.classifies() ? LogitNetwork.of(network, loss) : network;
+    Network scored =
+        settings
+            .weighted()
+            .map(sum -> network.withOutputs(sum.scoredNames().toArray(String[]::new)))
+            .orElse(network);
+    for (Map.Entry<String, Settings> output : settingsByOutput().entrySet()) {
+      if (output.getValue().classifies()) {
+        scored = LogitNetwork.of(scored, output.getKey(), output.getValue().loss().plugin());
+      }
+    }
+    return scored;
+  }
+
+  /** The settings of each output that has a target. */
+  public Map<String, Settings> settingsByOutput() {
+    return settings.weighted().isPresent()
+        ? settings.byOutput()
+        : Map.of(network.model().outputNames().getFirst(), settings);
+  }
+
+  /** The outputs whose targets are values rather than labels. */
+  public List<String> regressions() {
+    return List.copyOf(Maps.filterValues(settingsByOutput(), own -> !own.classifies()).keySet());
+  }
+
+  /** The loss of a whole data set, from its sums and its metrics' figures. */
+  public double lossOfAll(RunningLoss running, Map<String, Double> figures) {
+    double common = running.lossOfAll();
+    return settings
+        .weighted()
+        .map(sum -> sum.total(term -> figures.get(Meter.figureName(term))).orElse(common))
+        .orElse(common);
   }
 
   /** Whether the loss is a sum of squares. */
   public boolean hasResidual() {
-    Node output = network.trace().output();
+    Node output = (settings.weighted().isPresent() ? scored() : network).trace().output();
     Loss.Sample sample =
         new Loss.Sample(
             settings.loss().options(), network.trace().input(), output, output, Optional.empty());

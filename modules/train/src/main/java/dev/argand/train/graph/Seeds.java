@@ -9,6 +9,7 @@ public final class Seeds {
   public static final int POOL_ORDER = 3;
   public static final int ROW_ORDER = 4;
   public static final int NOISE = 5;
+  public static final int GENERATED = 6;
 
   private Seeds() {}
 

@@ -3,6 +3,7 @@ package dev.argand.train.loader;
 import dev.argand.core.ArgandException;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Settings;
@@ -32,11 +33,17 @@ public final class Amplitudes {
   public Amplitudes(Problem measured, Levels inputs, Levels targets) {
     Settings settings = measured.settings();
     Network network = measured.network();
-    Optional<String> input = unusual("input", inputs, network.inputScales());
+    Optional<String> input =
+        unusual(
+            "input",
+            inputs.of(network.inputBundle(), network.inputBundle().lead().name()),
+            network.inputScales());
+    Bundle scored = measured.scored().outputBundle();
     Optional<String> target =
-        settings.classifies()
-            ? Optional.empty()
-            : unusual("target", targets, network.outputScales());
+        measured.regressions().stream()
+            .flatMap(name ->
+                unusual("target", targets.of(scored, name), network.outputScales()).stream())
+            .findFirst();
     problem = input.or(() -> target).filter(_ -> !settings.isGiven(Keys.STANDARDIZE));
     targetEnergy = targets.energy();
     if (!(settings.isFullBatch() && measured.hasResidual())) {

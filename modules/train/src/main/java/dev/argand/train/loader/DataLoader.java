@@ -1,7 +1,9 @@
 package dev.argand.train.loader;
 
 import com.google.common.collect.Lists;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.core.backend.Batch;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.train.data.internal.Block;
@@ -19,7 +21,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 
 /**
@@ -42,6 +46,7 @@ public final class DataLoader {
 
   private final Corpus corpus;
   private final int batch;
+  private final Optional<FreshBatches> fresh;
   private final List<Stack> stacks = new ArrayList<>();
   private final Recent<Pool, List<Tensor>> loaded =
       new Recent<>(pool -> pool.stack.reader().apply(pool.ranges), tensors -> tensors);
@@ -50,6 +55,16 @@ public final class DataLoader {
 
   /** Reads the data once, to measure them. */
   public DataLoader(Corpus corpus, Problem problem) {
+    this(corpus, problem, Optional.empty());
+  }
+
+  /** With fresh batches, the corpus is only a sample of them. */
+  DataLoader(Corpus corpus, Problem problem, Optional<FreshBatches> fresh) {
+    if (fresh.isPresent() && corpus.isRecorded()) {
+      throw new ArgandException(
+          "a generator must give samples [n, channels, instants], not a recording");
+    }
+    this.fresh = fresh;
     this.corpus = corpus;
     this.batch = problem.settings().get(Keys.BATCH);
     if (corpus.isRecorded()) {
@@ -156,9 +171,11 @@ public final class DataLoader {
     return Lists.transform(all, this::load);
   }
 
-  /** Those rows in a random order for each epoch. */
-  public ShuffledBatches shuffled(long seed) {
-    return new ShuffledBatches(this, stacks, batch, seed);
+  /** Those rows in a random order for each epoch, as the batch of each step. */
+  public LongFunction<Batch> shuffled(long seed) {
+    return fresh.isPresent()
+        ? fresh.get()::get
+        : new ShuffledBatches(this, stacks, batch, seed)::get;
   }
 
   List<Range> pools(Stack stack) {

@@ -1,64 +1,161 @@
 package dev.argand.train.loader;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.argand.core.ArgandException;
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.NamedArrays;
+import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.internal.Block;
 import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Turns examples into checked blocks for one network and loss. */
 public final class ExampleReader {
   private final Network network;
   private final BlockReader blocks;
-  private final Optional<Labels> labels;
-  private final List<String> classes;
+  private final boolean packsTargets;
+  private final Map<String, Head> heads = new LinkedHashMap<>();
+  private final Map<String, List<String>> classes = new LinkedHashMap<>();
+
+  /** How the target of one output is read. */
+  private record Head(BlockReader blocks, Optional<Labels> labels) {}
 
   /** A network that knows no classes yet takes them from the data set. */
   public ExampleReader(Problem problem, Dataset data) {
-    this(problem, survey(problem, data));
+    this(problem);
+    learnClasses(survey(data));
   }
 
-  public ExampleReader(Problem problem, Labels.Seen seen) {
-    blocks = new BlockReader(problem.network(), problem.loss().target());
-    network = problem.network();
-    labels = labels(problem);
-    classes = labels.map(each -> each.classes(seen)).orElse(List.of());
+  /** For the labels that were seen, by output. */
+  public ExampleReader(Problem problem, Map<String, Labels.Seen> seen) {
+    this(problem);
+    learnClasses(seen);
   }
 
-  private static Optional<Labels> labels(Problem problem) {
-    return problem.settings().classifies() ? Optional.of(new Labels(problem)) : Optional.empty();
+  private ExampleReader(Problem problem) {
+    network = problem.scored();
+    blocks = new BlockReader(network, problem.loss().target());
+    packsTargets = problem.settings().weighted().isPresent();
+    problem
+        .settingsByOutput()
+        .forEach((name, settings) -> {
+          Network alone = problem.network().withOutputs(name);
+          Optional<Labels> labels =
+              settings.classifies() ? Optional.of(new Labels(alone, settings)) : Optional.empty();
+          heads.put(
+              name, new Head(new BlockReader(alone, settings.loss().plugin().target()), labels));
+        });
   }
 
-  /** The labels in the data, if the classes have yet to be learned from them. */
-  public static Labels.Seen survey(Problem problem, Dataset data) {
-    Optional<Labels> labels = labels(problem).filter(each -> each.known().isEmpty());
-    BlockReader blocks = new BlockReader(problem.network(), problem.loss().target());
-    Labels.Seen seen = Labels.Seen.NOTHING;
-    for (int part = 0; part < data.parts() && labels.isPresent(); part++) {
+  private void learnClasses(Map<String, Labels.Seen> seen) {
+    heads.forEach((name, head) ->
+        head.labels.ifPresent(labels ->
+            classes.put(name, labels.classes(seen.getOrDefault(name, Labels.Seen.NOTHING)))));
+  }
+
+  /** The labels in the data, for each output whose classes have yet to be learned from them. */
+  public static Map<String, Labels.Seen> survey(Problem problem, Dataset data) {
+    return new ExampleReader(problem).survey(data);
+  }
+
+  private Map<String, Labels.Seen> survey(Dataset data) {
+    Map<String, Labels> open = new LinkedHashMap<>();
+    heads.forEach((name, head) ->
+        head.labels
+            .filter(labels -> labels.known().isEmpty())
+            .ifPresent(labels -> open.put(name, labels)));
+    Map<String, Labels.Seen> seen = new HashMap<>();
+    for (int part = 0; part < data.parts() && !open.isEmpty(); part++) {
       Examples examples = data.load(part);
-      seen =
-          seen.plus(
-              labels.get().observe(blocks.read(examples).target(), examples.target().names()));
+      Map<String, Data> targets = targets(blocks.input(examples), examples);
+      open.forEach((name, labels) -> {
+        Data target = Objects.requireNonNull(targets.get(name));
+        seen.merge(name, labels.observe(target.values(), target.names()), Labels.Seen::plus);
+      });
     }
     return seen;
   }
 
-  public List<String> classes() {
-    return classes;
+  /** Two surveys as one. */
+  public static HashMap<String, Labels.Seen> merge(
+      Map<String, Labels.Seen> first, Map<String, Labels.Seen> second) {
+    HashMap<String, Labels.Seen> both = new HashMap<>(first);
+    second.forEach((name, seen) -> both.merge(name, seen, Labels.Seen::plus));
+    return both;
   }
 
-  private Block read(Examples examples) {
-    Block block = blocks.read(examples);
+  /** The classes of each output whose targets are labels. */
+  public Map<String, List<String>> classes() {
+    return Collections.unmodifiableMap(classes);
+  }
+
+  /** Each output's target with all its axes, and its labels as they were written. */
+  private Map<String, Data> targets(BlockReader.Input input, Examples examples) {
+    Map<String, Data> targets = new LinkedHashMap<>();
+    NamedArrays.match("target", List.copyOf(heads.keySet()), examples.targets())
+        .forEach((name, given) -> {
+          try {
+            targets.put(
+                name,
+                new Data(
+                    Objects.requireNonNull(heads.get(name)).blocks.read(input, given).target(),
+                    given.names()));
+          } catch (ArgandException fault) {
+            throw heads.size() == 1 ? fault : fault.at(name);
+          }
+        });
+    return targets;
+  }
+
+  Block read(Examples examples) {
+    BlockReader.Input input = blocks.input(examples);
+    Map<String, Tensor> encoded = new LinkedHashMap<>();
+    targets(input, examples)
+        .forEach((name, target) ->
+            encoded.put(
+                name,
+                Objects.requireNonNull(heads.get(name))
+                    .labels
+                    .map(labels ->
+                        labels.encode(
+                            target.values(), target.names(), classes.getOrDefault(name, List.of())))
+                    .orElse(target.values())));
     Tensor target =
-        labels
-            .map(each -> each.encode(block.target(), examples.target().names(), classes))
-            .orElse(block.target());
-    return block.withTarget(target);
+        packsTargets ? packed(encoded, input) : Iterables.getOnlyElement(encoded.values());
+    return new Block(input.batch(), target, input.isRecording());
+  }
+
+  /**
+   * The targets in the form of the predictions. Those of a recording may come in pieces of their
+   * own length.
+   */
+  private Tensor packed(Map<String, Tensor> targets, BlockReader.Input input) {
+    if (!input.isRecording() || targets.isEmpty()) {
+      return network.outputBundle().packBatches(targets, blocks.predicted(input));
+    }
+    Map<String, Integer> lengths = Maps.transformValues(targets, target -> target.shape().get(2));
+    if (Set.copyOf(lengths.values()).size() > 1) {
+      throw new ArgandException(
+          "the targets must be equally long, but have " + lengths + " instants");
+    }
+    Bundle outputs = network.outputBundle();
+    return outputs.packBatches(
+        targets, Shape.of(1, outputs.channels(), lengths.values().iterator().next()));
   }
 
   /** Reads, checks and joins a data set's parts. */

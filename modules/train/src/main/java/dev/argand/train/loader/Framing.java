@@ -42,7 +42,7 @@ final class Framing {
   private final Map<Integer, Integer> outputWidths = new HashMap<>();
 
   Framing(Problem problem, Frames frames) {
-    this.network = problem.network();
+    this.network = problem.scored();
     this.frames = frames;
     this.takesExcerpts = frames.takesExcerpts(problem);
     this.chunks = frames.chunks();

@@ -13,7 +13,6 @@ import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.train.builtin.loss.ClassOptions;
 import dev.argand.train.data.internal.BlockReader;
-import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Settings;
 import java.io.Serializable;
@@ -46,10 +45,10 @@ public final class Labels {
 
   /** The names, or the range of the numbers, among some labels. */
   public record Seen(Set<String> names, double lowest, double highest) implements Serializable {
-    public static final Seen NOTHING =
+    static final Seen NOTHING =
         new Seen(Set.of(), Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
 
-    public Seen plus(Seen other) {
+    Seen plus(Seen other) {
       return new Seen(
           Set.copyOf(Sets.union(names, other.names)),
           Math.min(lowest, other.lowest),
@@ -57,16 +56,17 @@ public final class Labels {
     }
   }
 
-  Labels(Problem problem) {
-    network = problem.network();
-    settings = problem.settings();
-    kind = problem.loss().target();
-    count = kind == Loss.Target.BINARY ? 2 : problem.scored().trace().output().shape().get(0);
+  /** For a network with one output. */
+  Labels(Network network, Settings settings) {
+    this.network = network;
+    this.settings = settings;
+    kind = settings.loss().plugin().target();
+    count = kind == Loss.Target.BINARY ? 2 : network.trace().output().shape().get(0);
     ignored = settings.find(Keys.IGNORE_LABEL);
     ignoredNumber = ignored.map(Doubles::tryParse).orElse(Double.NaN);
     if (count < 2) {
       throw new ArgandException(
-          problem.loss().name()
+          settings.loss().plugin().name()
               + " needs an output for each class; for one logit use binary-cross-entropy");
     }
   }

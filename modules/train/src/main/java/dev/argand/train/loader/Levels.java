@@ -2,8 +2,13 @@ package dev.argand.train.loader;
 
 import dev.argand.core.Tensor;
 import dev.argand.nn.Scales;
+import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.Chunks.Range;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** The RMS of each channel and the peak modulus, gathered block by block. */
 public final class Levels implements Serializable {
@@ -11,7 +16,7 @@ public final class Levels implements Serializable {
 
   private double[] squares = {};
   private long entries;
-  private double peakSquare;
+  private double[] peakSquares = {};
 
   /** Adds all of [samples, channels, *space]. */
   public void add(Tensor values) {
@@ -24,13 +29,16 @@ public final class Levels implements Serializable {
     int length = values.shape().from(2).size();
 
     squares = Arrays.copyOf(squares, channels);
+    peakSquares = Arrays.copyOf(peakSquares, channels);
     for (int row = 0; row < values.shape().get(0) * channels; row++) {
       double sum = isPiece ? squares[row] : 0;
+      double peakSquare = peakSquares[row % channels];
       for (int at = row * length; at < (row + 1) * length; at++) {
         double square = values.re(at) * values.re(at) + values.im(at) * values.im(at);
         sum += square;
         peakSquare = square > peakSquare ? square : peakSquare;
       }
+      peakSquares[row % channels] = peakSquare;
       squares[row % channels] = isPiece ? sum : squares[row % channels] + sum;
     }
     entries += (long) values.shape().get(0) * length;
@@ -39,12 +47,37 @@ public final class Levels implements Serializable {
   public Levels plus(Levels other) {
     Levels both = new Levels();
     both.squares = Arrays.copyOf(squares, Math.max(squares.length, other.squares.length));
+    both.peakSquares = Arrays.copyOf(peakSquares, both.squares.length);
     for (int channel = 0; channel < other.squares.length; channel++) {
+      both.peakSquares[channel] = Math.max(both.peakSquares[channel], other.peakSquares[channel]);
       both.squares[channel] += other.squares[channel];
     }
     both.entries = entries + other.entries;
-    both.peakSquare = Math.max(peakSquare, other.peakSquare);
+
     return both;
+  }
+
+  /** Those of one value, where these are of a bundle. */
+  Levels of(Bundle bundle, String name) {
+    if (bundle.isSingle()) {
+      return this;
+    }
+    List<Range> rows = new ArrayList<>();
+    for (int run : bundle.runs()) {
+      long first = rows.isEmpty() ? 0 : rows.getLast().to();
+      rows.add(new Range(first, first + run));
+    }
+    List<Range> own = bundle.part(name, rows);
+    Levels part = new Levels();
+    part.entries = entries * own.getFirst().length();
+    part.squares = own.stream().mapToDouble(run -> inRows(squares, run).sum()).toArray();
+    part.peakSquares =
+        own.stream().mapToDouble(run -> inRows(peakSquares, run).max().orElse(0)).toArray();
+    return part;
+  }
+
+  private static DoubleStream inRows(double[] byRow, Range rows) {
+    return Arrays.stream(byRow, (int) rows.from(), (int) rows.to());
   }
 
   /** A silent channel keeps a scale of 1. */
@@ -54,7 +87,7 @@ public final class Levels implements Serializable {
   }
 
   public double peak() {
-    return Math.sqrt(peakSquare);
+    return Math.sqrt(Arrays.stream(peakSquares).max().orElse(0));
   }
 
   /** The RMS of the strongest channel. */

@@ -5,6 +5,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.Recording;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.signal.Spectrum;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Runs data through a chain of networks as {@code predict} would, and hands on what is scored. */
 public final class Playback {
@@ -32,15 +34,26 @@ public final class Playback {
       Tensor input, Tensor prediction, Tensor target, boolean continues, boolean joinsSpectrum) {}
 
   private final List<Predictor> chain;
+  private final Bundle source;
   private final OptionalInt segment;
   private final Consumer<Played> sink;
 
   /** With a segment, each so many instants of a recording run alone. */
   public Playback(List<Predictor> chain, OptionalInt segment, Consumer<Played> sink) {
+    this(chain, chain.getFirst().network().inputBundle(), segment, sink);
+  }
+
+  /**
+   * For data that were read for these inputs. Each network gets the signal of the one before, and
+   * its other inputs from the data.
+   */
+  public Playback(
+      List<Predictor> chain, Bundle source, OptionalInt segment, Consumer<Played> sink) {
     if (segment.orElse(1) < 1) {
       throw new ArgandException("a segment has at least 1 instant, not " + segment.getAsInt());
     }
-    this.chain = chain;
+    this.chain = chain.stream().map(Predictor::packed).toList();
+    this.source = source;
     this.segment = segment;
     this.sink = sink;
   }
@@ -67,10 +80,22 @@ public final class Playback {
 
   private void play(Block samples) {
     Tensor values = samples.input();
-    for (Predictor predictor : chain) {
-      values = predictor.requireFinite(predictor.predict(values));
+    for (int stage = 0; stage < chain.size(); stage++) {
+      Predictor predictor = chain.get(stage);
+      values = predictor.requireFinite(predictor.predict(feed(stage, values, samples::input)));
     }
     handOn(new Played(samples.input(), values, samples.target(), false, false));
+  }
+
+  /** A network's input, from the output of the one before it or, for the first, from the data. */
+  private Tensor feed(int stage, Tensor before, Supplier<Tensor> data) {
+    Bundle wanted = chain.get(stage).network().inputBundle();
+    if (stage == 0) {
+      return wanted.equals(source)
+          ? before
+          : wanted.drivenBy(source.leadOf(before), source, before);
+    }
+    return wanted.isSingle() ? before : wanted.drivenBy(before, source, data.get());
   }
 
   private void playSegments(Signal signal, int size) {
@@ -93,8 +118,17 @@ public final class Playback {
 
   private void play(Signal signal, boolean joinsNext) {
     Recording outputs = signal.input();
-    for (Predictor predictor : chain) {
-      outputs = predictor.predict(outputs);
+    for (int at = 0; at < chain.size(); at++) {
+      int stage = at;
+      Recording before = outputs;
+      outputs =
+          chain
+              .get(stage)
+              .predict(
+                  Recording.of(
+                      before.length(),
+                      (from, to) ->
+                          feed(stage, before.read(from, to), () -> signal.input().read(from, to))));
     }
     if (outputs.length() < signal.target().length()) {
       throw new ArgandException(

@@ -4,14 +4,19 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Frames;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The data, read and split, and the network with the classes, scales and peaks that they give. */
 public record Preparation(Problem problem, DataLoader training, Optional<DataLoader> validation) {
@@ -37,14 +42,16 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
     if (problem.settings().segment().isPresent() && !all.series().isEmpty() && !all.isRecorded()) {
       throw new ArgandException("segments are cut from a recording, but the data are samples");
     }
+    Function<Corpus, DataLoader> toTrainOn =
+        corpus -> new DataLoader(corpus, problem, FreshBatches.of(data, problem, reader));
     if (held.isEmpty() && problem.settings().get(Keys.VALIDATION) > 0) {
       Split split = new Split(all, problem, isShard);
       return new Preparation(
           problem,
-          new DataLoader(split.training(), problem),
+          toTrainOn.apply(split.training()),
           Optional.of(new DataLoader(split.validation(), problem)));
     }
-    DataLoader training = new DataLoader(all, problem);
+    DataLoader training = toTrainOn.apply(all);
     try {
       // Validation data are aligned as the training data are, unless they say otherwise.
       Optional<Corpus> validation =
@@ -65,16 +72,37 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
 
   /** A side that has scales keeps them, since the weights were learned in those units. */
   public static Problem measured(
-      Problem problem, List<String> classes, Levels inputs, Levels targets) {
+      Problem problem, Map<String, List<String>> classes, Levels inputs, Levels targets) {
     Network network = problem.network().withClasses(classes).withSegment(wholeSegment(problem));
-    boolean classifies = problem.settings().classifies();
+    Bundle given = network.inputBundle();
+    Bundle scored = problem.scored().outputBundle();
+    List<String> regressions = problem.regressions();
     if (problem.settings().get(Keys.STANDARDIZE)) {
+      Scales input = scales(given, given.names(), name -> inputs.of(given, name));
+      Scales output = scales(network.outputBundle(), regressions, name -> targets.of(scored, name));
       network =
           network.withScales(
-              kept(network.inputScales(), inputs),
-              classifies ? network.outputScales() : kept(network.outputScales(), targets));
+              kept(network.inputScales(), input), kept(network.outputScales(), output));
     }
-    return problem.with(classifies ? network : network.withPeaks(inputs.peak(), targets.peak()));
+    return problem.with(
+        regressions.isEmpty()
+            ? network
+            : network.withPeaks(
+                inputs.of(given, given.lead().name()).peak(),
+                targets.of(scored, regressions.getFirst()).peak()));
+  }
+
+  /** The scales of some values of a bundle, and 1 for the others. */
+  private static Scales scales(
+      Bundle bundle, List<String> scaled, Function<String, Levels> levels) {
+    List<Double> byChannel = new ArrayList<>();
+    for (Bundle.Slot slot : bundle.slots()) {
+      byChannel.addAll(
+          scaled.contains(slot.name())
+              ? levels.apply(slot.name()).scales().byChannel()
+              : Collections.nCopies(slot.channels(), 1.0));
+    }
+    return scaled.isEmpty() ? Scales.NONE : new Scales(byChannel);
   }
 
   /** The segments on which a model that reads the whole signal is trained, or 0. */
@@ -89,7 +117,7 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
     return streams ? 0 : own.wholeStrides(segment.get());
   }
 
-  private static Scales kept(Scales own, Levels measured) {
-    return own.equals(Scales.NONE) ? measured.scales() : own;
+  private static Scales kept(Scales own, Scales measured) {
+    return own.equals(Scales.NONE) ? measured : own;
   }
 }

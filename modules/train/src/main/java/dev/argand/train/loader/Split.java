@@ -98,7 +98,7 @@ final class Split {
     }
     long first = chunks.outputsBefore(read.from());
     long end =
-        Math.min(signal.target().length(), first + problem.network().outputLength(read.length()));
+        Math.min(signal.target().length(), first + problem.scored().outputLength(read.length()));
     int before = (int) (scored.from() - read.from());
     int after = (int) (read.to() - scored.to());
     return Optional.of(

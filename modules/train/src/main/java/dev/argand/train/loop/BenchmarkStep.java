@@ -1,11 +1,11 @@
 package dev.argand.train.loop;
 
+import com.google.common.collect.Iterables;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
-import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.internal.Limits;
@@ -15,7 +15,9 @@ import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.loader.DataLoader;
 import dev.argand.train.settings.Keys;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
@@ -58,18 +60,31 @@ public final class BenchmarkStep implements DoubleSupplier {
 
   private static Block random(Problem problem, int batch) {
     Node input = problem.network().trace().input();
-    Node output = problem.network().trace().output();
+    Network scored = problem.scored();
+    Node output = scored.trace().output();
     double numbers = 2.0 * batch * ((double) input.shape().size() + output.shape().size());
     Limits.checkMemory(2 * numbers * Double.BYTES, "a batch of " + batch);
     SplittableRandom random = new SplittableRandom(problem.seed());
     Initializer normal = Initializer.normal(1);
-    Shape shape = output.shape().prepend(batch);
+    Map<String, Tensor> targets = new HashMap<>();
+    problem
+        .settingsByOutput()
+        .forEach((name, settings) -> {
+          Node own = Objects.requireNonNull(scored.trace().outputs().get(name));
+          Shape shape = own.shape().prepend(batch);
+          targets.put(
+              name,
+              switch (settings.loss().plugin().target()) {
+                case CLASSES ->
+                    Tensor.generateReal(shape.with(1, 1), _ -> random.nextInt(shape.get(1)));
+                case BINARY -> Tensor.generateReal(shape, _ -> random.nextInt(2));
+                case VALUES -> normal.create(shape, own.domain(), random);
+              });
+        });
     Tensor target =
-        problem.loss().target() == Loss.Target.CLASSES
-            ? Tensor.generateReal(shape.with(1, 1), _ -> random.nextInt(shape.get(1)))
-            : problem.loss().target() == Loss.Target.BINARY
-                ? Tensor.generateReal(shape, _ -> random.nextInt(2))
-                : normal.create(shape, output.domain(), random);
+        problem.settings().weighted().isPresent()
+            ? scored.outputBundle().packBatches(targets, output.shape().prepend(batch))
+            : Iterables.getOnlyElement(targets.values());
     return new Block(
         normal
             .create(input.shape().prepend(batch), input.domain(), random)

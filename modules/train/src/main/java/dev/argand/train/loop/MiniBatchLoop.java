@@ -9,7 +9,6 @@ import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.graph.Sums;
 import dev.argand.train.graph.TrainingStep;
 import dev.argand.train.loader.DataLoader;
-import dev.argand.train.loader.ShuffledBatches;
 import dev.argand.train.settings.Keys;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ public final class MiniBatchLoop implements OptimizerLoop {
   private final TrainingStep step;
   private final DataLoader loader;
   private final long stepsPerEpoch;
-  private final ShuffledBatches shuffled;
+  private final LongFunction<Batch> shuffled;
   private final StateSolver solver;
   private final @Nullable RecurrentBatches recurrent;
 
@@ -68,7 +67,7 @@ public final class MiniBatchLoop implements OptimizerLoop {
   }
 
   public Batch batch(long number) {
-    return recurrent == null ? shuffled.get(number) : recurrent.get(number, this::weights);
+    return recurrent == null ? shuffled.apply(number) : recurrent.get(number, this::weights);
   }
 
   @Override
@@ -104,7 +103,7 @@ public final class MiniBatchLoop implements OptimizerLoop {
     // The run's own states must stay as they are.
     RecurrentBatches apart = new RecurrentBatches(problem, loader, solver);
     LongFunction<Batch> batch =
-        recurrent == null ? shuffled::get : number -> apart.get(number, () -> weights);
+        recurrent == null ? shuffled : number -> apart.get(number, () -> weights);
     return statistics
         .get()
         .measure(weights, () -> LongStream.range(0, count).mapToObj(batch).iterator());

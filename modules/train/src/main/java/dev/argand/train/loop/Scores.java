@@ -1,5 +1,6 @@
 package dev.argand.train.loop;
 
+import com.google.common.base.Suppliers;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -39,21 +41,27 @@ public final class Scores {
   private final Meter meter;
   private final RunningLoss running = new RunningLoss();
   private final CompiledGraph compiled;
+  private final Supplier<Map<String, Double>> figures;
   private final boolean needsWholeRecordings;
   private final List<Played> waiting = new ArrayList<>();
 
-  /** Measures the loss, the named metrics and those that the settings ask for. */
+  /**
+   * Measures the loss, those of the named metrics that suit, and those that the settings ask for.
+   */
   public Scores(Problem problem, List<String> names, OptionalInt segment) {
     Settings settings = problem.settings();
     Registry registry = problem.network().registry();
     Map<String, Configured<Metric>> byName = new LinkedHashMap<>();
     Stream.concat(
-            names.stream().map(registry::metric).map(settings::configured),
+            names.stream()
+                .flatMap(name -> settings.suitingMetrics(name).stream())
+                .map(settings::configured),
             settings.metrics().stream())
         .forEach(metric -> byName.put(metric.plugin().name(), metric));
     this.problem = problem;
     this.metrics = List.copyOf(byName.values());
     this.meter = segment.isPresent() ? Meter.ofSegments(metrics) : Meter.of(metrics);
+    this.figures = Suppliers.memoize(() -> Meter.figures(metrics, meter.takeTotals()));
     RunSettings run = problem.run().withPrecision(Precision.DOUBLE);
     this.compiled = new CompiledGraph(data -> run.compile(registry, graph(data)), Map.of());
     this.needsWholeRecordings = !problem.loss().addsOverPositions();
@@ -73,7 +81,8 @@ public final class Scores {
     Loss.Terms terms = LossGraph.terms(problem.loss(), sample);
     return new Graph(
         List.of(input, prediction, target),
-        List.of(terms.sum().sumOverBatch(), terms.weight().sumOverBatch(), meter.row(sample)));
+        List.of(
+            terms.sum().sumOverBatch(), terms.weight().sumOverBatch(), meter.row(sample, sample)));
   }
 
   public void add(Played played) {
@@ -108,12 +117,13 @@ public final class Scores {
     return pieces.size() == 1 ? pieces.getFirst() : Tensor.concat(2, pieces);
   }
 
+  /** The loss, once all pieces are in. */
   public double loss() {
-    return running.lossOfAll();
+    return problem.lossOfAll(running, figures());
   }
 
   /** The figures, once all pieces are in. */
   public Map<String, Double> figures() {
-    return Meter.figures(metrics, meter.takeTotals());
+    return figures.get();
   }
 }

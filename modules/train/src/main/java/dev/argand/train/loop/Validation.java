@@ -30,7 +30,10 @@ public final class Validation {
             problem.run(),
             pass ->
                 pass.graph(
-                    meter.stream().map(each -> each.row(pass.inUserUnits())).toList(), List.of()));
+                    meter.stream()
+                        .map(each -> each.row(pass.inUserUnits(), pass.sample()))
+                        .toList(),
+                    List.of()));
   }
 
   /** The sums at these weights, with the totals of each metric. */

@@ -43,7 +43,9 @@ public final class Keys {
   /** The keys that belong to no plugin. */
   static final List<Key> GENERAL =
       List.of(
-          new Key(LOSS, "a loss by its name, or a formula in prediction, target, error and input"),
+          new Key(
+              LOSS,
+              "a loss by its name, a formula in prediction, target, error and input, a named value, or {OUTPUT: LOSS, ...}"),
           new Key(
               OPTIMIZER,
               "sgd, momentum, adam, adamw, invariant-adam, lbfgs or levenberg-marquardt"),
@@ -63,7 +65,7 @@ public final class Keys {
           new Key(PLATEAU_PATIENCE, "epochs without gain that plateau lets pass"),
           new Key(PLATEAU_FACTOR, "what plateau multiplies the learning rate by"),
           new Key(CLIP, "the largest norm of the whole gradient"),
-          new Key(FREEZE, "layers or weights to leave as they are, by key"),
+          new Key(FREEZE, "layers or weights to leave as they are, by key or name"),
           new Key(VALIDATION, "the fraction of the data to hold out"),
           new Key(METRICS, "more figures to report on validation and test data"),
           new Key(

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import dev.argand.core.ArgandException;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Loss;
@@ -18,12 +19,16 @@ import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
+import dev.argand.nn.Trace;
+import dev.argand.nn.internal.LossTerm;
 import dev.argand.train.builtin.loss.FormulaLoss;
 import dev.argand.train.builtin.optimizer.SharedOptions;
 import dev.argand.train.optim.FullBatchOptimizer;
 import dev.argand.train.optim.Minimizer;
 import dev.argand.train.settings.Keys.Key;
+import dev.argand.train.terms.WeightedLoss;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,27 +68,38 @@ public final class Settings {
   private final Configured<Optimizer> optimizer;
   private final List<Configured<Metric>> metrics;
   private final Optional<Metric> monitor;
+  private final Map<String, Settings> byOutput = new LinkedHashMap<>();
 
-  private Settings(Map<String, Object> given, Origin origin, Registry registry) {
-    this.given = given;
+  /** The trace is needed only where the loss goes by names. */
+  private Settings(
+      Map<String, Object> stated, Origin origin, Registry registry, Optional<Trace> named) {
+    Optional<Loss> weighted =
+        named.map(trace -> weighted(stated, origin, registry, trace, byOutput));
+    this.given = new LinkedHashMap<>(stated);
+    weighted.ifPresent(sum -> given.put(Keys.LOSS.name(), sum.name()));
     this.origin = origin;
     this.registry = registry;
     general = read(GENERAL);
-    loss = configured(at(Keys.LOSS, () -> findLoss(get(Keys.LOSS))));
+    loss = configured(weighted.orElseGet(() -> at(Keys.LOSS, () -> findLoss(get(Keys.LOSS)))));
     optimizer = configured(at(Keys.OPTIMIZER, () -> registry.optimizer(get(Keys.OPTIMIZER))));
     monitor =
         Optional.of(get(Keys.MONITOR))
             .filter(name -> !PlainData.canonical(name).equals("loss"))
-            .map(name -> at(Keys.MONITOR, () -> findMetric(name)));
+            .map(name -> at(Keys.MONITOR, () -> findOneMetric(name)));
     Stream<Metric> listed =
-        get(Keys.METRICS).stream().map(name -> at(Keys.METRICS, () -> findMetric(name)));
-    metrics = Stream.concat(listed, monitor.stream()).distinct().map(this::configured).toList();
+        get(Keys.METRICS).stream()
+            .flatMap(name -> at(Keys.METRICS, () -> findMetrics(name)).stream());
+    metrics =
+        Streams.concat(termMetrics().stream(), listed, monitor.stream())
+            .distinct()
+            .map(this::configured)
+            .toList();
     checkOtherKeys();
   }
 
   /** A network's settings. */
   public static Settings of(Network network) {
-    return of(network.model(), network.registry());
+    return of(network.model(), network.registry(), network::trace);
   }
 
   /**
@@ -91,7 +108,82 @@ public final class Settings {
    * @throws ArgandException for an unknown key or a bad value, with its file and line
    */
   public static Settings of(Model model, Registry registry) {
-    return new Settings(model.train(), model.origin().part("train"), registry);
+    return of(model, registry, () -> Trace.of(model, registry));
+  }
+
+  private static Settings of(Model model, Registry registry, Supplier<Trace> trace) {
+    Object loss = model.train().getOrDefault(Keys.LOSS.name(), "");
+    boolean goesByNames =
+        model.inputs().size() > 1
+            || model.outputs().size() > 1
+            || loss instanceof Map
+            || model.layers().stream()
+                .anyMatch(layer -> layer.label().filter(loss::equals).isPresent());
+    return new Settings(
+        model.train(),
+        model.origin().part("train"),
+        registry,
+        goesByNames ? Optional.of(trace.get()) : Optional.empty());
+  }
+
+  /**
+   * The loss by names; the settings of each output that has a target are added to {@code byOutput}.
+   */
+  private static Loss weighted(
+      Map<String, Object> stated,
+      Origin origin,
+      Registry registry,
+      Trace trace,
+      Map<String, Settings> byOutput) {
+    Origin place = origin.part(Keys.LOSS.name());
+    Map<String, Object> shared =
+        Maps.filterKeys(
+            stated, key -> !key.equals(Keys.METRICS.name()) && !key.equals(Keys.MONITOR.name()));
+    List<WeightedLoss.Term> terms = new ArrayList<>();
+    for (LossTerm term :
+        LossTerm.of(
+            stated.getOrDefault(Keys.LOSS.name(), "mse"), place, trace.outputs(), trace.values())) {
+      Optional<Settings> own =
+          term.loss()
+              .map(_ -> new Settings(term.settings(shared), origin, registry, Optional.empty()));
+      own.ifPresent(settings -> settings.checkOwnKeys(term));
+      own.ifPresent(settings -> byOutput.put(term.value(), settings));
+      terms.add(new WeightedLoss.Term(term, own.map(Settings::loss)));
+    }
+    try {
+      return new WeightedLoss(terms, trace);
+    } catch (ArgandException fault) {
+      throw place.locate(Keys.LOSS.name(), fault);
+    }
+  }
+
+  /** Only the keys of its loss can be given to one term. */
+  private void checkOwnKeys(LossTerm term) {
+    Set<String> known = new TreeSet<>(List.of("weight", "mask"));
+    loss.plugin().options().forEach(option -> known.add(option.name()));
+    known.addAll(classifies() ? List.of(Keys.CLASSES.name(), Keys.IGNORE_LABEL.name()) : List.of());
+    Set<String> unknown = Sets.difference(term.options().keySet(), known);
+    if (!unknown.isEmpty()) {
+      throw origin
+          .part(Keys.LOSS.name())
+          .locate(
+              "loss: " + term.value(),
+              Suggestions.unknown("option", unknown.iterator().next(), known));
+    }
+  }
+
+  /** The loss, if it goes by the names of outputs and values. */
+  public Optional<WeightedLoss> weighted() {
+    return loss.plugin() instanceof WeightedLoss sum ? Optional.of(sum) : Optional.empty();
+  }
+
+  /** Under a {@link #weighted} loss, the settings of each output that has a target. */
+  public Map<String, Settings> byOutput() {
+    return Collections.unmodifiableMap(byOutput);
+  }
+
+  private List<Metric> termMetrics() {
+    return weighted().map(WeightedLoss::termMetrics).orElse(List.of());
   }
 
   /** The built-in keys, and the options of all other losses, optimisers and metrics. */
@@ -116,13 +208,32 @@ public final class Settings {
     return text.strip().matches("[\\w-]*") ? registry.loss(text) : new FormulaLoss(text);
   }
 
-  private Metric findMetric(String name) {
-    Metric metric = registry.metric(name);
-    if (!metric.suits(loss.plugin().target())) {
+  /** The metric of this name, for each output that it suits; {@code wave.nmse-db} is for one. */
+  public List<Metric> suitingMetrics(String name) {
+    int dot = weighted().isPresent() ? name.indexOf('.') : -1;
+    Metric metric = registry.metric(name.substring(dot + 1));
+    Optional<String> output = dot < 0 ? Optional.empty() : Optional.of(name.substring(0, dot));
+    return weighted()
+        .map(sum -> sum.metricsByOutput(metric, output))
+        .orElse(metric.suits(loss.plugin().target()) ? List.of(metric) : List.of());
+  }
+
+  private List<Metric> findMetrics(String name) {
+    List<Metric> terms = termMetrics().stream().filter(term -> term.name().equals(name)).toList();
+    List<Metric> found = terms.isEmpty() ? suitingMetrics(name) : terms;
+    if (found.isEmpty()) {
       throw new ArgandException(
-          "%s has no meaning for the targets of %s".formatted(metric.name(), loss.plugin().name()));
+          "%s has no meaning for the targets of %s".formatted(name, loss.plugin().name()));
     }
-    return metric;
+    return found;
+  }
+
+  private Metric findOneMetric(String name) {
+    List<Metric> found = findMetrics(name);
+    if (found.size() > 1) {
+      throw new ArgandException("choose one of " + found.stream().map(Metric::name).toList());
+    }
+    return found.getFirst();
   }
 
   private <T> T at(Option<?> key, Supplier<T> lookUp) {
@@ -272,7 +383,7 @@ public final class Settings {
     if (isFullBatch() || get(Keys.SCHEDULE) != Schedule.Kind.PLATEAU) {
       idle.addAll(List.of(Keys.PLATEAU_PATIENCE, Keys.PLATEAU_FACTOR));
     }
-    if (!classifies()) {
+    if (!classifies() && byOutput.values().stream().noneMatch(Settings::classifies)) {
       idle.addAll(List.of(Keys.CLASSES, Keys.IGNORE_LABEL));
     }
     idle.forEach(key -> acting.remove(key.name()));

@@ -1,6 +1,7 @@
 package dev.argand.train.data.internal;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
@@ -9,9 +10,12 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Interpretation;
+import dev.argand.nn.internal.NamedArrays;
 import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,6 +27,13 @@ public final class BlockReader {
   private final Loss.Target kind;
   private final Map<Shape, Shape> outputs =
       CacheBuilder.newBuilder().maximumSize(4096).<Shape, Shape>build().asMap();
+
+  /**
+   * A model's inputs as one batch.
+   *
+   * @param isRecording whether they are a recording that the model turns into recordings
+   */
+  public record Input(Tensor batch, boolean isRecording) {}
 
   /** For a loss that takes this kind of target. */
   public BlockReader(Network network, Loss.Target kind) {
@@ -38,26 +49,67 @@ public final class BlockReader {
    * @throws ArgandException if a shape or type does not fit; nothing is guessed
    */
   public Block read(Examples examples) {
-    Tensor values = examples.input().values();
-    if (!examples.input().names().isEmpty()) {
-      throw new ArgandException(
-          "the input holds text, such as '" + examples.input().names().getFirst() + "'");
-    }
-    if (values.size() == 0) {
-      throw new ArgandException("the input is empty: its shape is " + values.shape());
-    }
-    Interpretation input =
-        Interpretation.ofInput(values.shape(), values.domain(), network.trace().input());
-    checkType(examples.target());
-    Tensor target = examples.target().values();
-    if (input.kind() == Interpretation.Kind.RECORDING
-        && network.trace().output().shape().rank() == 2) {
-      return new Block(input.apply(values), recording(target), true);
-    }
-    if (examples.extent() != Examples.Piece.LAST) {
+    Input input = input(examples);
+    List<String> output = network.model().outputNames();
+    return read(
+        input,
+        Iterables.getOnlyElement(NamedArrays.match("target", output, examples.targets()).values()));
+  }
+
+  /** The inputs alone. */
+  public Input input(Examples examples) {
+    Map<String, Tensor> arrays = new HashMap<>();
+    examples
+        .inputs()
+        .forEach((name, data) ->
+            arrays.put(
+                name, numbers(name.isEmpty() ? "the input" : "the input '" + name + "'", data)));
+    Bundle inputs = network.inputBundle();
+    NamedArrays read = NamedArrays.read(inputs, arrays);
+    Bundle results = network.outputBundle();
+    boolean mapsSignals =
+        !inputs.isFlat()
+            && !results.isFlat()
+            && results.slots().stream().allMatch(slot -> slot.shape().rank() == 2);
+    boolean isRecording = mapsSignals && read.lead().kind() == Interpretation.Kind.RECORDING;
+    if (!isRecording && examples.extent() != Examples.Piece.LAST) {
       throw new ArgandException("only a recording with a target recording can come in pieces");
     }
-    return new Block(input.apply(values), samples(target, input.batch()), false);
+    return new Input(read.packedAs(inputs), isRecording);
+  }
+
+  private static Tensor numbers(String subject, Data data) {
+    if (!data.names().isEmpty()) {
+      throw new ArgandException(subject + " holds text, such as '" + data.names().getFirst() + "'");
+    }
+    if (data.values().size() == 0) {
+      throw new ArgandException(subject + " is empty: its shape is " + data.values().shape());
+    }
+    return data.values();
+  }
+
+  /** The target of the network's only output, for inputs that have been read. */
+  public Block read(Input input, Data target) {
+    checkType(target);
+    Tensor values =
+        input.isRecording
+            ? recording(target.values())
+            : samples(target.values(), input.batch.shape());
+    return new Block(input.batch, values, input.isRecording);
+  }
+
+  /** The shape of the network's predictions for these inputs. */
+  public Shape predicted(Input input) {
+    Shape batch = input.batch.shape();
+    Shape sample =
+        input.isRecording
+            ? network
+                .trace()
+                .output()
+                .shape()
+                .with(1, Math.toIntExact(network.outputLength(batch.get(2))))
+            : outputs.computeIfAbsent(batch.from(1), this::outputFor);
+    return sample.prepend(batch.get(0));
   }
 
   private void checkType(Data target) {

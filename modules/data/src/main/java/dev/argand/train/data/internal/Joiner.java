@@ -7,6 +7,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Recording;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.signal.Alignment;
@@ -156,7 +157,11 @@ final class Joiner {
 
   private Signal aligned(Signal signal) {
     Reach reach = network.reach().getFirst();
-    if (reach.period() != reach.outputs() || network.logits().classifies()) {
+    // The first channels are compared, and the whole target is corrected.
+    Bundle inputs = network.inputBundle();
+    boolean isComparable =
+        network.outputBundle().isSingle() && inputs.slots().getFirst().isSpatial();
+    if (reach.period() != reach.outputs() || network.logits().classifies() || !isComparable) {
       if (align == Align.CORRECT) {
         throw new ArgandException(NOTHING_TO_ALIGN);
       }
