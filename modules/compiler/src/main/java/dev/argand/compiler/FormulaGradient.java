@@ -103,7 +103,7 @@ public final class FormulaGradient {
       case MAX -> branch(call(Op.LESS, a, y), b, a, g);
       case MIN -> branch(call(Op.LESS, y, a), b, a, g);
       case WHERE -> branch(a, y.argument(1), b, g);
-      case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR -> {}
+      case FLOOR, ROUND, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR -> {}
     }
   }
 

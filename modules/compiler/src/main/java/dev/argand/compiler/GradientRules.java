@@ -60,6 +60,14 @@ final class GradientRules {
                       .filter(_ -> node.isBatched())
                       .map(form -> form.weightGradient(first, last, g))
                       .orElseGet(() -> geometry.correlate(first, g, last.shape())));
+      case Primitive.Fourier sums -> Optional.of(g.fft(sums.adjoint()));
+      case Primitive.Gather(int axis) ->
+          index == 0
+              ? Optional.of(g.scatterAdd(axis, last, first.shape().get(axis)))
+              : Optional.empty();
+      case Primitive.ScatterAdd(int axis) ->
+          index == 0 ? Optional.of(g.gather(axis, last)) : Optional.empty();
+      case Primitive.SortOrder _ -> Optional.empty();
       case Primitive.Input _,
           Primitive.Variable _,
           Primitive.Constant _,

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.argand.compiler.FormulaEvaluator;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -19,6 +20,7 @@ import dev.argand.core.graph.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ record PrimitiveChecks(Backend backend, Precision precision) {
   Stream<DynamicTest> all() {
     Node row = Node.constant(Tensor.real(Shape.of(3), 1, 10, 100));
     Node taps = Node.constant(Tensor.real(Shape.of(1, 2, 2), 1, 10, 100, 0));
+    Node picks = Node.constant(Tensor.real(Shape.of(1, 3), 2, 0, 2));
     Convolution wrapping = new Convolution(List.of(new Convolution.Axis(1, 1, 0, 1, true)), 1);
     return Stream.of(
         known("broadcasts", x -> x.times(row), 1, 20, 300, 6, 50, 400),
@@ -45,6 +48,21 @@ record PrimitiveChecks(Backend backend, Precision precision) {
         known("averages the batch", x -> x.minus(x.meanOverBatch()), 0.5, 1, 1.5, 2.5, 2, 1.5),
         known("contracts", x -> Node.contract("ab,b->a", x, row), 321, 456),
         known("convolves", x -> x.convolve(taps, wrapping), 621, 532, 413),
+        known("transforms", x -> x.fft(1).map("re(z)"), 6, -1.5, -1.5, 15, 1.5, 1.5),
+        known("inverts a transform", x -> x.fft(1).ifft(1).map("re(z)"), 1, 2, 3, 6, 5, 4),
+        known("sorts", x -> x.sortOrder(1), 0, 1, 2, 2, 1, 0),
+        known("gathers", x -> x.gather(1, picks), 3, 1, 3, 4, 6, 4),
+        known("adds at indices", x -> x.scatterAdd(1, picks, 4), 2, 0, 4, 0, 5, 0, 10, 0),
+        known(
+            "rounds ties to even",
+            x -> x.map("round(z / 2) + 10 * floor(-z / 2)"),
+            -10,
+            -9,
+            -18,
+            -27,
+            -28,
+            -18),
+        dynamicTest("lets no bad index pass", this::badIndices),
         dynamicTest("evaluates every function", this::functions),
         dynamicTest("keeps edge values at every position", this::edges));
   }
@@ -65,11 +83,27 @@ record PrimitiveChecks(Backend backend, Precision precision) {
         });
   }
 
+  /** A backend refuses it or, by way of the decomposition, gives NaN. */
+  private void badIndices() {
+    Node index = Node.input("index", Shape.of(1), Domain.REAL);
+    for (double bad : new double[] {-1, 3, 0.5, 1e10, Double.NaN}) {
+      for (Node use :
+          List.of(Node.range(3).gather(0, index), Node.range(1).scatterAdd(0, index, 3))) {
+        try {
+          Tensor result = run(index, List.of(use), Tensor.real(Shape.of(1, 1), bad)).getFirst();
+          assertTrue(Double.isNaN(result.re(0)), use + " accepts the index " + bad);
+        } catch (ArgandException refusal) {
+          assertTrue(String.valueOf(refusal.getMessage()).contains("index"), refusal.toString());
+        }
+      }
+    }
+  }
+
   private void functions() {
     List<Formula> formulas = new ArrayList<>();
     for (Op op : Op.values()) {
       if (op.arity() == 1) {
-        boolean real = op == Op.ERF || op == Op.LOG1P || op == Op.EXPM1;
+        boolean real = Set.of(Op.ERF, Op.LOG1P, Op.EXPM1, Op.FLOOR, Op.ROUND).contains(op);
         formulas.add((real ? Formula.z().apply(Op.ABS) : Formula.z()).apply(op));
       }
     }

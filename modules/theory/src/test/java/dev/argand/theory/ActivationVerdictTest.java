@@ -197,6 +197,8 @@ class ActivationVerdictTest {
         "sqrt(abs(z)); yes; unknown; unknown",
         "exp(z); yes; unknown; unknown",
         "tan(z); unknown; unknown; unknown",
+        "floor(z); unknown; unknown; unknown",
+        "round(sigmoid(z) / 3) + z; unknown; unknown; unknown",
         "z^2; no; unknown; unknown",
         "2 * z + 1; no; no; no",
         "max(0, z) - max(0, -z); no; no; no"

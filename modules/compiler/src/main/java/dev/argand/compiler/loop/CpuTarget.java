@@ -29,5 +29,8 @@ public interface CpuTarget {
 
     /** A task for the packing of a product's left factor. */
     Task bind(Pack pack);
+
+    /** A task for a short Fourier transform. */
+    Task bind(FourierStage stage);
   }
 }

@@ -50,6 +50,8 @@ public enum Operator {
   EXPONENT(3),
   /** 2ᵃ for a whole a: 0 just below the normal range and infinite just above. */
   POWER_OF_TWO(3),
+  /** The nearest whole number; the even one at a tie. */
+  ROUND(8),
   /** eᵃ. */
   EXP(18),
   /** eᵃ − 1. */
@@ -128,6 +130,7 @@ public enum Operator {
       case INVERSE_BINADE -> 1 / a;
       case EXPONENT -> Math.getExponent(a);
       case POWER_OF_TWO -> Math.pow(2, a);
+      case ROUND -> Math.rint(a);
       // StrictMath gives the same bits before and after just-in-time compilation.
       case EXP -> StrictMath.exp(a);
       case EXPM1 -> StrictMath.expm1(a);

@@ -5,7 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One step of a lowered graph, over a space whose last axis is the sample within the tile. */
-public sealed interface Statement permits Loop, Product, Pack, Noise, Strips {
+public sealed interface Statement
+    permits Loop, Product, Pack, Noise, FourierStage, Lookup, Sort, Strips {
   /** The sizes of the axes that it runs over. */
   Shape space();
 

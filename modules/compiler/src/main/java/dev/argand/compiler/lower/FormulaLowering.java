@@ -70,6 +70,12 @@ public final class FormulaLowering {
       case ERF -> real(Operator.ERF, a);
       case LOG1P -> real(Operator.LOG1P, a);
       case EXPM1 -> real(Operator.EXPM1, a);
+      case ROUND -> real(Operator.ROUND, a);
+      case FLOOR -> {
+        Expr nearest = a.re().apply(Operator.ROUND);
+        yield ComplexExpr.real(
+            Expr.of(Operator.LESS, a.re(), nearest).select(nearest.minus(Expr.ONE), nearest));
+      }
       case MAX -> ComplexExpr.real(max(a.re(), b.re()));
       case MIN -> ComplexExpr.real(min(a.re(), b.re()));
       case LESS -> real(Operator.LESS, a, b);

@@ -42,6 +42,7 @@ public final class Lowering {
   private final LoopWriter loops;
   private final LoweredValues values;
   private final Contractions contractions;
+  private final AxisLowering lines;
   private final List<LoopProgram.Pass> passes = new ArrayList<>();
   private final Map<Computed, Expr> computed = new HashMap<>();
 
@@ -54,6 +55,7 @@ public final class Lowering {
     schedule = new Schedule(flat.nodes());
     loops = new LoopWriter(schedule, target);
     values = new LoweredValues(buffers, schedule, loops);
+    lines = new AxisLowering(values, buffers, schedule, loops, target);
     // A copy of the weights serves every tile, and every run until they change.
     contractions =
         new Contractions(
@@ -184,6 +186,7 @@ public final class Lowering {
     switch (node.primitive()) {
       case Primitive.Contract labels ->
           contractions.lower(node, labels, sum, !buffers.isWholeSum(node));
+      case Primitive.ScatterAdd(int axis) -> lines.scatterAdd(node, axis, sum);
       case Primitive.Sum() -> add(node, node.inputs().getFirst(), sum);
       default -> {
         values.put(node, value(node));
@@ -217,6 +220,10 @@ public final class Lowering {
       case Primitive.Max() -> reduce(node, Loop.Mode.MAX);
       case Primitive.Contract labels ->
           contractions.lower(node, labels, buffers.planes(node), false);
+      case Primitive.Fourier sums -> lines.fourier(node, sums);
+      case Primitive.Gather(int axis) -> lines.gather(node, axis);
+      case Primitive.ScatterAdd(int axis) -> lines.scatterAdd(node, axis);
+      case Primitive.SortOrder(int axis) -> lines.sortOrder(node, axis);
       case Primitive.Detach() -> {
         if (node.inputs().size() > 1) {
           schedule.fence(schedule.phase(node));

@@ -79,13 +79,24 @@ public record FlatGraph(List<Node> nodes, Graph graph, Map<Node, RangeGuard.Fall
       if (result == null) {
         List<Node> inputs = visit(node.inputs());
         result =
-            node.primitive() instanceof Primitive.Convolve(Convolution geometry)
-                ? visitExpansion(
-                    Node.labelled(
-                        node.label(), () -> expand(geometry, inputs.get(0), inputs.get(1))))
-                : distinct.computeIfAbsent(
-                    new Key(node.primitive(), inputs, node.shape(), node.domain()),
-                    key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));
+            switch (node.primitive()) {
+              case Primitive.Convolve(Convolution geometry) ->
+                  visitExpansion(
+                      Node.labelled(
+                          node.label(), () -> expand(geometry, inputs.get(0), inputs.get(1))));
+              case Primitive.Fourier sums when !(fast && sums.isOneStage(node.shape())) ->
+                  visitExpansion(
+                      Node.labelled(
+                          node.label(),
+                          () ->
+                              fast
+                                  ? sums.inStages(inputs.getFirst())
+                                  : node.withInputs(inputs).decomposed()));
+              default ->
+                  distinct.computeIfAbsent(
+                      new Key(node.primitive(), inputs, node.shape(), node.domain()),
+                      key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));
+            };
         flat.put(node, result);
         flat.put(result, result);
       }

@@ -2,10 +2,13 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Sort;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.Task;
@@ -30,6 +33,9 @@ record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
           case Product product -> ((CpuTarget.Simd) target).bind(product);
           case Pack pack -> ((CpuTarget.Simd) target).bind(pack);
           case Strips strips -> new StripTask(strips, this);
+          case FourierStage stage -> ((CpuTarget.Simd) target).bind(stage);
+          case Lookup lookup -> new LookupTask(lookup);
+          case Sort sort -> new SortTask(sort);
           case Noise noise -> new NoiseTask(noise);
         };
     if (profiler == null || statement instanceof Strips) {

@@ -1,9 +1,12 @@
 package dev.argand.compiler.run;
 
+import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
+import dev.argand.compiler.loop.Sort;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.lower.LoopProgram;
@@ -116,6 +119,10 @@ final class PlanPrinter {
       case Loop _ -> "loop";
       case Pack _ -> "pack";
       case Noise _ -> "noise";
+      case FourierStage _ -> "fft";
+      case Sort _ -> "sort";
+      case Lookup lookup ->
+          lookup.direction() == Lookup.Direction.GATHER ? "gather" : "scatter-add";
       case Strips _ -> "strips";
       case Product product ->
           switch (product.form()) {
@@ -139,9 +146,11 @@ final class PlanPrinter {
                     product.count(Product.Role.N),
                     product.count(Product.Role.K));
       }
+
       case Pack(Product product) ->
           "M=%s K=%s".formatted(product.count(Product.Role.M), product.count(Product.Role.K));
-      case Noise _, Strips _ -> statement.space().toString();
+      case FourierStage stage -> stage.space() + " along " + stage.sums().axis();
+      case Noise _, Strips _, Sort _, Lookup _ -> statement.space().toString();
     };
   }
 }

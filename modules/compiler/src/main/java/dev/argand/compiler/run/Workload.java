@@ -15,6 +15,7 @@ final class Workload {
   /** The operations of a node other than a contraction, for each number of its value. */
   private static final int OPERATIONS_PER_NUMBER = 8;
 
+  private final Set<Node> transformed = new HashSet<>();
   private double sampleWork;
   private double sampleWorkSquared;
   private double vectorWork;
@@ -37,6 +38,9 @@ final class Workload {
               && call.op() == Op.ADD;
       if (addsTerms || node.primitive() instanceof Primitive.BatchSum) {
         summed.addAll(node.inputs());
+      }
+      if (node.primitive() instanceof Primitive.Fourier) {
+        transformed.addAll(node.inputs());
       }
       if (!addsTerms && !graph.fallbacks().containsKey(node) && !RangeGuard.needsNoStore(node)) {
         count(node);
@@ -89,7 +93,8 @@ final class Workload {
   }
 
   private void count(Node node) {
-    breaksRows |= RowLayout.areBrokenBy(node);
+    // A transform copies a transposed input in blocks, so its rows stay whole.
+    breaksRows |= RowLayout.areBrokenBy(node) && !transformed.contains(node);
     if (node.primitive() instanceof Primitive.View) {
       hasWindows |=
           node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();

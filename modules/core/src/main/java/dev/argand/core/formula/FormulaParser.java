@@ -140,7 +140,8 @@ final class FormulaParser {
     advance();
     Op function = FUNCTIONS.get(name.toLowerCase(Locale.ROOT));
     if (!accept("(")) {
-      if (function != null) {
+      // A floor is also a level, and a round a count, so these two may name a value.
+      if (function != null && function != Op.FLOOR && function != Op.ROUND) {
         throw expected("'(' after " + name);
       }
       return switch (name) {

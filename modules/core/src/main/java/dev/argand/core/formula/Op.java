@@ -76,6 +76,10 @@ public enum Op {
   LOG1P(1),
   /** exp(x) − 1 of a real value. */
   EXPM1(1),
+  /** The largest whole number that is at most a real value, with gradient 0. */
+  FLOOR(1),
+  /** The whole number nearest to a real value, the even one at a tie, with gradient 0. */
+  ROUND(1),
   /** The larger of two real values; at a tie the first has the gradient. */
   MAX(2),
   /** The smaller of two real values; at a tie the first has the gradient. */

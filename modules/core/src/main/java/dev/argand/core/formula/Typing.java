@@ -148,7 +148,7 @@ final class Typing {
     Bounds a = arguments.getFirst().bounds;
     Bounds b = arguments.getLast().bounds;
     switch (call.op()) {
-      case ERF, LOG1P, EXPM1, MAX, MIN, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL ->
+      case ERF, LOG1P, EXPM1, FLOOR, ROUND, MAX, MIN, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL ->
           call.arguments().forEach(argument -> real(call, argument));
       default -> {}
     }
@@ -218,6 +218,8 @@ final class Typing {
       case EXP -> a.monotone(Math::exp);
       case EXPM1 -> a.monotone(Math::expm1);
       case LOG1P -> a.monotone(Math::log1p);
+      case FLOOR -> a.monotone(Math::floor);
+      case ROUND -> a.monotone(Math::rint);
       case SINH -> a.monotone(Math::sinh);
       case COSH -> a.abs().monotone(Math::cosh);
       case TANH -> a.monotone(Math::tanh);

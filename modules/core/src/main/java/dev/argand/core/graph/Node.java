@@ -340,6 +340,72 @@ public final class Node {
     return label;
   }
 
+  /** A matrix [outputs, inputs] times each line along an axis. */
+  public Node multiplyAlong(int axis, Node matrix) {
+    Shape lines =
+        Shape.of(
+            shape.size() / shape.from(axis).size(), shape.get(axis), shape.from(axis + 1).size());
+    return contract("kn,anb->akb", matrix, reshape(lines))
+        .reshape(shape.with(axis, matrix.shape.get(0)));
+  }
+
+  /** The discrete Fourier transform along an axis of any size up to 2²⁴, as NumPy's. */
+  public Node fft(int axis) {
+    return fft(new Primitive.Fourier(axis, -1, 0, 0, 1));
+  }
+
+  /** A Fourier transform with any direction, origins and scale. */
+  public Node fft(Primitive.Fourier sums) {
+    return FourierStages.node(this, sums);
+  }
+
+  /** The inverse of {@link #fft(int)}. */
+  public Node ifft(int axis) {
+    return fft(new Primitive.Fourier(axis, 1, 0, 0, 1.0 / shape.get(axis)));
+  }
+
+  /**
+   * The entries that {@code indices} name along an axis, as NumPy's {@code take_along_axis}; the
+   * other axes broadcast. The axis has at most 2²⁴ entries, so every index is exact in single
+   * precision. An index that is not a whole number within the axis ends the run with an exception.
+   */
+  public Node gather(int axis, Node indices) {
+    return Indexing.gather(this, axis, indices);
+  }
+
+  /**
+   * The adjoint of {@link #gather}: {@code length} zeros along an axis, with each entry added at
+   * its index.
+   */
+  public Node scatterAdd(int axis, Node indices, int length) {
+    return Indexing.scatterAdd(this, axis, indices, length);
+  }
+
+  /**
+   * The indices with which {@link #gather} sorts real values upward; ties keep their order, and NaN
+   * is last.
+   */
+  public Node sortOrder(int axis) {
+    return Indexing.sortOrder(this, axis);
+  }
+
+  /**
+   * The same value from the same inputs without a Fourier transform, gather, scatter-add or sort
+   * order, for a backend that has no kernel for them. The last three then compare all pairs, and a
+   * bad index gives NaN.
+   */
+  public Node decomposed() {
+    return switch (primitive) {
+      case Primitive.Fourier sums -> FourierStages.MATRICES.transform(inputs.getFirst(), sums);
+      case Primitive.Gather(int axis) ->
+          Indexing.gatherByPairs(inputs.getFirst(), axis, inputs.getLast());
+      case Primitive.ScatterAdd(int axis) ->
+          Indexing.scatterAddByPairs(inputs.getFirst(), axis, inputs.getLast(), shape.get(axis));
+      case Primitive.SortOrder(int axis) -> Indexing.sortOrderByPairs(inputs.getFirst(), axis);
+      default -> this;
+    };
+  }
+
   /** What this node computes. */
   public Primitive primitive() {
     return primitive;

@@ -1,5 +1,8 @@
 package dev.argand.core.graph;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.formula.Formula;
 import java.util.List;
@@ -94,6 +97,75 @@ public sealed interface Primitive {
    * @param geometry the strides, dilations, padding and groups
    */
   record Convolve(Convolution geometry) implements Primitive {}
+
+  /**
+   * The sums y[k] = scale · Σ x[n] exp(sign · 2πi (k − outputOrigin)(n − inputOrigin) / length) of
+   * a complex input, where the length is that of the axis.
+   *
+   * @param axis the axis of n and k
+   * @param sign −1 for the forward transform, 1 for the inverse
+   * @param inputOrigin the input entry that stands for 0
+   * @param outputOrigin the output entry that stands for 0
+   * @param scale the factor on every sum
+   */
+  record Fourier(int axis, int sign, int inputOrigin, int outputOrigin, double scale)
+      implements Primitive {
+    /** Checks the sign. */
+    public Fourier {
+      checkArgument(sign == 1 || sign == -1, "the sign is %s", sign);
+    }
+
+    /** The conjugate transpose. */
+    public Fourier adjoint() {
+      return new Fourier(axis, -sign, outputOrigin, inputOrigin, scale);
+    }
+
+    /** The factors of the first {@code columns} inputs in the first {@code rows} sums. */
+    public Tensor matrix(int length, int rows, int columns) {
+      return Tensor.generateComplex(
+          Shape.of(rows, columns),
+          at -> {
+            long steps = (long) (at / columns - outputOrigin) * (at % columns - inputOrigin);
+            return FourierStages.turn(sign * steps, length).times(scale);
+          });
+    }
+
+    /**
+     * Whether a kernel should do it whole: the length is 2 to 1,024, with no prime factor above 7.
+     */
+    public boolean isOneStage(Shape input) {
+      return FourierStages.isOneStage(input, axis);
+    }
+
+    /** The same sums from transforms that are {@linkplain #isOneStage one stage} each. */
+    public Node inStages(Node input) {
+      return FourierStages.KERNELS.transform(input, this);
+    }
+  }
+
+  /**
+   * The entries of the first input that the second names. Both have the node's size along the other
+   * axes. An index that is not a whole number within the axis ends the run with an exception.
+   *
+   * @param axis the axis along which the indices count
+   */
+  record Gather(int axis) implements Primitive {}
+
+  /**
+   * The adjoint of {@link Gather}: zeros, with each entry of the first input added where the second
+   * says.
+   *
+   * @param axis the axis along which the indices count
+   */
+  record ScatterAdd(int axis) implements Primitive {}
+
+  /**
+   * The indices that put a real input in rising order. Equal values keep their order, and NaN is
+   * last.
+   *
+   * @param axis the axis to sort along
+   */
+  record SortOrder(int axis) implements Primitive {}
 
   /** The first input, with no gradient. Nothing that uses it runs before the other inputs exist. */
   record Detach() implements Primitive {}

@@ -129,7 +129,7 @@ final class NormalForm {
       case ARCCOS ->
           Poly.of(Symbol.PI).times(Exact.HALF).minus(atom(Op.ARCSIN, a, isTypedReal(call)));
       case ARCSIN, ARCTAN, ARCSINH, ARCTANH, ERF -> atom(call.op(), a, isTypedReal(call));
-      case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, WHERE -> throw new TooHard();
+      case FLOOR, ROUND, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, WHERE -> throw new TooHard();
     };
   }
 

@@ -244,7 +244,7 @@ final class Sizes {
       case ARCCOS -> arcsin(a).negate().plus(Size.within(new Range(1.57, 1.58), Range.ZERO));
       case ARCTAN -> arctan(a);
       case ARCTANH -> rotated(a, this::arctan);
-      case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, WHERE -> throw new TooHard();
+      case FLOOR, ROUND, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, AND, OR, WHERE -> throw new TooHard();
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.argand.plugin.vector;
 
 import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.loop.FourierStage;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
@@ -8,6 +9,7 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Precision;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.fourier.FourierTask;
 import dev.argand.plugin.vector.gemm.DotProductTask;
 import dev.argand.plugin.vector.gemm.GemmTask;
 import dev.argand.plugin.vector.gemm.PackTask;
@@ -63,5 +65,10 @@ record VectorTarget(Species species, int cached) implements CpuTarget.Simd {
   @Override
   public Task bind(Pack pack) {
     return new PackTask(pack, species);
+  }
+
+  @Override
+  public Task bind(FourierStage stage) {
+    return new FourierTask(stage, species);
   }
 }

@@ -12,6 +12,7 @@ import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -170,6 +171,38 @@ final class NaiveEvaluator {
           each(
               shape,
               i -> out[flat(shape, i)] = convolve(geometry, in.get(0), in.get(1), sample, i));
+      case Primitive.Fourier sums ->
+          each(shape, i -> out[flat(shape, i)] = transform(sums, in.getFirst(), sample, i));
+      case Primitive.Gather(int axis) ->
+          each(
+              shape,
+              i ->
+                  out[flat(shape, i)] =
+                      at(
+                          in.getFirst(),
+                          sample,
+                          with(i, axis, (int) at(in.getLast(), sample, i).re())));
+      case Primitive.ScatterAdd(int axis) ->
+          each(
+              in.getFirst().shape(),
+              i ->
+                  add(
+                      out,
+                      flat(shape, with(i, axis, (int) at(in.getLast(), sample, i).re())),
+                      at(in.getFirst(), sample, i)));
+      case Primitive.SortOrder(int axis) ->
+          each(
+              shape,
+              i -> {
+                List<Integer> order =
+                    IntStream.range(0, shape.get(axis))
+                        .boxed()
+                        .sorted(
+                            Comparator.comparingDouble(
+                                n -> at(in.getFirst(), sample, with(i, axis, n)).re() + 0.0))
+                        .toList();
+                out[flat(shape, i)] = new Complex(order.get(i[axis]), 0);
+              });
       case Primitive.Noise _ ->
           throw new IllegalArgumentException("noise has no definition to follow");
     }
@@ -208,6 +241,26 @@ final class NaiveEvaluator {
           add(sum, 0, at(x, sample, source).times(at(w, sample, tap)));
         });
     return sum[0];
+  }
+
+  private Complex transform(Primitive.Fourier sums, Node x, int sample, int[] output) {
+    int length = x.shape().get(sums.axis());
+    Complex sum = ZERO;
+    for (int n = 0; n < length; n++) {
+      long steps = (long) (output[sums.axis()] - sums.outputOrigin()) * (n - sums.inputOrigin());
+      double angle = sums.sign() * 2 * Math.PI * (double) (steps % length) / length;
+      sum =
+          sum.plus(
+              at(x, sample, with(output, sums.axis(), n))
+                  .times(new Complex(Math.cos(angle), Math.sin(angle))));
+    }
+    return sum.times(sums.scale());
+  }
+
+  private static int[] with(int[] index, int axis, int value) {
+    int[] changed = index.clone();
+    changed[axis] = value;
+    return changed;
   }
 
   private static int[] pick(String labels, String all, int[] index) {

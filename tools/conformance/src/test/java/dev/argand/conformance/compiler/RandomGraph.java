@@ -46,10 +46,10 @@ final class RandomGraph {
     for (int depth = 2 + random.nextInt(4); depth > 0; depth--) {
       value = next(value);
     }
-    output = value;
+    output = random.nextInt(3) > 0 ? value : next(alongLines(value));
     loss =
-        value
-            .minus(variable(value.shape(), value.domain(), 1))
+        output
+            .minus(variable(output.shape(), output.domain(), 1))
             .map("abs(z)^2")
             .sumAll()
             .meanOverBatch();
@@ -85,6 +85,35 @@ final class RandomGraph {
         Node w = variable(Shape.of(shape.get(0)), x.domain(), 1).withRank(shape.rank());
         yield x.times(w).map("z / (1 + abs(z)^2)").times(w);
       }
+    };
+  }
+
+  private Node alongLines(Node x) {
+    int axis = random.nextInt(x.shape().rank());
+    int length = x.shape().get(axis);
+    Node picks =
+        Node.constant(Tensor.generateReal(Shape.of(length), _ -> random.nextInt(length)))
+            .reshape(Shape.of(Collections.nCopies(x.shape().rank(), 1)).with(axis, length));
+    // Computed values that differ only by rounding would sort either way.
+    Node order =
+        input
+            .reshape(Shape.of(input.shape().size()))
+            .slice(0, 0, 1)
+            .times(picks)
+            .map("re(z)")
+            .sortOrder(axis);
+    return switch (random.nextInt(4)) {
+      case 0 -> x.gather(axis, order).gather(axis, picks);
+      case 1 -> x.scatterAdd(axis, picks, length + 1);
+      case 2 -> x.times(variable(x.shape(), x.domain(), 1).gather(axis, order));
+      default ->
+          x.fft(
+              new Primitive.Fourier(
+                  axis,
+                  pick(-1, 1),
+                  random.nextInt(length),
+                  random.nextInt(length),
+                  1 / Math.sqrt(length)));
     };
   }
 

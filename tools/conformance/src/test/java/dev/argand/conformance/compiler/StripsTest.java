@@ -6,6 +6,7 @@ import dev.argand.compiler.Executables;
 import dev.argand.compiler.Gradients;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.loop.FourierStage;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
@@ -112,6 +113,11 @@ class StripsTest {
     @Override
     public Task bind(Product product) {
       return note(product);
+    }
+
+    @Override
+    public Task bind(FourierStage stage) {
+      throw new UnsupportedOperationException("these graphs have no transform");
     }
 
     @Override

@@ -70,6 +70,7 @@ public final class Elementary {
   public Loop expand(Loop loop) {
     return loop.rewrite(term ->
         switch (term.operator()) {
+          case ROUND -> roundAny(first(term));
           case EXP -> exp(first(term));
           case EXPM1 -> expm1(first(term));
           case LOG -> log(first(term));
@@ -81,6 +82,13 @@ public final class Elementary {
           case ERF -> erf(first(term));
           default -> term;
         });
+  }
+
+  /** From this size on every number is whole, so adding it drops the fraction of a smaller one. */
+  private Expr roundAny(Expr x) {
+    Expr whole = Expr.of(Math.scalb(1.0, species.fractionBits()));
+    Expr rounded = Expr.of(Operator.COPY_SIGN, x.abs().plus(whole).minus(whole), x);
+    return Expr.of(Operator.LESS, x.abs(), whole).select(rounded, x);
   }
 
   private static Expr first(Expr term) {

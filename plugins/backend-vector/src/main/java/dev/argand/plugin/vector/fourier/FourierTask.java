@@ -1,0 +1,153 @@
+package dev.argand.plugin.vector.fourier;
+
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.core.Plane;
+import dev.argand.core.graph.Primitive;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.KernelCache;
+import dev.argand.plugin.vector.codegen.Species;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Transforms a vector's worth of neighbouring lines at a time, by decimation in frequency. The
+ * first pass reads the source, the last writes the target, and in between the lines lie in a small
+ * block that stays in cache. Tables say which rows each butterfly reads and writes, so undoing the
+ * digit reversal and moving the origins cost nothing. The inverse is the forward transform with the
+ * real and imaginary planes swapped.
+ */
+public final class FourierTask implements Task {
+  private record Pass(Kernel kernel, int butterflies, int[] from, int[] to, Plane factors) {}
+
+  private final FourierStage stage;
+  private final Species species;
+  private final int length;
+  private final List<Access> source;
+  private final List<Access> target;
+  private final Axes rest;
+  private final int neighbours;
+  private final int block;
+  private final List<Integer> radices = new ArrayList<>();
+  private final Pass[] passes;
+
+  public FourierTask(FourierStage stage, Species widest) {
+    this.stage = stage;
+    length = stage.length();
+    Axes lines = stage.lines();
+    Optional<Axes.Axis> beside = FourierStage.neighbours(lines, widest.lanes());
+    species = beside.isPresent() ? widest : widest.scalar();
+    neighbours = beside.map(Axes.Axis::size).orElse(1);
+    rest = beside.map(lines::without).orElse(lines);
+    source = stage.sums().sign() < 0 ? stage.reads() : List.copyOf(stage.reads().reversed());
+    target = stage.sums().sign() < 0 ? stage.writes() : List.copyOf(stage.writes().reversed());
+    block = WorkerMemory.firstAligned(species.precision());
+    for (int left = length; left > 1; left /= radices.getLast()) {
+      radices.add(radix(left));
+    }
+    passes = IntStream.range(0, radices.size()).mapToObj(this::pass).toArray(Pass[]::new);
+  }
+
+  /** Two passes of 4 are better than one of 8 and one of 2. */
+  private static int radix(int length) {
+    return IntStream.of(Integer.lowestOneBit(length) == 16 ? 4 : 8, 4, 2, 3, 5, 7)
+        .filter(radix -> length % radix == 0)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private Pass pass(int index) {
+    int radix = radices.get(index);
+    int span = radices.subList(index, radices.size()).stream().reduce(1, Math::multiplyExact);
+    int gap = span / radix;
+    boolean isLast = gap == 1;
+    Primitive.Fourier sums = stage.sums();
+    int[] from = new int[length];
+    int[] to = new int[length];
+    Plane factors = Plane.zeros(species.precision(), 2 * length);
+    for (int slot = 0; slot < length; slot++) {
+      int butterfly = slot / radix;
+      int leg = slot % radix;
+      int row = butterfly / gap * span + leg * gap + butterfly % gap;
+      int inBlock = 2 * species.lanes() * row;
+      from[slot] = index == 0 ? offset(source, row + sums.inputOrigin()) : inBlock;
+      to[slot] = isLast ? offset(target, frequency(row) + sums.outputOrigin()) : inBlock;
+      double angle = -2 * Math.PI * (butterfly % gap * leg) / span;
+      factors.set(2 * slot, isLast ? sums.scale() : StrictMath.cos(angle));
+      factors.set(2 * slot + 1, StrictMath.sin(angle));
+    }
+    ButterflySpec.Finish last =
+        sums.scale() == 1 ? ButterflySpec.Finish.NOTHING : ButterflySpec.Finish.SCALE;
+    Kernel kernel =
+        KernelCache.of(
+            new ButterflySpec(species, radix, isLast ? last : ButterflySpec.Finish.TWIDDLES));
+    return new Pass(kernel, length / radix, from, to, factors);
+  }
+
+  private int offset(List<Access> planes, int row) {
+    return Math.floorMod(row, length) * planes.getFirst().stride(stage.sums().axis());
+  }
+
+  /** The frequency that ends up in a row: the row's digits, reversed. */
+  private int frequency(int row) {
+    int frequency = 0;
+    for (int radix : radices.reversed()) {
+      frequency = frequency * radix + row % radix;
+      row /= radix;
+    }
+    return frequency;
+  }
+
+  @Override
+  public void run(WorkerMemory memory, int partition, int partitions) {
+    int lanes = species.lanes();
+    int vectors = Math.ceilDiv(neighbours, lanes);
+    int items = rest.count() * vectors;
+    Object room = memory.spare(block + 2 * lanes * length).plane(Buffer.Region.TILE).array();
+    Object from = memory.plane(source.getFirst().buffer().region()).array();
+    Object to = memory.plane(target.getFirst().buffer().region()).array();
+    int[] call = memory.integers(ButterflySpec.BUTTERFLIES + 1);
+    for (int item = Task.start(items, partition, partitions),
+            end = Task.start(items, partition + 1, partitions);
+        item < end;
+        item++) {
+      // The last vector steps back to fit.
+      int lane = Math.min(item % vectors * lanes, neighbours - lanes);
+      int read = rest.offset(0, item / vectors) + lane;
+      int written = rest.offset(1, item / vectors) + lane;
+      for (int index = 0; index < passes.length; index++) {
+        Pass pass = passes[index];
+        boolean isFirst = index == 0;
+        boolean isLast = index == passes.length - 1;
+        call[ButterflySpec.SOURCE_RE] = isFirst ? memory.address(source.getFirst()) + read : block;
+        call[ButterflySpec.SOURCE_IM] =
+            isFirst ? memory.address(source.getLast()) + read : block + lanes;
+        call[ButterflySpec.TARGET_RE] =
+            isLast ? memory.address(target.getFirst()) + written : block;
+        call[ButterflySpec.TARGET_IM] =
+            isLast ? memory.address(target.getLast()) + written : block + lanes;
+        call[ButterflySpec.BUTTERFLIES] = pass.butterflies;
+        pass.kernel.run(
+            isFirst ? from : room,
+            isLast ? to : room,
+            pass.factors.array(),
+            room,
+            pass.from,
+            pass.to,
+            call);
+      }
+    }
+  }
+
+  @Override
+  public List<String> kernels() {
+    return Kernel.names(Stream.of(passes).map(Pass::kernel));
+  }
+}

@@ -1,0 +1,2 @@
+/** The kernels of the fast Fourier transform. */
+package dev.argand.plugin.vector.fourier;
