@@ -27,7 +27,7 @@ OPERATORS: dict[str, Callable[..., Array]] = {
     "And": operator.and_,
     "Or": operator.or_,
 }
-LIBRARY = "conj abs sqrt exp log log1p expm1 sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arctanh where"
+LIBRARY = "conj abs sqrt exp log log1p expm1 sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arctanh floor round where"
 
 # A plain dictionary of plain tuples, since torch.compile traces through any other cache into the parser.
 PARSED: dict[str, Term] = {}

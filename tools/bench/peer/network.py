@@ -14,6 +14,7 @@ import linear
 import normalization
 import sampling
 import sequences
+import shapes
 from modelfile import Model, Scope, Setting, Table, Weight, entry
 from operations import Array, Operations
 
@@ -99,6 +100,7 @@ LAYERS: Table = {
     **normalization.LAYERS,
     **fourier.LAYERS,
     **sequences.LAYERS,
+    **shapes.LAYERS,
 }
 
 

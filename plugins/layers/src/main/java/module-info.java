@@ -6,6 +6,13 @@ module dev.argand.plugin.layers {
   requires dev.argand.core;
 
   provides dev.argand.core.plugin.Layer with
+      dev.argand.plugin.layers.shape.Coordinates,
+      dev.argand.plugin.layers.shape.Pad,
+      dev.argand.plugin.layers.shape.Reshape,
+      dev.argand.plugin.layers.shape.Transpose,
+      dev.argand.plugin.layers.linear.Embedding,
+      dev.argand.plugin.layers.fourier.Stft,
+      dev.argand.plugin.layers.fourier.Istft,
       dev.argand.plugin.layers.container.Flow,
       dev.argand.plugin.layers.container.Parallel,
       dev.argand.plugin.layers.container.Repeat,

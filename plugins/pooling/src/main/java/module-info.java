@@ -6,6 +6,8 @@ module dev.argand.plugin.pooling {
   requires dev.argand.core;
 
   provides dev.argand.core.plugin.Pooling with
+      dev.argand.plugin.pooling.OrderStatistic.Median,
+      dev.argand.plugin.pooling.OrderStatistic.TopK,
       dev.argand.plugin.pooling.L2Norm,
       dev.argand.plugin.pooling.MaxModulus,
       dev.argand.plugin.pooling.Reduction.Sum,

@@ -104,3 +104,42 @@ gru-bidirectional-real:
 lstm-last-complex:
   input: {shape: [1, 4], type: complex}
   layers: [lstm: {units: 2, bidirectional: true, output: last, activation: modrelu}]
+stft-real:
+  input: {shape: [2, 13], type: real}
+  layers: [stft: {size: 8}]
+stft-axis-complex:
+  input: {shape: [1, 12], type: complex}
+  layers: [stft: {size: 5, hop: 3, frequency: axis, window: hamming, padding: zeros}]
+stft-uncentred-real:
+  input: {shape: [1, 11], type: real}
+  layers: [stft: {size: 4, hop: 3, center: false, window: rectangular}]
+istft-real:
+  input: {shape: [10, 4], type: complex}
+  layers: [istft: {size: 8, hop: 3}]
+istft-odd-real:
+  input: {shape: [1, 3, 5], type: complex}
+  layers: [istft: {size: 5, hop: 2, length: 10, window: sqrt-hann}]
+istft-complex:
+  input: {shape: [1, 4, 3], type: complex}
+  layers: [istft: {size: 4, hop: 2, type: complex, center: false, window: hamming}]
+reshape-transpose-complex:
+  input: {shape: [2, 6], type: complex}
+  layers: [reshape: [2, -1, 2], transpose: [2, 0, 1], transpose]
+pad-real:
+  input: {shape: [1, 3, 4], type: real}
+  layers: [pad: {before: [2, 1], after: [1, 3], mode: [reflect, replicate]}, pad: {margin: 1, mode: [circular, zeros]}]
+coordinates-real:
+  input: {shape: [1, 2, 3], type: real}
+  layers: [coordinates, coordinates: {endpoint: true}]
+embedding-real:
+  input: {shape: [2, 5], type: real}
+  layers: [activation: "min(floor(2 * abs(z)), 3)", embedding: {entries: 4, channels: 3}]
+round-real:
+  input: {shape: [7], type: real}
+  layers: [activation: "z * round(3 * z)"]
+median-real:
+  input: {shape: [2, 5, 4], type: real}
+  layers: [pool: {operator: median, window: [3, 2], stride: 1}]
+top-k-real:
+  input: {shape: [2, 3, 3], type: real}
+  layers: [pool: {operator: {top-k: 4}}]

@@ -170,7 +170,10 @@ final class LayerScope implements LayerContext {
       symmetry = symmetry == null ? derived.symmetry() : symmetry;
       reach = reach == null ? derived.reach() : reach;
     }
-    return new Locality(symmetry, reach).between(input.shape(), output.shape());
+    Locality claim = new Locality(symmetry, reach);
+    return layer.is(Layer.Trait.FRAMING)
+        ? claim.betweenLastAxes(input.shape(), output.shape())
+        : claim.between(input.shape(), output.shape());
   }
 
   private Tracer.Applied traced(Node output, Locality own, Optional<Activation.Resolved> function) {

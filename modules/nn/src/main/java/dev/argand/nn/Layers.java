@@ -1,5 +1,6 @@
 package dev.argand.nn;
 
+import com.google.common.primitives.Ints;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Pooling;
 import dev.argand.core.spec.LayerSpecs;
@@ -9,10 +10,14 @@ import dev.argand.core.spec.LayerSpecs.ConvSpec;
 import dev.argand.core.spec.LayerSpecs.ConvTransposeSpec;
 import dev.argand.core.spec.LayerSpecs.CropSpec;
 import dev.argand.core.spec.LayerSpecs.DenseSpec;
+import dev.argand.core.spec.LayerSpecs.EmbeddingSpec;
 import dev.argand.core.spec.LayerSpecs.FcnnSpec;
 import dev.argand.core.spec.LayerSpecs.FftSpec;
 import dev.argand.core.spec.LayerSpecs.FlowSpec;
 import dev.argand.core.spec.LayerSpecs.FormulaSpec;
+import dev.argand.core.spec.LayerSpecs.FrameSpec;
+import dev.argand.core.spec.LayerSpecs.IstftSpec;
+import dev.argand.core.spec.LayerSpecs.PadSpec;
 import dev.argand.core.spec.LayerSpecs.ParallelSpec;
 import dev.argand.core.spec.LayerSpecs.PolyphaseSpec;
 import dev.argand.core.spec.LayerSpecs.PoolSpec;
@@ -23,6 +28,7 @@ import dev.argand.core.spec.LayerSpecs.SampleNormSpec;
 import dev.argand.core.spec.LayerSpecs.SelectSpec;
 import dev.argand.core.spec.LayerSpecs.SpectralConvSpec;
 import dev.argand.core.spec.LayerSpecs.SpectralPoolSpec;
+import dev.argand.core.spec.LayerSpecs.StftSpec;
 import dev.argand.core.spec.LayerSpecs.TransformerSpec;
 import dev.argand.core.spec.LayerSpecs.UpsampleSpec;
 import java.util.List;
@@ -228,6 +234,55 @@ public final class Layers {
     return new CropSpec();
   }
 
+  /** Extends space at its ends: {@code pad().margin(2)} or {@code pad().before(3)}. */
+  public static PadSpec pad() {
+    return new PadSpec();
+  }
+
+  /**
+   * The same entries under another shape, channels first; one size may be −1, for all that is left.
+   */
+  public static LayerSpec reshape(int... sizes) {
+    return LayerSpec.of("reshape").with(LayerSpecs.SHAPE, Ints.asList(sizes));
+  }
+
+  /** The last two axes swapped. */
+  public static LayerSpec transpose() {
+    return LayerSpec.of("transpose");
+  }
+
+  /** Axis j of the output is axis {@code order[j]} of the input; the channels are axis 0. */
+  public static LayerSpec transpose(int... order) {
+    return transpose().with(LayerSpecs.ORDER, Ints.asList(order));
+  }
+
+  /** Appends the coordinate j / n along each spatial axis as a channel. */
+  public static LayerSpec coordinates() {
+    return LayerSpec.of("coordinates");
+  }
+
+  /** As {@link #coordinates()}; with the end point, they are j / (n − 1). */
+  public static LayerSpec coordinates(boolean endpoint) {
+    return coordinates().with(LayerSpecs.ENDPOINT, endpoint);
+  }
+
+  /** A learned vector of so many channels for each index below {@code entries}. */
+  public static EmbeddingSpec embedding(int entries, int channels) {
+    return new EmbeddingSpec()
+        .with(EmbeddingSpec.ENTRIES, entries)
+        .with(EmbeddingSpec.CHANNELS, channels);
+  }
+
+  /** The short-time Fourier transform, with frames of this size. */
+  public static StftSpec stft(int size) {
+    return new StftSpec().with(FrameSpec.SIZE, size);
+  }
+
+  /** The inverse of {@link #stft}. */
+  public static IstftSpec istft(int size) {
+    return new IstftSpec().with(FrameSpec.SIZE, size);
+  }
+
   /** Raises the resolution by the same factor along each axis. */
   public static UpsampleSpec upsample(int factor) {
     return new UpsampleSpec().factor(factor);
@@ -330,6 +385,16 @@ public final class Layers {
   /** √Σ |z|², a real value. */
   public static Pooling.Spec l2Norm() {
     return Pooling.Spec.of("l2-norm");
+  }
+
+  /** The middle one of real values; the lower of two. */
+  public static Pooling.Spec median() {
+    return Pooling.Spec.of("median");
+  }
+
+  /** The mean of the k largest real values. */
+  public static Pooling.Spec topK(int k) {
+    return Pooling.Spec.of("top-k").with(LayerSpecs.TOP_K, k);
   }
 
   /** The entries weighted by the softmax of |z|. */

@@ -10,6 +10,7 @@ import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Plugin;
+import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
@@ -159,7 +160,8 @@ final class Tracer {
         chain.layers,
         List.copyOf(steps),
         whole.symmetry(),
-        whole.reach(),
+        // An output with other axes than the input's cannot be put together from pieces.
+        output.shape().rank() == rank + 1 ? whole.reach() : Collections.nCopies(rank, Reach.ALL),
         List.copyOf(recurrent));
   }
 

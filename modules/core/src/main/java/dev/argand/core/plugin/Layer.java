@@ -56,6 +56,8 @@ public interface Layer extends Plugin {
     POOLING,
     /** Gives the same entries in another shape. */
     RESHAPE,
+    /** Adds or drops a spatial axis before the last, whose declared {@link Reach} still holds. */
+    FRAMING,
     /** Gives the real and imaginary parts as real channels. */
     SPLITS_PARTS,
     /** Pairs real channels into complex ones. */

@@ -12,6 +12,7 @@ import dev.argand.core.plugin.Option.PerAxis;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Origin;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,27 @@ public final class LayerSpecs {
   /** The sharpness of {@code softplus}. */
   public static final Option<Double> SOFTPLUS_BETA =
       Option.number("beta").where(beta -> beta > 0, "a positive number").orElse(1.0);
+
+  /** The new sizes of a {@code reshape}. */
+  public static final Option<List<Integer>> SHAPE =
+      Option.integer("shape", -1, Integer.MAX_VALUE)
+          .list()
+          .where(
+              sizes ->
+                  !sizes.isEmpty()
+                      && sizes.size() <= 4
+                      && !sizes.contains(0)
+                      && Collections.frequency(sizes, -1) <= 1,
+              "one to four sizes, of which one may be -1");
+
+  /** The new order of the axes of a {@code transpose}. */
+  public static final Option<List<Integer>> ORDER = Option.integer("order", 0, 3).list().optional();
+
+  /** Whether the last of the {@code coordinates} is 1. */
+  public static final Option<Boolean> ENDPOINT = Option.flag("endpoint").orElse(false);
+
+  /** How many values the pooling {@code top-k} averages. */
+  public static final Option<Integer> TOP_K = Option.count("k").orElse(2);
 
   /** The sharpness of the pooling {@code softmax-modulus}. */
   public static final Option<Double> SOFTMAX_BETA = Option.number("beta").orElse(1.0);
@@ -998,6 +1020,208 @@ public final class LayerSpecs {
           initial.im() != 0 || (value instanceof String text && text.strip().matches(".*[ij]"));
       Domain domain = given.find(TYPE).orElse(isComplex ? Domain.COMPLEX : Domain.REAL);
       return name -> new Activation.Parameter(name, domain, given.get(PER_CHANNEL), initial);
+    }
+  }
+
+  /** What extends an axis. */
+  public enum Filling {
+    /** Zeros. */
+    ZEROS,
+    /** The mirror image about the value at the end. */
+    REFLECT,
+    /** Copies of the value at the end. */
+    REPLICATE,
+    /** The other end. */
+    CIRCULAR
+  }
+
+  /** A {@code pad} layer, which takes either a margin or an amount for each end. */
+  public static final class PadSpec extends LayerSpec.Typed<PadSpec> {
+    /** The option {@code margin}. */
+    public static final Option<PerAxis<Integer>> MARGIN = amount("margin");
+
+    /** The option {@code before}. */
+    public static final Option<PerAxis<Integer>> BEFORE = amount("before");
+
+    /** The option {@code after}. */
+    public static final Option<PerAxis<Integer>> AFTER = amount("after");
+
+    /** The option {@code mode}. */
+    public static final Option<PerAxis<Filling>> MODE =
+        Option.choice("mode", Filling.class).orElse(Filling.ZEROS).perAxis();
+
+    /** No options yet. */
+    public PadSpec() {
+      super("pad");
+    }
+
+    private static Option<PerAxis<Integer>> amount(String name) {
+      return Option.integer(name, 0, 1 << 28).orElse(0).perAxis();
+    }
+
+    /** What is added at both ends. */
+    public PadSpec margin(int... byAxis) {
+      return with(MARGIN, PerAxis.of(byAxis));
+    }
+
+    /** What is added at the start. */
+    public PadSpec before(int... byAxis) {
+      return with(BEFORE, PerAxis.of(byAxis));
+    }
+
+    /** What is added at the end. */
+    public PadSpec after(int... byAxis) {
+      return with(AFTER, PerAxis.of(byAxis));
+    }
+
+    /** What the new positions hold. */
+    public PadSpec mode(Filling... byAxis) {
+      return with(MODE, new PerAxis<>(List.of(byAxis)));
+    }
+  }
+
+  /** An {@code embedding} layer. */
+  public static final class EmbeddingSpec extends LayerSpec.Typed<EmbeddingSpec> {
+    /** The option {@code entries}. */
+    public static final Option<Integer> ENTRIES = Option.integer("entries", 1, 1 << 24);
+
+    /** The option {@code channels}. */
+    public static final Option<Integer> CHANNELS = Option.integer("channels", 1, MAX_SIZE);
+
+    /** The option {@code type}. */
+    public static final Option<Domain> TYPE =
+        Option.choice("type", Domain.class).orElse(Domain.REAL);
+
+    /** No options yet. */
+    public EmbeddingSpec() {
+      super("embedding");
+    }
+
+    /** Whether the vectors are real or complex. */
+    public EmbeddingSpec type(Domain type) {
+      return with(TYPE, type);
+    }
+  }
+
+  /**
+   * The window of a short-time Fourier transform; each is periodic, as PyTorch's are by default.
+   */
+  public enum Window {
+    /** (1 − cos) / 2. */
+    HANN,
+    /** The root of {@link #HANN}. */
+    SQRT_HANN,
+    /** 0.54 − 0.46 cos. */
+    HAMMING,
+    /** 1. */
+    RECTANGULAR;
+
+    /** Its value at this fraction of a frame. */
+    public double at(double fraction) {
+      double sine = Math.sin(Math.PI * fraction);
+      return switch (this) {
+        case HANN -> sine * sine;
+        case SQRT_HANN -> sine;
+        case HAMMING -> 0.08 + 0.92 * sine * sine;
+        case RECTANGULAR -> 1;
+      };
+    }
+  }
+
+  /** Where an {@code stft} puts its frequencies. */
+  public enum Frequency {
+    /** Among the channels: [channels · frequencies, frames]. */
+    CHANNELS,
+    /** On an axis of their own: [channels, frequencies, frames]. */
+    AXIS
+  }
+
+  /**
+   * What {@code stft} and {@code istft} share.
+   *
+   * @param <S> the subclass
+   */
+  public abstract static class FrameSpec<S extends FrameSpec<S>> extends LayerSpec.Typed<S> {
+    /** The option {@code size}. */
+    public static final Option<Integer> SIZE = Option.integer("size", 2, MAX_SIZE);
+
+    /** The option {@code hop}. */
+    public static final Option<Integer> HOP = Option.integer("hop", 1, MAX_SIZE).optional();
+
+    /** The option {@code window}. */
+    public static final Option<Window> WINDOW =
+        Option.choice("window", Window.class).orElse(Window.HANN);
+
+    /** The option {@code center}. */
+    public static final Option<Boolean> CENTER = Option.flag("center").orElse(true);
+
+    private FrameSpec(String name) {
+      super(name);
+    }
+
+    /** The distance from one frame to the next; a quarter of the size by default. */
+    public S hop(int positions) {
+      return with(HOP, positions);
+    }
+
+    /** The window. */
+    public S window(Window window) {
+      return with(WINDOW, window);
+    }
+
+    /** Whether frame t has its centre, rather than its start, at t · hop. */
+    public S center(boolean centres) {
+      return with(CENTER, centres);
+    }
+  }
+
+  /** An {@code stft} layer. */
+  public static final class StftSpec extends FrameSpec<StftSpec> {
+    /** The option {@code padding}. */
+    public static final Option<Filling> PADDING =
+        Option.choice("padding", Filling.class).orElse(Filling.REFLECT);
+
+    /** The option {@code frequency}. */
+    public static final Option<Frequency> FREQUENCY =
+        Option.choice("frequency", Frequency.class).orElse(Frequency.CHANNELS);
+
+    /** No options yet. */
+    public StftSpec() {
+      super("stft");
+    }
+
+    /** What centred frames find past the ends. */
+    public StftSpec padding(Filling filling) {
+      return with(PADDING, filling);
+    }
+
+    /** Where the frequencies go. */
+    public StftSpec frequency(Frequency place) {
+      return with(FREQUENCY, place);
+    }
+  }
+
+  /** An {@code istft} layer. */
+  public static final class IstftSpec extends FrameSpec<IstftSpec> {
+    /** The option {@code type}. */
+    public static final Option<Domain> TYPE = EmbeddingSpec.TYPE;
+
+    /** The option {@code length}. */
+    public static final Option<Integer> LENGTH = Option.count("length").optional();
+
+    /** No options yet. */
+    public IstftSpec() {
+      super("istft");
+    }
+
+    /** Whether the signal is real, so that only half of its frequencies are given, or complex. */
+    public IstftSpec type(Domain type) {
+      return with(TYPE, type);
+    }
+
+    /** The length of the output, whatever that of the input. */
+    public IstftSpec length(int positions) {
+      return with(LENGTH, positions);
     }
   }
 }

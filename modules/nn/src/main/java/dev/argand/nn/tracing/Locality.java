@@ -19,7 +19,22 @@ public record Locality(Symmetry symmetry, List<Reach> reach) {
   }
 
   public Locality then(Locality next) {
-    return combine(symmetry.then(next.symmetry), next, Reach::then);
+    Symmetry combined = symmetry.then(next.symmetry);
+    boolean followsLastAxis =
+        next.reach.size() != reach.size()
+            && !reach.isEmpty()
+            && !next.reach.isEmpty()
+            && !reach.getLast().equals(Reach.ALL);
+    return followsLastAxis
+        ? alongLastAxis(combined, reach.getLast().then(next.reach.getLast()))
+        : combine(combined, next, Reach::then);
+  }
+
+  /** For a value whose last axis alone still follows this one's, as time does in a spectrogram. */
+  private Locality alongLastAxis(Symmetry combined, Reach last) {
+    List<Reach> axes = new ArrayList<>(Collections.nCopies(reach.size() - 1, Reach.ALL));
+    axes.add(last);
+    return new Locality(combined, List.copyOf(axes));
   }
 
   public Locality join(Locality other) {
@@ -35,6 +50,14 @@ public record Locality(Symmetry symmetry, List<Reach> reach) {
       axes[axis] = rule.apply(reach.get(axis), other.reach.get(axis));
     }
     return new Locality(combined, List.of(axes));
+  }
+
+  /** As {@link #between}, for a layer that may add or drop an axis before the last. */
+  public Locality betweenLastAxes(Shape input, Shape output) {
+    Locality last =
+        new Locality(symmetry, List.of(reach.getLast()))
+            .between(input.from(input.rank() - 2), output.from(output.rank() - 2));
+    return alongLastAxis(Symmetry.NONE, last.reach.getFirst());
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.AbstractPlugin;
+import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Pooling;
 import java.util.EnumSet;
@@ -12,8 +13,8 @@ import java.util.Set;
 
 /** The poolings that are Lipschitz, permutation-invariant and onto, as universality needs. */
 public abstract class Reduction extends AbstractPlugin implements Pooling {
-  Reduction(String name, String summary) {
-    super(name, summary);
+  Reduction(String name, String summary, Option<?>... options) {
+    super(name, summary, options);
   }
 
   @Override

@@ -8,7 +8,12 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.core.plugin.Registry;
+import dev.argand.nn.Model;
+import dev.argand.nn.Network;
+import dev.argand.store.SavedModels;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A user's plugin keeps its name when a later release has a built-in of that name. */
 class GivingWayTest {
@@ -32,5 +37,22 @@ class GivingWayTest {
     }
     assertThatThrownBy(() -> Registry.load().with(polite, own, own).layer(LayerSpec.of("scale")))
         .hasMessageContaining("is claimed by");
+  }
+
+  @Test
+  void aSavedModelMeansThePluginThatItWasSavedWithOrIsRefused(@TempDir Path folder) {
+    Registry plain = Registry.load();
+    Registry replaced = plain.with(new Scale("transpose", false, 3));
+    Model model = Fixtures.model("real [2, 2]", "transpose");
+    Path builtIn = folder.resolve("built-in.safetensors");
+    Path own = folder.resolve("own.safetensors");
+    SavedModels.save(Network.of(model, plain), builtIn);
+    SavedModels.save(Network.of(model, replaced), own);
+    assertThat(Fixtures.predict(SavedModels.load(own, replaced), 1, 2, 3, 4))
+        .containsExactly(3, 6, 9, 12);
+    assertThatThrownBy(() -> SavedModels.load(own, plain))
+        .hasMessageContaining("a plugin is missing");
+    assertThatThrownBy(() -> SavedModels.load(builtIn, replaced))
+        .hasMessageContaining("saved with the built-in 'transpose'");
   }
 }

@@ -65,6 +65,18 @@ class LayersTest {
       periodic real [2, 8] | spectral-conv: {channels: 2, modes: 3}
       periodic complex [1, 4, 5] | spectral-conv: {channels: 2, modes: 2}
       periodic complex [1, 9] | spectral-pool: 2
+      real [2, 13] | stft: {size: 6, hop: 2}
+      complex [1, 12] | stft: {size: 5, hop: 3, frequency: axis, padding: circular}
+      real [1, 9] | stft: {size: 4, center: false}
+      complex [6, 7] | istft: {size: 4, hop: 2}
+      complex [1, 5, 4] | istft: {size: 5, hop: 2, type: complex, window: hamming, center: false}
+      real [1, 24] | stft: {size: 4, hop: 2, frequency: axis}, conv: {channels: 1, kernel: 3}, istft: {size: 4, hop: 2}
+      complex [2, 6] | reshape: [3, -1, 2]
+      real [2, 3, 4] | transpose
+      complex [1, 5, 6] | pad: {before: [2, 1], after: [1, 3], mode: [reflect, replicate]}
+      real [1, 5, 4] | pad: {margin: 2, mode: [circular, zeros]}
+      complex [1, 3, 2] | coordinates
+      real [2, 5] | activation: 'min(floor(2 * abs(z)), 3)', embedding: {entries: 4, channels: 3, type: complex}
       complex [4, 2, 3] | attention: {heads: 2}
       real [2, 5] | attention: {causal: true}
       complex [2, 4] | transformer: {heads: 1, hidden: 3, dropout: 0.1, method: modulus}
@@ -77,7 +89,7 @@ class LayersTest {
           .toList();
 
   private static String subject(Model example) {
-    return example.layers().getFirst().name();
+    return example.layers().getLast().name();
   }
 
   @TestFactory

@@ -5,6 +5,7 @@ import static dev.argand.core.spec.LayerSpecs.FftSpec.CENTERED;
 import static dev.argand.core.spec.LayerSpecs.FftSpec.ORTHONORMAL;
 
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
@@ -40,10 +41,10 @@ public abstract class Fft extends AbstractPlugin implements Layer {
     for (int axis : SpatialAxes.spatial(x)) {
       boolean chosen = context.perAxis(ALONG).get(axis - 1);
       if (chosen) {
-        int length = Dft.lengthOf(x, axis);
+        int length = x.shape().get(axis);
         int origin = context.get(CENTERED) ? length / 2 : 0;
         double power = context.get(ORTHONORMAL) ? -0.5 : Math.min(0, -sign);
-        y = new Dft(length, sign, origin, origin, Math.pow(length, power)).along(y, axis, length);
+        y = y.fft(new Primitive.Fourier(axis, sign, origin, origin, Math.pow(length, power)));
       }
       reaches.add(chosen ? Reach.ALL : Reach.POINT);
     }

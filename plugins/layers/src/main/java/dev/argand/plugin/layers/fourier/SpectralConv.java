@@ -68,7 +68,7 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
 
     Node spectrum = x;
     for (int axis = rank; axis > 0; axis--) {
-      int length = Dft.lengthOf(x, axis);
+      int length = x.shape().get(axis);
       Band band = bands.get(axis - 1).on(length);
       weight =
           weight.stride(

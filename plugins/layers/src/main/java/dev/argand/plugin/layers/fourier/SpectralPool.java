@@ -47,9 +47,9 @@ public final class SpectralPool extends AbstractPlugin implements Layer {
   }
 
   private static Node resample(Node x, int axis, int size) {
-    int length = Dft.lengthOf(x, axis);
+    int length = x.shape().get(axis);
     if ((long) size * length <= Dft.MATRIX_ENTRIES) {
-      return Lines.map(x, axis, lines -> Lines.multiply(dirichlet(size, length), lines));
+      return x.multiplyAlong(axis, Node.constant(dirichlet(size, length)));
     }
     int highest = size / 2;
     Node band = new Dft(length, -1, 0, highest, 1.0 / length).along(x, axis, 2 * highest + 1);

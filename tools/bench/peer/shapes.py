@@ -1,0 +1,74 @@
+"""Layers that rearrange, extend or look up, and spectrograms. Those that call PyTorch's own functions need PyTorch."""
+
+from modelfile import Scope, Setting, Table
+from operations import Array, each_part
+
+MODES = {"zeros": "constant"}
+
+
+def transpose(scope: Scope, x: Array) -> Array:
+    rank = len(x.shape) - 1
+    order = scope.get("order", [*range(rank - 2), rank - 1, rank - 2])
+    return each_part(lambda part: scope.ops.xp.moveaxis(part, [axis + 1 for axis in order], [*range(1, rank + 1)]), x)
+
+
+def pad(scope: Scope, x: Array) -> Array:
+    margins, modes = scope.per_axis("margin", x, 0), scope.per_axis("mode", x, "zeros")
+    ends = zip(scope.per_axis("before", x, margins), scope.per_axis("after", x, margins), modes, strict=True)
+    y = scope.ops.native(x)
+    for axis, (before, after, mode) in enumerate(ends):
+        widths = [0, 0] * (len(modes) - 1 - axis) + [before, after] + [0, 0] * axis
+        y = scope.ops.xp.nn.functional.pad(y, widths, MODES.get(mode, mode))
+    return scope.ops.restored(y)
+
+
+def coordinates(scope: Scope, x: Array) -> Array:
+    xp, shorter = scope.ops.xp, int(scope.get("endpoint", False))
+    ramps = [xp.arange(size, dtype=x.real.dtype) / max(1, size - shorter) for size in x.shape[2:]]
+    grid = xp.stack(xp.meshgrid(*ramps, indexing="ij"))
+    return scope.ops.concat([x, xp.broadcast_to(grid, (x.shape[0], *grid.shape))])
+
+
+def embedding(scope: Scope, x: Array) -> Array:
+    ops, shape = scope.ops, [scope.get("entries"), scope.get("channels")]
+    table = scope.weight("weight", shape, scope.get("type", "real") == "complex", spread=1)
+    # The product with 0 gives the indices a gradient to compare.
+    vectors = ops.move(table[x.long()], -1, 2) + 0 * x[:, :, None]
+    return vectors.reshape((x.shape[0], -1, *x.shape[2:]))
+
+
+def framing(scope: Scope, x: Array) -> dict[str, Setting]:
+    torch, size = scope.ops.xp, scope.get("size")
+    hann = torch.hann_window(size, dtype=x.real.dtype)
+    hamming = torch.hamming_window(size, dtype=hann.dtype)
+    windows = {"hann": hann, "sqrt-hann": hann.sqrt(), "hamming": hamming, "rectangular": torch.ones_like(hann)}
+    window = windows[scope.get("window", "hann")]
+    hop = scope.get("hop", size // 4)
+    return {"n_fft": size, "hop_length": hop, "window": window, "center": scope.get("center", True)}
+
+
+def stft(scope: Scope, x: Array) -> Array:
+    ops, mode = scope.ops, scope.get("padding", "reflect")
+    signals = ops.native(x).reshape(-1, x.shape[-1])
+    spectra = ops.xp.stft(signals, **framing(scope, x), pad_mode=MODES.get(mode, mode), return_complex=True)
+    channels = (x.shape[1], -1) if scope.get("frequency", "channels") == "axis" else (-1,)
+    return ops.restored(spectra.reshape(x.shape[0], *channels, spectra.shape[-1]))
+
+
+def istft(scope: Scope, x: Array) -> Array:
+    ops, size, real = scope.ops, scope.get("size"), scope.get("type", "real") == "real"
+    spectra = ops.native(x).reshape(-1, size // 2 + 1 if real else size, x.shape[-1])
+    length = scope.options.get("length")
+    signals = ops.xp.istft(spectra, **framing(scope, x), onesided=real, length=length, return_complex=not real)
+    return ops.restored(signals.reshape(x.shape[0], -1, signals.shape[-1]))
+
+
+LAYERS: Table = {
+    "reshape": (lambda scope, x: x.reshape((x.shape[0], *scope.get("shape"))), "shape"),
+    "transpose": (transpose, "order"),
+    "pad": (pad, "margin before after mode"),
+    "coordinates": (coordinates, "endpoint"),
+    "embedding": (embedding, "entries channels type"),
+    "stft": (stft, "size hop window center padding frequency"),
+    "istft": (istft, "size hop window center type length"),
+}
