@@ -19,6 +19,9 @@ module dev.argand.train {
       dev.argand.report;
 
   provides dev.argand.core.plugin.Loss with
+      dev.argand.train.builtin.loss.SiSnrLoss,
+      dev.argand.train.builtin.loss.H1Loss,
+      dev.argand.train.builtin.loss.SpectralLoss,
       dev.argand.train.builtin.loss.MeanSquaredError,
       dev.argand.train.builtin.loss.MeanAbsoluteError,
       dev.argand.train.builtin.loss.Huber,

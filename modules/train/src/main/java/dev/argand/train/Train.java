@@ -1,6 +1,7 @@
 package dev.argand.train;
 
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Loss;
@@ -13,11 +14,14 @@ import dev.argand.train.builtin.loss.BinaryCrossEntropy;
 import dev.argand.train.builtin.loss.ClassOptions;
 import dev.argand.train.builtin.loss.CrossEntropy;
 import dev.argand.train.builtin.loss.FormulaLoss;
+import dev.argand.train.builtin.loss.H1Loss;
 import dev.argand.train.builtin.loss.Huber;
 import dev.argand.train.builtin.loss.MeanAbsoluteError;
 import dev.argand.train.builtin.loss.MeanSquaredError;
 import dev.argand.train.builtin.loss.NormalizedSquaredError;
 import dev.argand.train.builtin.loss.RelativeL2Loss;
+import dev.argand.train.builtin.loss.SiSnrLoss;
+import dev.argand.train.builtin.loss.SpectralLoss;
 import dev.argand.train.builtin.metric.Accuracy;
 import dev.argand.train.builtin.metric.NmseDb;
 import dev.argand.train.builtin.metric.RelativeL2;
@@ -81,6 +85,27 @@ public final class Train {
   /** The mean of each sample's relative error. */
   public static Plain relativeL2() {
     return new Plain(new RelativeL2Loss());
+  }
+
+  /** Minus the mean scale-invariant signal-to-noise ratio, in dB. */
+  public static Plain siSnr() {
+    return new Plain(new SiSnrLoss());
+  }
+
+  /** The mean of each sample's relative error in its values and their slopes. */
+  public static Plain h1() {
+    return new Plain(new H1Loss());
+  }
+
+  /** As {@link #h1()}, with this weight on the squared slopes. */
+  public static Plain h1(double weight) {
+    return h1().set(H1Loss.WEIGHT, weight);
+  }
+
+  /** The multi-resolution STFT loss, with frames of these sizes, or of the default ones. */
+  public static Plain spectral(int... sizes) {
+    Plain loss = new Plain(new SpectralLoss());
+    return sizes.length == 0 ? loss : loss.set(SpectralLoss.SIZES, Ints.asList(sizes));
   }
 
   /** The mean of a real formula in prediction, target, error and input. */
@@ -475,6 +500,21 @@ public final class Train {
     /** Turns each sample by a random phase. */
     public Run augmentPhase() {
       return augment(Augmentation.PHASE);
+    }
+
+    /** Swaps the last two spatial axes of each sample, half of the time. */
+    public Run augmentTranspose() {
+      return augment(Augmentation.TRANSPOSE);
+    }
+
+    /** Moves each sample in frequency, by up to so many cycles per position either way. */
+    public Run augmentFrequencyOffset(double most) {
+      return augment(Augmentation.FREQUENCY_OFFSET).with(Keys.AUGMENT_OFFSET, most);
+    }
+
+    /** Adds fresh white noise to each input, at a signal-to-noise ratio between these, in dB. */
+    public Run augmentNoise(double lowest, double highest) {
+      return augment(Augmentation.NOISE).with(Keys.AUGMENT_SNR, List.of(lowest, highest));
     }
 
     private Run augment(Augmentation more) {

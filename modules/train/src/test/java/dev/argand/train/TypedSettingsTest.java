@@ -6,6 +6,7 @@ import static dev.argand.train.Train.binaryCrossEntropy;
 import static dev.argand.train.Train.crossEntropy;
 import static dev.argand.train.Train.epochs;
 import static dev.argand.train.Train.evmDb;
+import static dev.argand.train.Train.h1;
 import static dev.argand.train.Train.huber;
 import static dev.argand.train.Train.invariantAdam;
 import static dev.argand.train.Train.l1;
@@ -20,6 +21,8 @@ import static dev.argand.train.Train.nmseDb;
 import static dev.argand.train.Train.relativeError;
 import static dev.argand.train.Train.relativeL2;
 import static dev.argand.train.Train.sgd;
+import static dev.argand.train.Train.siSnr;
+import static dev.argand.train.Train.spectral;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,6 +46,9 @@ class TypedSettingsTest {
           huber(2),
           nmse(),
           relativeL2(),
+          siSnr(),
+          h1(0.5),
+          spectral(16, 32),
           loss("abs(error)"),
           binaryCrossEntropy(),
           crossEntropy().classes("a", "b").classWeights(1, 2).ignoreLabel("c").labelSmoothing(0.1),
@@ -68,6 +74,9 @@ class TypedSettingsTest {
               .keepBest(false)
               .augmentShift()
               .augmentFlip()
+              .augmentTranspose()
+              .augmentFrequencyOffset(0.1)
+              .augmentNoise(0, 10)
               .augmentPhase());
 
   @Test
@@ -84,7 +93,7 @@ class TypedSettingsTest {
     assertThat(Fixtures.REGISTRY.entries())
         .filteredOn(
             entry -> Set.of(Registry.Kind.LOSS, Registry.Kind.OPTIMIZER).contains(entry.kind()))
-        .hasSize(14)
+        .hasSize(17)
         .allMatch(entry -> written.contains(entry.name()));
   }
 

@@ -56,7 +56,12 @@ public record LossGraph(
     Augmentation.Pair pair = new Augmentation.Pair(input, target);
     if (mode == Mode.TRAINING) {
       for (Augmentation each : problem.settings().get(Keys.AUGMENT).stream().distinct().toList()) {
-        pair = Augmented.of(pair, problem, network, own -> each.apply(own, mask.isPresent()));
+        pair =
+            Augmented.of(
+                pair,
+                problem,
+                network,
+                own -> each.apply(own, mask.isPresent(), problem.settings()));
       }
     }
     Trace trace =

@@ -3,7 +3,9 @@ package dev.argand.train.settings;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Option;
 import dev.argand.train.builtin.loss.ClassOptions;
+import dev.argand.train.builtin.loss.H1Loss;
 import dev.argand.train.builtin.loss.Huber;
+import dev.argand.train.builtin.loss.SpectralLoss;
 import dev.argand.train.builtin.optimizer.Adam;
 import dev.argand.train.builtin.optimizer.LbfgsOptimizer;
 import dev.argand.train.builtin.optimizer.LevenbergMarquardtOptimizer;
@@ -37,6 +39,17 @@ public final class Keys {
   public static final Option<Boolean> KEEP_BEST = Option.flag("keep-best").optional();
   public static final Option<List<Augmentation>> AUGMENT =
       list(Option.choice("augment", Augmentation.class));
+  public static final Option<List<Double>> AUGMENT_SNR =
+      Option.number("augment-snr")
+          .list()
+          .where(
+              ends -> (ends.size() == 1 || ends.size() == 2) && ends.getFirst() <= ends.getLast(),
+              "a ratio in dB, or the lowest and the highest")
+          .orElse(List.of(20.0));
+  public static final Option<Double> AUGMENT_OFFSET =
+      Option.number("augment-offset")
+          .where(cycles -> cycles >= 0 && cycles <= 0.5, "cycles per sample, from 0 to 0.5")
+          .orElse(0.01);
   public static final Option<List<String>> CLASSES = list(Option.text("classes"));
   public static final Option<String> IGNORE_LABEL = Option.text("ignore-label").optional();
 
@@ -73,7 +86,11 @@ public final class Keys {
               "the metric that patience, keep-best and plateau follow; by default the loss"),
           new Key(PATIENCE, "stop after this many epochs without a gain on the validation data"),
           new Key(KEEP_BEST, "end with the weights of the best epoch; the default with patience"),
-          new Key(AUGMENT, "random changes to each sample: shift, flip, phase"),
+          new Key(
+              AUGMENT,
+              "random changes to each sample: shift, flip, transpose, phase, frequency-offset, noise"),
+          new Key(AUGMENT_SNR, "the signal-to-noise ratio in dB of augment: noise, or a range"),
+          new Key(AUGMENT_OFFSET, "the largest frequency-offset, in cycles per sample"),
           new Key(CLASSES, "the label of each output, in order"),
           new Key(IGNORE_LABEL, "a label left out of loss and metrics"));
 
@@ -96,6 +113,8 @@ public final class Keys {
               LevenbergMarquardtOptimizer.REFINE,
               "preconditioned L-BFGS steps after each step of levenberg-marquardt"),
           new Key(Huber.DELTA, "the error at which huber turns linear"),
+          new Key(H1Loss.WEIGHT, "the weight of the squared slopes in h1"),
+          new Key(SpectralLoss.SIZES, "the frame sizes of the loss spectral"),
           new Key(ClassOptions.WEIGHTS, "each class's weight in the loss, in class order"),
           new Key(ClassOptions.SMOOTHING, "the part of a label spread over all classes"));
 

@@ -386,6 +386,12 @@ public final class Settings {
     if (!classifies() && byOutput.values().stream().noneMatch(Settings::classifies)) {
       idle.addAll(List.of(Keys.CLASSES, Keys.IGNORE_LABEL));
     }
+    if (!get(Keys.AUGMENT).contains(Augmentation.NOISE)) {
+      idle.add(Keys.AUGMENT_SNR);
+    }
+    if (!get(Keys.AUGMENT).contains(Augmentation.FREQUENCY_OFFSET)) {
+      idle.add(Keys.AUGMENT_OFFSET);
+    }
     idle.forEach(key -> acting.remove(key.name()));
     return given.keySet().stream().filter(key -> !acting.contains(key)).toList();
   }

@@ -14,9 +14,13 @@ public final class RelativeL2Loss extends AbstractPlugin implements Loss {
   @Override
   public Terms terms(Sample sample) {
     return Terms.ofSample(
-        Node.map(
-            "where(error <= 0, 0, sqrt(abs(error / where(target > 0, target, 1))))",
-            Map.of(
-                "error", sample.energy(sample.error()), "target", sample.energy(sample.target()))));
+        rootOfRatio(sample.energy(sample.error()), sample.energy(sample.target())));
+  }
+
+  /** The relative error from two energies, with a gradient of 0 where there is no error. */
+  static Node rootOfRatio(Node error, Node target) {
+    return Node.map(
+        "where(error <= 0, 0, sqrt(abs(error / where(target > 0, target, 1))))",
+        Map.of("error", error, "target", target));
   }
 }
