@@ -15,7 +15,10 @@ import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
 import dev.argand.train.loop.BenchmarkStep;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +48,21 @@ class PlanStructureTest {
         .startsWith("loop")
         .contains("conv", "residual");
     assertThat(lines(plan, "gemm")).isEmpty();
+  }
+
+  @Test
+  void theManualShowsTheStatementsOfItsExample() throws IOException {
+    String[] blocks = Files.readString(Path.of("../../docs/compiler.md")).split("```(yaml|text)?");
+    assertThat(statements(prediction(blocks[1]).explain(64)))
+        .hasSize(9)
+        .isEqualTo(statements(blocks[3]));
+  }
+
+  /** Each statement and its layers, without the kernels' names, which depend on the processor. */
+  private static List<String> statements(String plan) {
+    return lines(plan, "0 dense").stream()
+        .map(line -> line.replaceAll(" +\\w+_\\w+", "").replaceAll(" +", " "))
+        .toList();
   }
 
   @Test

@@ -70,7 +70,7 @@ record LoopSpec(
     return Kernel.name(
         "loop",
         steps.size(),
-        Integer.toHexString(hash * 0x9E3779B1 >>> 12),
+        Integer.toHexString((hash * 0x9E3779B1) >>> 12),
         masked ? "masked" : "");
   }
 
