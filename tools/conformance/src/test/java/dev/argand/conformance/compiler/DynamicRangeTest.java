@@ -142,7 +142,7 @@ class DynamicRangeTest {
   private static Tensor generate(Shape shape, Domain domain, IntFunction<Complex> entry) {
     return domain == Domain.REAL
         ? Tensor.generateReal(shape, at -> entry.apply(at).re())
-        : Tensor.generateComplex(shape, entry::apply);
+        : Tensor.generateComplex(shape, entry);
   }
 
   private static void assertRounded(String what, Tensor found, Tensor expected, Tensor read) {

@@ -52,7 +52,8 @@ class PlanStructureTest {
 
   @Test
   void theManualShowsTheStatementsOfItsExample() throws IOException {
-    String[] blocks = Files.readString(Path.of("../../docs/compiler.md")).split("```(yaml|text)?");
+    String[] blocks =
+        Files.readString(Path.of("../../docs/compiler.md")).split("```(yaml|text)?", -1);
     assertThat(statements(prediction(blocks[1]).explain(64)))
         .hasSize(9)
         .isEqualTo(statements(blocks[3]));
