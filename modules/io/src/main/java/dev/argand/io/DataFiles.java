@@ -1,5 +1,6 @@
 package dev.argand.io;
 
+import com.google.common.collect.Iterables;
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
@@ -101,6 +103,25 @@ public final class DataFiles {
       AtomicFile.write(each, policy, out -> writer.write(data, out)).ifPresent(backups::add);
     }
     return backups;
+  }
+
+  /** Refuses a name whose ending is of no format that can hold arrays of these names. */
+  public static void requireWritableFormat(Path file, List<String> names) {
+    requireWritableFormat(file);
+    if (names.size() > 1 && !(writerOf(file).orElse(null) instanceof Format.ArchiveWriter)) {
+      throw new ArgandException(
+          "%s: holds one array, but there are %s; write .npz or .mat".formatted(file, names));
+    }
+  }
+
+  /**
+   * As {@link #write(Path, Contents, IfExists)}, for arrays by name. Most formats hold just one.
+   */
+  public static List<Path> write(Path file, Map<String, Contents> arrays, IfExists policy) {
+    requireWritableFormat(file, List.copyOf(arrays.keySet()));
+    return writerOf(file).orElse(null) instanceof Format.ArchiveWriter archive
+        ? AtomicFile.write(file, policy, out -> archive.writeAll(arrays, out)).stream().toList()
+        : write(file, Iterables.getOnlyElement(arrays.values()), policy);
   }
 
   private static Format.Writer writer(Path file) {

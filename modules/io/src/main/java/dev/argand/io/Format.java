@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -137,6 +138,18 @@ public interface Format {
   interface Writer {
     /** Writes the data, leaving the stream open. */
     void write(Contents data, OutputStream out) throws IOException;
+  }
+
+  /** Writes one file that holds arrays by name. */
+  @FunctionalInterface
+  interface ArchiveWriter extends Writer {
+    /** Writes the arrays, leaving the stream open. */
+    void writeAll(Map<String, Contents> arrays, OutputStream out) throws IOException;
+
+    @Override
+    default void write(Contents data, OutputStream out) throws IOException {
+      writeAll(Map.of("y", data), out);
+    }
   }
 
   /** What follows the last dot of a file's name, in lower case. */

@@ -1,6 +1,7 @@
 package dev.argand.io;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.internal.Suggestions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +9,12 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -47,6 +53,28 @@ public record Location(Path file, String selection) {
     } catch (InvalidPathException e) {
       throw new ArgandException("'" + text + "' is not a file name: " + e.getReason(), e);
     }
+  }
+
+  /**
+   * Locations as a user types them, each perhaps after one of these names and {@code =}. Those with
+   * no name are under the empty one. A file that exists is never split.
+   */
+  public static Map<String, List<Location>> byName(List<String> texts, Collection<String> names) {
+    Map<String, List<Location>> named = new LinkedHashMap<>();
+    for (String text : texts) {
+      String name = text.substring(0, Math.max(0, text.indexOf('=')));
+      boolean isNamed = names.contains(name) && !Files.exists(parse(text).file());
+      Location location = parse(isNamed ? text.substring(name.length() + 1) : text);
+      if (!isNamed
+          && name.matches("[\\w-]+")
+          && !location.isPattern()
+          && !Files.exists(location.file())
+          && Files.exists(parse(text.substring(name.length() + 1)).file())) {
+        throw Suggestions.unknown("name", name, names).at(text);
+      }
+      named.computeIfAbsent(isNamed ? name : "", _ -> new ArrayList<>()).add(location);
+    }
+    return named;
   }
 
   /** Whether the file's name has {@code *} or {@code ?} and stands for many. */

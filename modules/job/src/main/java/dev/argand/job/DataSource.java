@@ -1,5 +1,7 @@
 package dev.argand.job;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
@@ -9,10 +11,10 @@ import dev.argand.train.Predistortion;
 import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,8 +26,11 @@ public final class DataSource {
 
   private record InMemory(Dataset data) implements Place {}
 
-  /** A predistorter's signals have no target. */
-  private record InFiles(List<Location> inputs, Optional<Location> target, ReadOptions options)
+  /**
+   * A predistorter's signals have no target, and neither has a model whose loss is a named value.
+   */
+  private record InFiles(
+      Map<String, List<Location>> inputs, Map<String, List<Location>> targets, ReadOptions options)
       implements Place {}
 
   /** Data that are ready for a network, and that network with what it remembers of them. */
@@ -51,8 +56,22 @@ public final class DataSource {
 
   /** Files as {@link FileDataset#open} takes them. */
   public static DataSource files(List<Location> inputs, Location target, ReadOptions options) {
-    return new DataSource(
-        new InFiles(List.copyOf(inputs), Optional.of(target), options), options.align());
+    return files(Map.of("", inputs), Map.of("", List.of(target)), options);
+  }
+
+  /**
+   * Files {@linkplain Location#byName by name}, for a model with several inputs or outputs. A
+   * predistorter has no targets, and neither has a model whose loss is a named value.
+   */
+  public static DataSource files(
+      Map<String, List<Location>> inputs,
+      Map<String, List<Location>> targets,
+      ReadOptions options) {
+    return new DataSource(new InFiles(copied(inputs), copied(targets), options), options.align());
+  }
+
+  private static Map<String, List<Location>> copied(Map<String, List<Location>> locations) {
+    return ImmutableMap.copyOf(Maps.transformValues(locations, List::copyOf));
   }
 
   /** The signal for a predistorter, which needs no target. */
@@ -62,8 +81,7 @@ public final class DataSource {
 
   /** As {@link #signal(String)}, with a choice of how the files are read. */
   public static DataSource signal(List<Location> inputs, ReadOptions options) {
-    return new DataSource(
-        new InFiles(List.copyOf(inputs), Optional.empty(), options), options.align());
+    return files(Map.of("", inputs), Map.of(), options);
   }
 
   /**
@@ -80,7 +98,8 @@ public final class DataSource {
     if (!(place instanceof InFiles files)) {
       return List.of();
     }
-    return Stream.concat(files.inputs.stream(), files.target.stream())
+    return Stream.concat(files.inputs.values().stream(), files.targets.values().stream())
+        .flatMap(List::stream)
         .filter(location -> !location.toString().equals(FileDataset.ANNOTATIONS))
         .flatMap(location -> location.expand().values().stream())
         .map(Location::file)
@@ -104,21 +123,33 @@ public final class DataSource {
   }
 
   private static FileDataset open(InFiles files, Network network, Optional<Predistortion> chain) {
-    if (chain.isPresent() == files.target.isPresent()) {
+    if (chain.isPresent()
+        ? !files.targets.isEmpty()
+        : files.targets.isEmpty() && !network.targetNames().isEmpty()) {
       throw new ArgandException(
           chain.isPresent()
               ? "a predistorter's target is its input times the gain, so give its signal alone"
               : "the data have no target, which only a predistorter does without");
     }
-    Location target = files.target.orElse(files.inputs.getFirst());
-    return FileDataset.open(network, files.inputs, target, files.options);
+    return chain.isPresent()
+        ? FileDataset.openSignal(network, files.inputs, files.options)
+        : FileDataset.open(network, files.inputs, files.targets, files.options);
   }
 
   /** The files' names. Folders are left out, since a saved model is passed on to others. */
   private static Map<String, String> provenance(InFiles files) {
     return Map.of(
-        "input", files.inputs.stream().map(DataSource::name).collect(Collectors.joining(" ")),
-        "target", name(files.target.orElse(files.inputs.getFirst())));
+        "input",
+        names(files.inputs),
+        "target",
+        names(files.targets.isEmpty() ? files.inputs : files.targets));
+  }
+
+  private static String names(Map<String, List<Location>> locations) {
+    List<String> names = new ArrayList<>();
+    locations.forEach((key, own) ->
+        own.forEach(each -> names.add((key.isEmpty() ? "" : key + "=") + name(each))));
+    return String.join(" ", names);
   }
 
   private static String name(Location location) {

@@ -250,7 +250,7 @@ public final class TrainJob {
     if (learned.isPresent()) {
       training.evaluateValidation().ifPresent(held -> page.scores("On the validation data", held));
       page.scores("On the training data", learned.get());
-      if (learned.get().confusion().isEmpty()) {
+      if (network.targetNames().stream().anyMatch(name -> !network.logits(name).classifies())) {
         page.pictures("The first of the given examples", examples);
       }
     } else {

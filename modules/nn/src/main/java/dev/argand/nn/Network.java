@@ -46,6 +46,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked model with its weights, and what it must remember about its data. Immutable. */
@@ -243,6 +244,22 @@ public final class Network {
         model.origin().part("train").part(LOSS),
         trace.outputs(),
         trace.values());
+  }
+
+  /** The outputs that its loss compares with a target. */
+  public List<String> targetNames() {
+    return lossTerms().stream()
+        .filter(term -> term.loss().isPresent())
+        .map(LossTerm::value)
+        .toList();
+  }
+
+  /** The outputs and values that its loss reads. Not part of the API. */
+  public List<String> scoredNames() {
+    return lossTerms().stream()
+        .flatMap(term -> Stream.concat(Stream.of(term.value()), term.mask().stream()))
+        .distinct()
+        .toList();
   }
 
   /** How its inputs travel as one array. Not part of the API. */

@@ -231,9 +231,7 @@ public final class Predictor {
 
   /** Refuses inputs and outputs that cannot be cut into pieces together. */
   void requireSignals() {
-    if (inputs.isFlat()
-        || outputs.isFlat()
-        || (!outputs.isSingle() && !outputs.slots().stream().allMatch(Bundle.Slot::isSpatial))) {
+    if (!(inputs.isSingle() && outputs.isSingle()) && !inputs.mapsSignalsTo(outputs)) {
       throw new ArgandException(
           "the model cannot run piece by piece: its signals must be of one length on each side, and each output must be one");
     }

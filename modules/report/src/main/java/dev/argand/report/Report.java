@@ -3,6 +3,7 @@ package dev.argand.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.argand.core.IfExists;
 import dev.argand.core.Tensor;
@@ -12,6 +13,7 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.Summary;
 import dev.argand.nn.TracedLayer;
+import dev.argand.nn.internal.NamedArrays;
 import dev.argand.report.draw.Chart;
 import dev.argand.report.draw.HeatMap;
 import dev.argand.report.draw.Page;
@@ -21,7 +23,9 @@ import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
 import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
+import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.data.Examples;
 import dev.argand.train.data.internal.Block;
 import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.data.internal.Corpus;
@@ -34,7 +38,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -66,9 +72,7 @@ public final class Report {
   /** Adds an evaluation, with pictures of the first of the examples that it was made on. */
   public Report scores(String heading, Evaluation evaluation, Dataset data) {
     scores(heading, evaluation);
-    if (evaluation.confusion().isEmpty()) {
-      compare(data);
-    }
+    compare(data);
     return this;
   }
 
@@ -87,7 +91,7 @@ public final class Report {
             case "accuracy" ->
                 figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * value));
             case "evm_db", "target_acpr_db" -> {}
-            default -> figures.put(name, digits(value));
+            default -> figures.put(name, name.endsWith("_db") ? decibels(value) : digits(value));
           }
         });
     figures.put("Loss", digits(evaluation.loss()));
@@ -116,16 +120,21 @@ public final class Report {
     figures.put("Real parameters", String.valueOf(network.parameterCount()));
     page.figures(figures);
 
-    Tensor signal = preview(network, signals).input();
-    Predictor amplifier = chain.amplifier().predictor(predictor.settings());
+    Tensor inputs = preview(network, signals, Examples::targets).input();
+    Tensor signal = network.inputBundle().leadOf(inputs);
+    Predictor frozen = chain.amplifier().predictor(predictor.settings()).packed();
+    UnaryOperator<Tensor> amplifier =
+        drive ->
+            frozen.predict(
+                chain.amplifier().inputBundle().drivenBy(drive, network.inputBundle(), inputs));
     Tensor wanted =
         Tensor.generateComplex(signal.shape(), at -> signal.get(at).times(chain.gain()));
     Comparison.linearization(
         page,
         signal,
         wanted,
-        amplifier.predict(signal),
-        amplifier.predict(predictor.predict(signal)));
+        amplifier.apply(signal),
+        amplifier.apply(predictor.packed().predict(inputs)));
     return this;
   }
 
@@ -164,9 +173,29 @@ public final class Report {
     }
   }
 
+  /** Pictures for each output whose targets are values. */
   private void compare(Dataset data) {
-    Block shown = preview(network, data);
-    Tensor prediction = predictor.predict(shown.input());
+    List<String> targets = network.targetNames();
+    for (String name : targets) {
+      if (!network.logits(name).classifies()) {
+        Network alone = network.withOutputs(name);
+        if (!alone.equals(network)) {
+          page.paragraph("The output " + name + ":");
+        }
+        Block shown =
+            preview(
+                alone,
+                data,
+                examples ->
+                    Maps.filterKeys(
+                        NamedArrays.match("target", targets, examples.targets()), name::equals));
+        compare(shown, alone.equals(network) ? predictor : alone.predictor(predictor.settings()));
+      }
+    }
+  }
+
+  private void compare(Block shown, Predictor output) {
+    Tensor prediction = output.packed().predict(shown.input());
     Tensor target = shown.target();
     if (shown.recording()) {
       // A stride or a crop makes the outputs for a part of a recording more or fewer than its
@@ -175,12 +204,20 @@ public final class Report {
       prediction = prediction.slice(2, 0, length);
       target = target.slice(2, 0, length);
     }
-    Comparison.fit(page, shown.input(), target, prediction);
+    Comparison.fit(page, network.inputBundle().leadOf(shown.input()), target, prediction);
   }
 
-  private static Block preview(Network network, Dataset data) {
+  private static Block preview(
+      Network network, Dataset data, Function<Examples, Map<String, Data>> target) {
     BlockReader reader = new BlockReader(network, network.logits().target());
-    return Corpus.read(network, data, reader::read, Corpus.Use.SCORING).preview();
+    return Corpus.read(
+            network,
+            data,
+            examples ->
+                reader.read(
+                    new Examples(examples.inputs(), target.apply(examples), examples.extent())),
+            Corpus.Use.SCORING)
+        .preview();
   }
 
   /** Adds the loss curves. */
@@ -238,8 +275,18 @@ public final class Report {
   private void addArchitecture(Page page) {
     page.heading("Architecture");
     List<List<String>> rows = new ArrayList<>();
-    var input = network.trace().input();
-    rows.add(List.of("", "input", "", input.domain() + " " + input.shape(), "", ""));
+    network
+        .trace()
+        .inputs()
+        .forEach((name, input) ->
+            rows.add(
+                List.of(
+                    "",
+                    "input",
+                    network.inputBundle().isSingle() ? "" : name,
+                    input.domain() + " " + input.shape(),
+                    "",
+                    "")));
     List<Summary.Row> layers = network.summary().rows();
     layers.stream().limit(MOST_LAYERS).map(Report::cells).forEach(rows::add);
     page.table(List.of("Key", "Layer", "Options", "Output", "Parameters", "Receptive field"), rows);
@@ -262,7 +309,9 @@ public final class Report {
     TracedLayer layer = row.layer();
     return List.of(
         layer.key(),
-        layer.name(),
+        layer.name()
+            + layer.spec().source().map(" from "::concat).orElse("")
+            + layer.spec().label().map(" as "::concat).orElse(""),
         options(layer.spec()),
         layer.output().domain() + " " + layer.output().shape(),
         layer.parameterCount() == 0 ? "" : String.valueOf(layer.parameterCount()),

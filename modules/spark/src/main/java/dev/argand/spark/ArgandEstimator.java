@@ -1,12 +1,13 @@
 package dev.argand.spark;
 
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
-import dev.argand.spark.column.ColumnWriter;
 import dev.argand.spark.column.Columns;
+import dev.argand.spark.column.OutputColumns;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Callback;
@@ -17,6 +18,10 @@ import dev.argand.train.settings.Keys;
 import dev.argand.train.settings.Settings;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.Estimator;
@@ -215,11 +220,25 @@ public final class ArgandEstimator extends Estimator<ArgandModel>
   private StructType outputSchema(Network network, StructType schema) {
     Columns columns = Stages.columns(this);
     Precision precision = Stages.precision(this);
-    boolean named = columns.targets(schema, getOrDefault(labelCol()), network, precision).isText();
     // The names are not known before training, but the column's type is.
-    int outputs = network.trace().output().shape().get(0);
-    Network like = named ? network.withClasses(Collections.nCopies(outputs, "a name")) : network;
-    return new ColumnWriter(like, columns, schema, precision, true).schema();
+    Map<String, List<String>> classes =
+        new HashMap<>(Maps.toMap(network.model().outputNames(), network::classes));
+    Columns.targets(
+            schema,
+            Columns.targetNames(schema, getOrDefault(labelCol()), network),
+            network,
+            precision)
+        .forEach((name, target) -> {
+          if (target.isText()) {
+            classes.put(
+                name,
+                Collections.nCopies(
+                    Objects.requireNonNull(network.trace().outputs().get(name)).shape().get(0),
+                    "a name"));
+          }
+        });
+    Network like = network.withClasses(classes);
+    return new OutputColumns(like, columns, schema, precision, true).schema();
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.argand.spark;
 
 import dev.argand.core.Precision;
 import dev.argand.nn.Network;
-import dev.argand.spark.column.ColumnWriter;
 import dev.argand.spark.column.Columns;
+import dev.argand.spark.column.OutputColumns;
 import dev.argand.spark.column.Positions;
 import dev.argand.store.SavedModels;
 import java.io.ByteArrayInputStream;
@@ -94,7 +94,7 @@ public final class ArgandModel extends Model<ArgandModel>
     Columns columns = Stages.columns(this);
     Precision precision = Stages.precision(this);
     Dataset<Row> rows = data.toDF();
-    ColumnWriter output = writer(network, rows.schema());
+    OutputColumns output = writer(network, rows.schema());
     Scoring scoring =
         new Scoring(
             BroadcastNetwork.send(network, this, rows.sparkSession()),
@@ -111,9 +111,10 @@ public final class ArgandModel extends Model<ArgandModel>
     return writer(network(), schema).schema();
   }
 
-  private ColumnWriter writer(Network network, StructType schema) {
+  private OutputColumns writer(Network network, StructType schema) {
     boolean vectors = (boolean) getOrDefault(vectorOutputs());
-    return new ColumnWriter(network, Stages.columns(this), schema, Stages.precision(this), vectors);
+    return new OutputColumns(
+        network, Stages.columns(this), schema, Stages.precision(this), vectors);
   }
 
   @Override

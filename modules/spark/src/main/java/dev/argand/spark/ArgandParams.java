@@ -9,7 +9,10 @@ import org.apache.spark.ml.param.Params;
  * @param <T> the stage, which each setter returns
  */
 public interface ArgandParams<T extends ArgandParams<T>> extends Params {
-  /** The column of inputs; "features" unless set. */
+  /**
+   * The column of inputs; "features" unless set. Several inputs are its fields, or else columns of
+   * their own names.
+   */
   default Param<String> featuresCol() {
     return Stages.text(this, "featuresCol", "the column of inputs");
   }

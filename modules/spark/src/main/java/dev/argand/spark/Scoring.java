@@ -8,8 +8,8 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.spark.column.Batches;
-import dev.argand.spark.column.ColumnReader;
-import dev.argand.spark.column.ColumnWriter;
+import dev.argand.spark.column.InputColumns;
+import dev.argand.spark.column.OutputColumns;
 import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import dev.argand.spark.recording.GatheredChunk;
@@ -32,7 +32,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 
 /** Adds a network's outputs to rows. */
-record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWriter output)
+record Scoring(Broadcast<BroadcastNetwork> sent, InputColumns input, OutputColumns output)
     implements Serializable {
   private static final int INSTANTS_PER_TASK = 1 << 21;
 
@@ -66,7 +66,7 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
   private Tensor predict(PackedArray batch) {
     Predictor predictor = sent.value().predictor();
     try {
-      return predictor.requireFinite(predictor.predict(batch.tensor()));
+      return predictor.requireFinite(predictor.packed().predict(batch.tensor()));
     } catch (ArgandException fault) {
       throw input.blame(fault);
     }
@@ -100,7 +100,7 @@ record Scoring(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnWrite
       return List.<Row>of().iterator();
     }
     long length = gathered.recording().length;
-    PackedArray signal = gathered.input();
+    PackedArray signal = input.requireSteady(gathered.input());
     Tensor outputs = predict(signal.reshape(signal.shape().prepend(1)));
     Network network = sent.value().predictor().network();
     int all = outputs.shape().get(2);

@@ -1,9 +1,13 @@
 package dev.argand.spark;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Chunks;
@@ -12,6 +16,7 @@ import dev.argand.spark.column.Batches;
 import dev.argand.spark.column.ColumnPath;
 import dev.argand.spark.column.ColumnReader;
 import dev.argand.spark.column.Columns;
+import dev.argand.spark.column.InputColumns;
 import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import dev.argand.spark.recording.GatheredChunk;
@@ -26,6 +31,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -47,43 +53,54 @@ final class Sharding {
 
   private final Dataset<Row> rows;
   private final Columns columns;
-  private final String label;
+  private final Map<String, String> labels;
   private final Network network;
   private final Readers readers;
 
   /** What the executors need to turn rows into parts. */
-  private record Readers(Broadcast<BroadcastNetwork> sent, ColumnReader input, ColumnReader target)
+  private record Readers(
+      Broadcast<BroadcastNetwork> sent, InputColumns input, Map<String, ColumnReader> targets)
       implements Serializable {
     /** A shard's rows, in batches. */
     Iterator<ShardPart> samples(Iterator<Row> dealt) {
       Network network = sent.value().predictor().network();
-      Map<Shape, Shape> outputs = new HashMap<>();
+      Map<Shape, Map<String, Node>> outputs = new HashMap<>();
       return Iterators.transform(
           new Batches(dealt, input, network, Dealer::isHeldOut),
           batch -> {
-            Shape output =
+            Map<String, Node> own =
                 outputs.computeIfAbsent(
-                    batch.inputs().shape().from(1),
-                    shape -> input.trace(network, shape).output().shape());
-            List<PackedArray> targets =
-                batch.rows().stream().map(row -> target.target(row, output)).toList();
-            if (targets.stream().map(PackedArray::shape).distinct().count() > 1) {
-              throw target.blame(
-                  new ArgandException(
-                      "some rows have labels and others one-hot values of shape " + output));
-            }
-            boolean isHeldOut = Dealer.isHeldOut(batch.rows().getFirst());
-            return new ShardPart(0, isHeldOut, batch.inputs(), PackedArray.stack(targets));
+                    batch.inputs().shape().from(1), shape -> input.trace(network, shape).outputs());
+            return new ShardPart(
+                0,
+                Dealer.isHeldOut(batch.rows().getFirst()),
+                input.byName(batch.inputs()),
+                Maps.transformEntries(
+                    targets,
+                    (name, target) ->
+                        stacked(
+                            target, batch.rows(), Objects.requireNonNull(own.get(name)).shape())));
           });
+    }
+
+    private static PackedArray stacked(ColumnReader target, List<Row> rows, Shape output) {
+      List<PackedArray> cells = rows.stream().map(row -> target.target(row, output)).toList();
+      if (cells.stream().map(PackedArray::shape).distinct().count() > 1) {
+        throw target.blame(
+            new ArgandException(
+                "some rows have labels and others one-hot values of shape " + output));
+      }
+      return PackedArray.stack(cells);
     }
 
     /** A whole recording, or an excerpt for each range that the chunk answers for. */
     Iterator<ShardPart> excerpts(GatheredChunk gathered) {
       Chunk chunk = gathered.chunk();
-      PackedArray signal = gathered.input();
+      Map<String, PackedArray> signal = input.recordingByName(gathered.input());
       // Without padding, a chunk has no outputs for its last instants.
       long outputs = sent.value().predictor().network().outputLength(chunk.width());
-      PackedArray wanted = gathered.target().slice(0, (int) outputs);
+      Map<String, PackedArray> wanted =
+          Maps.toMap(targets.keySet(), _ -> gathered.target().slice(0, (int) outputs));
       long length = gathered.recording().length;
       if (chunk.width() == length) {
         return List.of(new ShardPart(gathered.number(), false, signal, wanted)).iterator();
@@ -107,21 +124,26 @@ final class Sharding {
       Network network,
       Precision precision,
       Broadcast<BroadcastNetwork> sent) {
+    Map<String, String> features = columns.inputNames(data.schema(), network);
+    this.labels = Columns.targetNames(data.schema(), label, network);
     Column[] used =
-        Stream.of(columns.features(), label, columns.position(), columns.recording())
+        Streams.concat(
+                features.values().stream(),
+                labels.values().stream(),
+                Stream.of(columns.position(), columns.recording()))
             .filter(name -> !name.isEmpty())
             .distinct()
             .map(name -> ColumnPath.of(data.schema(), name).column().as(name))
             .toArray(Column[]::new);
     this.rows = data.select(used);
     this.columns = columns;
-    this.label = label;
+
     this.network = network;
     this.readers =
         new Readers(
             sent,
-            columns.inputs(rows.schema(), network, precision),
-            columns.targets(rows.schema(), label, network, precision));
+            columns.inputs(rows.schema(), features, network, precision),
+            Columns.targets(rows.schema(), labels, network, precision));
   }
 
   /**
@@ -138,8 +160,17 @@ final class Sharding {
     Settings settings = Settings.of(network);
     // Counting is a pass over the table.
     long count = wanted == 0 || settings.get(Keys.VALIDATION) > 0 ? rows.count() : 0;
-    boolean byClass = settings.classifies() && network.trace().output().shape().rank() == 1;
-    Column stratum = byClass ? ColumnPath.of(rows.schema(), label).column() : functions.lit(0);
+    Column stratum =
+        labels.entrySet().stream()
+            .filter(label ->
+                network.logits(label.getKey()).classifies()
+                    && Objects.requireNonNull(network.trace().outputs().get(label.getKey()))
+                            .shape()
+                            .rank()
+                        == 1)
+            .findFirst()
+            .map(label -> ColumnPath.of(rows.schema(), label.getValue()).column())
+            .orElse(functions.lit(0));
     Dealer.HoldOut holdOut =
         new Dealer.HoldOut(settings.get(Keys.VALIDATION), settings.seed(), stratum, count);
     return Dealer.deal(rows, shards(wanted, (double) count), holdOut)
@@ -147,7 +178,15 @@ final class Sharding {
         .mapPartitions(readers::samples);
   }
 
+  private ColumnReader onlyTarget() {
+    return Iterables.getOnlyElement(readers.targets.values());
+  }
+
   private JavaRDD<ShardPart> recordings(int wanted, boolean checksOffset) {
+    if (labels.size() != 1 || !network.outputBundle().isSingle()) {
+      throw new ArgandException(
+          "recordings in a table train a model with one output and its target; for others, leave positionCol unset and give each sample a row");
+    }
     Recordings recordings =
         new Recordings(rows.javaRDD(), Positions.of(rows.schema(), columns), readers.input);
     Shape declared = network.model().input().shape();
@@ -156,15 +195,13 @@ final class Sharding {
     if (checksOffset && recordings.instants() > 0 && canBeOffset(declared)) {
       refuseOffset(recordings.sample(INSTANTS_COMPARED));
     }
-    return recordings
-        .forTraining(chunks, shards, readers.target, network)
-        .flatMap(readers::excerpts);
+    return recordings.forTraining(chunks, shards, onlyTarget(), network).flatMap(readers::excerpts);
   }
 
   /** Whether the target is a signal with the input's instants, wherever that ends. */
   private boolean canBeOffset(Shape declared) {
     long length = declared.get(1);
-    return !Settings.of(network).classifies()
+    return !network.logits().classifies()
         && network.trace().output().shape().get(1) == length
         && network.reach().getFirst().period() == 1;
   }
@@ -173,7 +210,7 @@ final class Sharding {
   private void refuseOffset(Recordings sample) {
     ShardPart whole =
         sample
-            .forTraining(Chunks.of(Reach.ALL, 1), 1, readers.target, network)
+            .forTraining(Chunks.of(Reach.ALL, 1), 1, onlyTarget(), network)
             .flatMap(readers::excerpts)
             .first();
     Network unaligned = network.withAligned(false);

@@ -59,6 +59,11 @@ public final class ModelFiles {
     return Model.from(document.data(), document.origin());
   }
 
+  /** Reads one value as a model file would have it, such as {@code {wave: mse}}, as plain data. */
+  public static Object parseValue(String text, String name) {
+    return YamlReader.read(text, name).data();
+  }
+
   /** Writes a file, whole or not at all, and gives the name under which an earlier one is kept. */
   public static Optional<Path> write(Model model, Path file) {
     return write(model, file, IfExists.BACK_UP);

@@ -7,14 +7,12 @@ import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.DataArray;
 import dev.argand.nn.Network;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Decides which inputs go with which targets, and whether they are samples or recordings. */
+/** Decides which of the leading inputs go with which targets of one output. */
 final class Pairing {
   private final Arranger input;
   private final Arranger output;
@@ -22,11 +20,11 @@ final class Pairing {
   private final boolean classifies;
   private final Optional<Patches> patches;
 
-  Pairing(Network network, ReadOptions options) {
-    this.input = new Arranger(network.trace().input());
-    this.output = new Arranger(network.trace().output());
+  Pairing(Arranger input, Network network, String name, ReadOptions options) {
+    this.input = input;
+    this.output = new Arranger(Objects.requireNonNull(network.trace().outputs().get(name)));
     this.options = options;
-    this.classifies = network.logits().classifies();
+    this.classifies = network.logits(name).classifies();
     this.patches =
         options.patchStride().stream().mapToObj(stride -> new Patches(input, stride)).findFirst();
   }
@@ -36,32 +34,15 @@ final class Pairing {
     return patches.orElseGet(() -> new Patches(input, 0)).annotated(recording);
   }
 
-  /** Input files, in the order of their names, against the rows of one target. */
-  List<Pair> inOrder(Collection<Contents> files, Contents target) {
-    List<Contents> inputs =
-        files.stream().map(file -> patches.isPresent() ? file : input.samples(file, true)).toList();
-    int[] counts =
-        inputs.stream()
-            .mapToInt(file -> patches.map(cut -> cut.count(file)).orElse(Pair.count(file)))
-            .toArray();
-    long total = Arrays.stream(counts).asLongStream().sum();
-    Contents rows = targetRows(target, total);
-    if (Pair.count(rows) != total) {
-      throw Pair.Samples.unequal(total, Pair.count(rows));
-    }
-    List<Pair> pairs = new ArrayList<>();
-    for (int file = 0, from = 0; file < counts.length; from += counts[file++]) {
-      Contents own = Pair.rows(rows, from, (long) from + counts[file]);
-      pairs.addAll(
-          patches.isPresent()
-              ? patches.get().cut(inputs.get(file), own, output)
-              : List.of(new Pair.Samples(inputs.get(file), own)));
-    }
-    return pairs;
+  /** One file of a pattern against its share of the {@link #targetRows}. */
+  List<Pair> withRows(Contents file, Contents rows) {
+    return patches.isPresent()
+        ? patches.get().cut(file, rows, output)
+        : List.of(Pair.ofSamples(input.samples(file, true), rows));
   }
 
   /** One input file against its own target file. */
-  List<Pair> paired(Contents given, Contents target, boolean ofPattern) {
+  List<Pair> paired(Contents given, Contents target, boolean asRecording, boolean ofPattern) {
     boolean isRecording = input.isRecording(given);
     if (patches.isPresent()) {
       Contents wanted =
@@ -70,12 +51,13 @@ final class Pairing {
           .get()
           .cut(given, wanted.values().shape().rank() == 0 ? targetRows(target, 1) : wanted, output);
     }
-    if (isRecording && output.axes() == 1) {
+    if (asRecording) {
       return signals(input.recording(given), targetRecording(target));
     }
     Contents samples = input.samples(given, ofPattern);
     Contents rows = targetRows(target, Pair.count(samples));
     if (Pair.count(samples) == 1) {
+      rows = isRecording && output.axes() == 1 ? targetRecording(target) : rows;
       rows =
           output.isRecording(rows) && Pair.count(rows) > 1
               ? rows.as(Kind.ARRAY, rows.values().permute(-1, 1, 0))
@@ -87,7 +69,7 @@ final class Pairing {
               + Pair.count(rows),
           Remedy.CUT_PATCHES);
     }
-    return List.of(new Pair.Samples(samples, rows));
+    return List.of(Pair.ofSamples(samples, rows));
   }
 
   /** What lies between two gaps or retunes is a recording of its own. */
@@ -102,10 +84,10 @@ final class Pairing {
     List<Contents> inputs = given.captures();
     List<Contents> targets = target.captures();
     if (inputs.size() != targets.size()) {
-      return List.of(new Pair.Signals(given.requireContinuous(), target.requireContinuous()));
+      return List.of(new Pair(given.requireContinuous(), target.requireContinuous()));
     }
     return IntStream.range(0, inputs.size())
-        .<Pair>mapToObj(at -> new Pair.Signals(inputs.get(at), targets.get(at)))
+        .mapToObj(at -> new Pair(inputs.get(at), targets.get(at)))
         .toList();
   }
 
@@ -117,7 +99,7 @@ final class Pairing {
   }
 
   /** A target with a row for each of so many samples. */
-  private Contents targetRows(Contents given, long count) {
+  Contents targetRows(Contents given, long count) {
     Contents data = laidOut(given);
     DataArray values = data.values();
     if (values.shape().rank() == 0) {

@@ -102,7 +102,7 @@ record Patches(Arranger input, int stride) {
     List<Pair> pairs = new ArrayList<>();
     for (int row = 0; row < inputRows.size(); row++) {
       pairs.add(
-          new Pair.Samples(
+          Pair.ofSamples(
               input.samples(given.as(Kind.ARRAY, inputRows.get(row)), false),
               target.as(Kind.ARRAY, targetRows.get(row))));
     }
@@ -159,7 +159,7 @@ record Patches(Arranger input, int stride) {
           DataArray frames = cut(part.permute(-1, 1, 0)).getFirst();
           Contents labels =
               Contents.names(Collections.nCopies(frames.shape().get(0), annotation.label()));
-          pairs.add(new Pair.Samples(input.samples(Contents.array(frames), false), labels));
+          pairs.add(Pair.ofSamples(input.samples(Contents.array(frames), false), labels));
         }
       }
       taken.add(marked);

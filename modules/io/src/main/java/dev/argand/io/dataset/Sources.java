@@ -1,12 +1,17 @@
 package dev.argand.io.dataset;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.DataFiles;
+import dev.argand.io.Format;
 import dev.argand.io.Location;
 import dev.argand.nn.Network;
+import dev.argand.nn.internal.NamedArrays;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,6 +88,45 @@ final class Sources {
               }));
     }
     return joined;
+  }
+
+  /**
+   * The locations under the wanted names. For several names, one archive may hold an array of each.
+   */
+  static Map<String, List<Location>> matched(
+      String role, List<String> wanted, Map<String, List<Location>> given) {
+    List<Location> unnamed = given.getOrDefault(NamedArrays.UNNAMED, List.of());
+    if (wanted.size() > 1
+        && given.size() == 1
+        && unnamed.size() == 1
+        && unnamed.getFirst().selection().isEmpty()) {
+      Location archive = unnamed.getFirst();
+      Path first = archive.expand().values().iterator().next().file();
+      if (Lists.transform(DataFiles.items(first), Format.Item::name).containsAll(wanted)) {
+        return Maps.toMap(wanted, name -> List.of(new Location(archive.file(), name)));
+      }
+    }
+    if (wanted.size() > 1 && !unnamed.isEmpty()) {
+      throw new ArgandException(
+          "the model takes the %ss %s, so give each as NAME=FILE, not as '%s'"
+              .formatted(role, wanted, unnamed.getFirst()));
+    }
+    return NamedArrays.match(role, wanted, given);
+  }
+
+  /** Only the leading input can be joined from several files. */
+  static Location single(String name, List<Location> locations) {
+    if (locations.size() != 1) {
+      throw new ArgandException(
+          "'%s' takes one file or pattern, but was given %s"
+              .formatted(name.isEmpty() ? TARGET : name, locations));
+    }
+    return locations.getFirst();
+  }
+
+  /** The role under which the columns of an output's target are noted. */
+  static String target(Network network, String output) {
+    return network.outputBundle().isSingle() ? TARGET : TARGET + "." + output;
   }
 
   static void requirePartners(Location one, Set<String> names, Location other, Set<String> others) {

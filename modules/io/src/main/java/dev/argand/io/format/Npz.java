@@ -7,10 +7,12 @@ import dev.argand.io.format.Archives.Member;
 import dev.argand.io.format.Npy.Header;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -50,16 +52,18 @@ public final class Npz implements Format {
 
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.of(Npz::write);
+    return Optional.of((ArchiveWriter) Npz::write);
   }
 
-  private static void write(Contents data, OutputStream out) throws IOException {
+  private static void write(Map<String, Contents> arrays, OutputStream out) throws IOException {
     ZipOutputStream zip = new ZipOutputStream(out);
     zip.setLevel(Deflater.NO_COMPRESSION);
-    ZipEntry entry = new ZipEntry("y.npy");
-    entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
-    zip.putNextEntry(entry);
-    Npy.write(data, zip);
+    for (Map.Entry<String, Contents> array : arrays.entrySet()) {
+      ZipEntry entry = new ZipEntry(array.getKey() + ".npy");
+      entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+      zip.putNextEntry(entry);
+      Npy.write(array.getValue(), zip);
+    }
     zip.finish();
   }
 }

@@ -262,4 +262,11 @@ public record Bundle(List<Slot> slots) {
   public Tensor leadOf(Tensor packed) {
     return Objects.requireNonNull(unpackBatch(packed).get(lead().name));
   }
+
+  /** Whether a model from these inputs to those outputs turns a recording into recordings. */
+  public boolean mapsSignalsTo(Bundle outputs) {
+    return shape().rank() == 2
+        && !outputs.isFlat()
+        && outputs.slots.stream().allMatch(slot -> slot.shape.rank() == 2);
+  }
 }

@@ -31,7 +31,7 @@ public final class Batches extends AbstractIterator<Batches.Batch> {
    *
    * @param side rows for which this differs do not share a batch
    */
-  public Batches(Iterator<Row> rows, ColumnReader input, Network network, Predicate<Row> side) {
+  public Batches(Iterator<Row> rows, InputColumns input, Network network, Predicate<Row> side) {
     this.side = side;
     this.samples =
         Iterators.peekingIterator(

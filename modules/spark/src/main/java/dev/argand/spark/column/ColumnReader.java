@@ -6,9 +6,7 @@ import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.nn.Network;
-import dev.argand.nn.Trace;
-import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Interpretation;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -41,6 +39,7 @@ public final class ColumnReader implements Serializable {
   private final boolean labels;
   private final boolean pieces;
   private final Domain domain;
+  private final Domain declaredDomain;
   private final int realField;
   private final int depth;
   private final boolean text;
@@ -62,6 +61,7 @@ public final class ColumnReader implements Serializable {
     this.name = name;
     this.precision = precision;
     this.declared = value.shape().toArray();
+    this.declaredDomain = value.domain();
     this.labels = labels;
     this.pieces = pieces;
     try {
@@ -272,14 +272,9 @@ public final class ColumnReader implements Serializable {
         + (labels ? ", or one label in place of the first axis" : "");
   }
 
-  /** The network's graph for this column's samples of one shape. */
-  public Trace trace(Network network, Shape sample) {
-    try {
-      return network.trace(
-          Node.input("input", sample, network.model().input().domain()), Mode.PREDICTION);
-    } catch (ArgandException fault) {
-      throw blame(fault);
-    }
+  /** What the model declares for it, under this name. */
+  Bundle.Slot slot(String input) {
+    return new Bundle.Slot(input, Shape.of(declared), declaredDomain);
   }
 
   /** Names this column in a fault that its data caused. */

@@ -8,7 +8,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
-import dev.argand.train.settings.Settings;
+import dev.argand.nn.internal.Logits;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,9 +23,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Appends a network's outputs to rows, in the form that the inputs had, and a classifier's labels.
+ * Appends a network's only output to rows, in the form that the inputs had, and a classifier's
+ * labels.
  */
-public final class ColumnWriter implements Serializable {
+final class ColumnWriter implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Domain domain;
@@ -44,9 +45,13 @@ public final class ColumnWriter implements Serializable {
    *
    * @param vectors whether flat logits, and the flat real outputs for a vector, are Spark's vectors
    */
-  public ColumnWriter(
-      Network network, Columns columns, StructType given, Precision precision, boolean vectors) {
-    ColumnReader input = columns.inputs(given, network, precision);
+  ColumnWriter(
+      Network network,
+      Columns columns,
+      ColumnReader input,
+      StructType given,
+      Precision precision,
+      boolean vectors) {
     Node output = network.trace().output();
     int rank = output.shape().rank();
     this.domain = output.domain();
@@ -68,7 +73,7 @@ public final class ColumnWriter implements Serializable {
       depth = output.shape().equals(Shape.of(1)) ? 0 : input.depth() > 1 ? rank : 1;
     }
     labelDepth = labelsHaveChannels ? depth : spaceDepth;
-    boolean classifies = Settings.of(network).classifies();
+    boolean classifies = network.logits().classifies();
     if (classifies && domain == Domain.COMPLEX) {
       throw new ArgandException("the outputs are complex, not logits; end with modulus or real");
     }
@@ -124,14 +129,14 @@ public final class ColumnWriter implements Serializable {
   }
 
   /** The given columns, followed by the new ones. */
-  public StructType schema() {
+  StructType schema() {
     return schema;
   }
 
   /** Each row with its sample of the outputs, which are [rows, channels, *space]. */
-  public List<Row> append(List<Row> rows, Tensor outputs, Network network) {
+  List<Row> append(List<Row> rows, Tensor outputs, Logits logits) {
     Shape sample = outputs.shape().from(1);
-    Tensor decided = writesLabels ? network.logits().decide(outputs) : outputs;
+    Tensor decided = writesLabels ? logits.decide(outputs) : outputs;
     Shape labelShape = labelsHaveChannels ? sample : sample.from(1);
     Cell real = (from, count) -> numbers(outputs, 0, from, count);
     Cell imaginary = (from, count) -> numbers(outputs, 1, from, count);

@@ -1,6 +1,7 @@
 package dev.argand.spark.column;
 
 import dev.argand.core.Domain;
+import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.train.data.Data;
@@ -30,6 +31,14 @@ public final class PackedArray implements Serializable {
     this.sizes = shape.toArray();
     this.parts = parts;
     this.entries = entries;
+  }
+
+  /** A tensor's numbers. */
+  public static PackedArray of(Tensor values) {
+    return new PackedArray(
+        values.shape(),
+        values.domain(),
+        values.precision() == Precision.SINGLE ? values.toFloats() : values.toDoubles());
   }
 
   /** Arrays of one shape, along a new first axis. */

@@ -9,6 +9,7 @@ import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.spark.column.ColumnReader;
+import dev.argand.spark.column.InputColumns;
 import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import java.io.Serializable;
@@ -34,14 +35,14 @@ public final class Recordings {
   private static final int MOST_UNCUT = 1 << 27;
 
   private final JavaRDD<Row> rows;
-  private final ColumnReader input;
+  private final InputColumns input;
   private final Positions positions;
 
   /** In the order of their names. */
   private final Extent[] recordings;
 
   /** Reads the rows once; the driver learns only each recording's extent. */
-  public Recordings(JavaRDD<Row> rows, Positions positions, ColumnReader input) {
+  public Recordings(JavaRDD<Row> rows, Positions positions, InputColumns input) {
     this.rows = rows;
     this.input = input;
     this.positions = positions;
@@ -149,7 +150,7 @@ public final class Recordings {
       Broadcast<long[]> firsts,
       Positions positions,
       Chunks chunks,
-      ColumnReader input,
+      InputColumns input,
       @Nullable Targets targets)
       implements Serializable {
     /** A row's slices, each under the number of a chunk that reads it. */

@@ -58,7 +58,7 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
     Network scored =
         settings
             .weighted()
-            .map(sum -> network.withOutputs(sum.scoredNames().toArray(String[]::new)))
+            .map(_ -> network.withOutputs(network.scoredNames().toArray(String[]::new)))
             .orElse(network);
     for (Map.Entry<String, Settings> output : settingsByOutput().entrySet()) {
       if (output.getValue().classifies()) {

@@ -89,11 +89,6 @@ public final class WeightedLoss implements Loss {
     return terms;
   }
 
-  /** The names of the values that it reads, in the order of the prediction. */
-  public List<String> scoredNames() {
-    return scored.names();
-  }
-
   @Override
   public String name() {
     return terms.stream()

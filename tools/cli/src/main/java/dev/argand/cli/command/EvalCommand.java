@@ -51,7 +51,7 @@ public final class EvalCommand extends Subcommand {
     output.check("--report", report, List.of());
     Network network = model.networkToRun(console());
     EvalJob job =
-        EvalJob.of(network, examples.source())
+        EvalJob.of(network, examples.source(network))
             .runningWith(run.settings())
             .ifExists(output.policy())
             .protecting(examples.filesWith(model))

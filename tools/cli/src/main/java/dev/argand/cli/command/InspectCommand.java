@@ -1,6 +1,7 @@
 package dev.argand.cli.command;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.argand.cli.common.Console;
 import dev.argand.cli.common.PluginOptions;
@@ -87,10 +88,15 @@ public final class InspectCommand extends Subcommand {
   private static Map<String, Object> describe(Network network) {
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("model", network.model().toString().lines().toList());
-    facts.put("output", network.trace().output().domain() + " " + network.trace().output().shape());
+    Map<String, String> outputs =
+        Maps.transformValues(
+            network.trace().outputs(), output -> output.domain() + " " + output.shape());
+    boolean isSingle = outputs.size() == 1;
+    facts.put("output", isSingle ? Iterables.getOnlyElement(outputs.values()) : outputs);
     facts.put("parameters", network.parameterCount());
     facts.put("symmetry", network.symmetry().label());
-    facts.put("classes", network.classes());
+    facts.put(
+        "classes", isSingle ? network.classes() : Maps.toMap(outputs.keySet(), network::classes));
     facts.put("weights", shapes(network.weights()));
     facts.put("notes", network.notes());
     return facts;

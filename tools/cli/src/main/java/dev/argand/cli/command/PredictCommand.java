@@ -14,13 +14,15 @@ import dev.argand.io.dataset.FilePredictor.Prediction;
 import dev.argand.io.dataset.FilePredictor.Result;
 import dev.argand.job.output.Inputs;
 import dev.argand.job.output.Outputs;
-import dev.argand.nn.Predictor;
+import dev.argand.nn.Network;
 import dev.argand.train.data.Align;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,13 @@ public final class PredictCommand extends Subcommand {
   @Option(names = "--inverse", description = "Finds the inputs that give these outputs of a flow.")
   private boolean inverse;
 
+  @Option(
+      names = "--values",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The outputs or named values to write (default: the model's outputs).")
+  private List<String> values = new ArrayList<>();
+
   @Mixin private OutputOptions output;
   @Mixin private ModelOptions model;
   @Mixin private RunOptions run;
@@ -56,32 +65,40 @@ public final class PredictCommand extends Subcommand {
     if (labels && inverse) {
       throw new ArgandException("--labels and --inverse exclude each other");
     }
-    List<Location> inputs = input.locations();
+    DataFiles.requireWritableFormat(out);
+    Network whole = model.networkToRun(console());
+    Network network = values.isEmpty() ? whole : whole.withOutputs(values.toArray(String[]::new));
+    DataFiles.requireWritableFormat(out, network.model().outputNames());
+    Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
+    FilePredictor files =
+        new FilePredictor(
+            network.predictor(run.settings()),
+            result,
+            input.options(Optional.empty(), Align.IGNORE));
+
+    Map<String, List<Location>> inputs = input.locations(network);
+    Location leading = files.leading(inputs);
     boolean apart = out.toString().contains("*");
-    if (apart && !inputs.getFirst().isPattern()) {
+    if (apart && !leading.isPattern()) {
       throw new ArgandException("a * in --out needs a pattern of files as --input, in quotes");
     }
-    DataFiles.requireWritableFormat(out);
     Outputs.check(
-        apart
-            ? inputs.getFirst().expand().keySet().stream().map(this::outFor).toList()
-            : List.of(out),
-        Stream.of(model.files(), input.files()).flatMap(List::stream).toList());
-    Inputs.whileReading(input.files(), () -> predictAll(inputs, apart));
+        apart ? leading.expand().keySet().stream().map(this::outFor).toList() : List.of(out),
+        Stream.of(model.files(), input.files(network)).flatMap(List::stream).toList());
+    Inputs.whileReading(
+        input.files(network), () -> predictAll(files, files.open(inputs), leading, apart));
   }
 
   /** Gives the number of files that were read. */
-  private int predictAll(List<Location> inputs, boolean apart) {
-    Predictor predictor = model.networkToRun(console()).predictor(run.settings());
-    Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
-    FilePredictor files =
-        new FilePredictor(predictor, result, input.options(Optional.empty(), Align.IGNORE));
-    Map<String, Contents> opened = files.open(inputs);
+  private int predictAll(
+      FilePredictor files,
+      Map<String, Map<String, Contents>> opened,
+      Location leading,
+      boolean apart) {
     if (apart) {
-      opened.forEach(
-          (name, data) -> predict(files, List.of(data), inputs.getFirst(), outFor(name)));
+      opened.forEach((name, data) -> predict(files, List.of(data), leading, outFor(name)));
     } else {
-      predict(files, opened.values(), inputs.getFirst(), out);
+      predict(files, opened.values(), leading, out);
     }
     return opened.size();
   }
@@ -90,17 +107,25 @@ public final class PredictCommand extends Subcommand {
     return Path.of(out.toString().replace("*", name.replace('/', '_')));
   }
 
-  private void predict(FilePredictor files, Collection<Contents> data, Location from, Path file) {
+  private void predict(
+      FilePredictor files, Collection<Map<String, Contents>> data, Location from, Path file) {
     Prediction prediction;
     try {
       prediction = files.predict(data, from.isPattern());
     } catch (ArgandException fault) {
       throw fault.at(from.toString());
     }
-    DataFiles.write(file, prediction.contents(), output.policy()).forEach(console()::kept);
+    DataFiles.write(file, prediction.outputs(), output.policy()).forEach(console()::kept);
     console()
         .note(
             "Read %s; wrote %s to %s."
-                .formatted(prediction.description(), prediction.contents().values().shape(), file));
+                .formatted(prediction.description(), shapes(prediction.outputs()), file));
+  }
+
+  private static String shapes(Map<String, Contents> outputs) {
+    return outputs.entrySet().stream()
+        .map(each ->
+            (outputs.size() == 1 ? "" : each.getKey() + " ") + each.getValue().values().shape())
+        .collect(Collectors.joining(" and "));
   }
 }

@@ -106,6 +106,7 @@ final class StepOptions {
         Initializer.normal(1)
             .create(shape, spec.domain(), new SplittableRandom(1))
             .to(predictor.settings().precision());
-    return () -> predictor.predict(input).re(0);
+    Predictor packed = predictor.packed();
+    return () -> packed.predict(input).re(0);
   }
 }

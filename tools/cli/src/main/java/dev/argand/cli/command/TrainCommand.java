@@ -64,15 +64,16 @@ public final class TrainCommand extends Subcommand {
       throw new ArgandException("--checkpoint-every must be more than 0");
     }
     Map<String, Object> keys = TrainFlags.given(spec());
-    Optional<DataSource> heldOut = validation.source(examples);
+    Network network = model.network(keys);
+    Optional<DataSource> heldOut = validation.source(examples, network);
     if (heldOut.isPresent() && keys.containsKey("validation")) {
       throw new ArgandException("--validation and --validation-input exclude each other");
     }
-    Network network = model.network(keys);
+
     TrainFlags.requireEffect(keys, network);
 
     TrainJob job =
-        TrainJob.of(network, examples.source(), out)
+        TrainJob.of(network, examples.source(network), out)
             .runningWith(run.settings())
             .checkpointingEvery(Duration.ofNanos((long) Math.ceil(checkpointSeconds * 1e9)))
             .ifExists(output.policy())

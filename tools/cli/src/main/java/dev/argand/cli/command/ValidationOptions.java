@@ -4,10 +4,11 @@ import dev.argand.cli.common.ExampleOptions;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.job.DataSource;
+import dev.argand.nn.Network;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that name validation data. */
@@ -19,18 +20,19 @@ final class ValidationOptions {
   private List<String> inputs = new ArrayList<>();
 
   @Option(names = "--validation-target", paramLabel = "Y", description = "Their target.")
-  private @Nullable String target;
+  private List<String> targets = new ArrayList<>();
 
   ValidationOptions() {}
 
-  Optional<DataSource> source(ExampleOptions examples) {
+  Optional<DataSource> source(ExampleOptions examples, Network network) {
     if (inputs.isEmpty()) {
-      if (target != null) {
+      if (!targets.isEmpty()) {
         throw new ArgandException("--validation-target needs --validation-input");
       }
       return Optional.empty();
     }
-    List<Location> locations = inputs.stream().map(Location::parse).toList();
-    return Optional.of(examples.source(locations, "--validation-target", target));
+    Map<String, List<Location>> locations =
+        Location.byName(inputs, network.model().inputs().keySet());
+    return Optional.of(examples.source(network, locations, "--validation-target", targets));
   }
 }

@@ -10,7 +10,9 @@ import dev.argand.store.SavedModels;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Align;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +28,9 @@ public final class ExampleOptions {
   @Option(
       names = "--target",
       paramLabel = "Y",
-      description = "As --input; or 'annotations', for the labels in SigMF inputs.")
-  private @Nullable String target;
+      description =
+          "As --input, by the name of its output if there are several; or 'annotations', for the labels in SigMF inputs.")
+  private List<String> targets = new ArrayList<>();
 
   @Option(
       names = "--through",
@@ -76,25 +79,27 @@ public final class ExampleOptions {
   }
 
   /** The data of {@code --input} and {@code --target}. */
-  public DataSource source() {
-    return source(input.locations(), "--target", target);
+  public DataSource source(Network network) {
+    return source(network, input.locations(network), "--target", targets);
   }
 
   /** Other files, read in the same way; {@code flag} is the one that gives their target. */
-  public DataSource source(List<Location> inputs, String flag, @Nullable String wanted) {
+  public DataSource source(
+      Network network, Map<String, List<Location>> inputs, String flag, List<String> wanted) {
     Align chosen = align == null ? Align.CHECK : align ? Align.CORRECT : Align.IGNORE;
     ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
     if (through == null) {
-      if (wanted == null) {
+      if (wanted.isEmpty() && !network.targetNames().isEmpty()) {
         throw new ArgandException(flag + " is missing");
       }
-      return DataSource.files(inputs, Location.parse(wanted), options);
+      return DataSource.files(
+          inputs, Location.byName(wanted, network.model().outputNames()), options);
     }
-    if (wanted != null || targetLayout != null || align != null) {
-      String extra = wanted != null ? flag : align != null ? "--[no-]align" : "--target-layout";
+    if (!wanted.isEmpty() || targetLayout != null || align != null) {
+      String extra = !wanted.isEmpty() ? flag : align != null ? "--[no-]align" : "--target-layout";
       throw new ArgandException(
           extra + " does not go with --through, whose target is the input times the gain");
     }
-    return DataSource.signal(inputs, options);
+    return DataSource.files(inputs, Map.of(), options);
   }
 }

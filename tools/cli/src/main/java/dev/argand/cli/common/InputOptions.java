@@ -3,9 +3,11 @@ package dev.argand.cli.common;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions;
+import dev.argand.nn.Network;
 import dev.argand.train.data.Align;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,8 @@ public final class InputOptions {
       names = "--input",
       required = true,
       paramLabel = "X",
-      description = "FILE, FILE:NAME or a quoted pattern. Repeat it to join channels.")
+      description =
+          "FILE, FILE:NAME or a quoted pattern. Repeat it to join channels. With several inputs, NAME=FILE for each.")
   private List<String> inputs;
 
   @Option(
@@ -39,14 +42,15 @@ public final class InputOptions {
   /** For picocli. */
   public InputOptions() {}
 
-  /** The inputs as given. */
-  public List<Location> locations() {
-    return inputs.stream().map(Location::parse).toList();
+  /** The inputs as given, by the names that they have in this network. */
+  public Map<String, List<Location>> locations(Network network) {
+    return Location.byName(inputs, network.model().inputs().keySet());
   }
 
   /** Every file that the inputs stand for. */
-  public List<Path> files() {
-    return locations().stream()
+  public List<Path> files(Network network) {
+    return locations(network).values().stream()
+        .flatMap(List::stream)
         .flatMap(location -> location.expand().values().stream())
         .map(Location::file)
         .toList();

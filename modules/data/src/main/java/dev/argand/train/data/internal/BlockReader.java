@@ -66,12 +66,9 @@ public final class BlockReader {
                 name, numbers(name.isEmpty() ? "the input" : "the input '" + name + "'", data)));
     Bundle inputs = network.inputBundle();
     NamedArrays read = NamedArrays.read(inputs, arrays);
-    Bundle results = network.outputBundle();
-    boolean mapsSignals =
-        !inputs.isFlat()
-            && !results.isFlat()
-            && results.slots().stream().allMatch(slot -> slot.shape().rank() == 2);
-    boolean isRecording = mapsSignals && read.lead().kind() == Interpretation.Kind.RECORDING;
+    boolean isRecording =
+        inputs.mapsSignalsTo(network.outputBundle())
+            && read.lead().kind() == Interpretation.Kind.RECORDING;
     if (!isRecording && examples.extent() != Examples.Piece.LAST) {
       throw new ArgandException("only a recording with a target recording can come in pieces");
     }

@@ -8,6 +8,7 @@ import dev.argand.io.hdf.Hdf5;
 import dev.argand.io.internal.Segments;
 import dev.argand.io.internal.Storage;
 import java.io.IOException;
+import java.io.Writer;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -46,6 +47,6 @@ public final class Mat implements Format {
 
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.of(Mat5Output::write);
+    return Optional.of((ArchiveWriter) Mat5Output::write);
   }
 }

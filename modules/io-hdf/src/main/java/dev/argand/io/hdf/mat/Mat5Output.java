@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.zip.Deflater;
 import us.hebi.matlab.mat.format.BufferAllocator;
 import us.hebi.matlab.mat.format.CharEncoding;
 import us.hebi.matlab.mat.format.Mat5;
+import us.hebi.matlab.mat.types.Array;
 import us.hebi.matlab.mat.types.Cell;
 import us.hebi.matlab.mat.types.MatFile;
 import us.hebi.matlab.mat.types.MatlabType;
@@ -44,8 +46,18 @@ final class Mat5Output {
     public void release(ByteBuffer buffer) {}
   }
 
-  /** Writes the variable {@code y}; a vector becomes a column. */
-  static void write(Contents data, OutputStream out) throws IOException {
+  /** Writes a variable for each array, with _ for any - in its name. */
+  static void write(Map<String, Contents> arrays, OutputStream out) throws IOException {
+    MatFile file = Mat5.newMatFile();
+    arrays.forEach((name, data) -> file.addArray(name.replace('-', '_'), variable(data)));
+    // Compression would need a stream that can seek.
+    Mat5.newWriter(Sinks.wrapNonSeeking(out))
+        .setDeflateLevel(Deflater.NO_COMPRESSION)
+        .writeMat(file);
+  }
+
+  /** A vector becomes a column. */
+  private static Array variable(Contents data) {
     DataArray values = data.values();
     values = values.shape().rank() == 1 ? values.permute(0, -1) : values;
     if (values.bytes() > MAX_VARIABLE) {
@@ -59,17 +71,9 @@ final class Mat5Output {
                 stored.shape(), at -> Double.parseDouble(data.classes().get((int) stored.re(at))))
             : stored;
     int[] sizes = values.shape().toArray();
-    MatFile file =
-        Mat5.newMatFile()
-            .addArray(
-                "y",
-                (data.classes().isEmpty() || numbered)
-                    ? matrix(columns, sizes)
-                    : names(columns, sizes, data));
-    // Compression would need a stream that can seek.
-    Mat5.newWriter(Sinks.wrapNonSeeking(out))
-        .setDeflateLevel(Deflater.NO_COMPRESSION)
-        .writeMat(file);
+    return (data.classes().isEmpty() || numbered)
+        ? matrix(columns, sizes)
+        : names(columns, sizes, data);
   }
 
   private static Matrix matrix(Tensor columns, int[] sizes) {
