@@ -17,6 +17,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 import modelfile
+import network
 import reference
 from network import Values
 from race import ARGAND
@@ -51,7 +52,7 @@ def relative_step(after: Values, before: Values) -> float:
 
 def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) -> Iterator[tuple[str, float]]:
     def argand(command: str, *arguments: object) -> None:
-        given = [path, "--weights", folder / "w.safetensors", "--input", folder / "x.npy", *arguments]
+        given = [path, "--weights", folder / "w.safetensors", "--input", folder / "x.npz", *arguments]
         settings = ["--backend", options.backend, "--precision", "double" if double else "single"]
         done = subprocess.run(
             [*ARGAND, command, *map(str, given), *settings], capture_output=True, text=True, check=False
@@ -62,11 +63,12 @@ def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) 
     model = modelfile.load(path)
     example = reference.example(model, options.batch, options.seed)
     save_file(example.weights | example.state, folder / "w.safetensors")
-    np.save(folder / "x.npy", example.x)
-    np.save(folder / "y.npy", example.y)
+    np.savez(folder / "x.npz", **network.by_name(example.x, "x"))
+    np.savez(folder / "y.npz", **network.by_name(example.y, "y"))
 
-    argand("predict", "--out", folder / "out.npy")
-    yield "predict", distance(np.load(folder / "out.npy"), reference.prediction(model, example))
+    argand("predict", "--out", folder / "out.npz")
+    predicted = network.by_name(reference.prediction(model, example), network.outputs(model)[0])
+    yield "predict", max(distance(np.load(folder / "out.npz")[name], value) for name, value in predicted.items())
     for name, (rate, steps) in RECIPES.items() if example.weights else ():
         try:
             expected = reference.trained(model, example, name, rate, steps)
@@ -78,7 +80,7 @@ def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) 
             return
         out = folder / f"{name}.safetensors"
         recipe = ["--optimizer", name, "--learning-rate", rate, "--epochs", steps, "--batch", options.batch]
-        argand("train", "--target", folder / "y.npy", "--out", out, *recipe)
+        argand("train", "--target", folder / "y.npz", "--out", out, *recipe)
         found, tables = load_file(out), [table for table in (example.weights, example.state) if table]
         if name == "sgd":
             slope = change(expected, example.weights)

@@ -26,7 +26,20 @@ def is_double(path: Path) -> bool:
 
 def entry(item: Setting) -> tuple[str, Setting]:
     """One item of a `layers` list as its name and its options, or its first option alone."""
-    return (item, {}) if isinstance(item, str) else next(iter(item.items()))
+    if isinstance(item, str):
+        return item, {}
+    return next((name, options) for name, options in item.items() if name not in ("as", "from"))
+
+
+def inputs(model: Model) -> dict[str, Setting]:
+    return model.get("inputs") or {"x": model["input"]}
+
+
+class Named(NamedTuple):
+    """A named value and, unless it is an input, the item that gave it as a function."""
+
+    value: Array
+    again: Callable[[Array], Array] | None
 
 
 class Weight(NamedTuple):
@@ -51,6 +64,7 @@ class Scope:
     updates: dict[str, Array]
     key: str
     options: dict[str, Setting]
+    names: dict[str, Named]
 
     def at(self, name: object) -> Scope:
         return replace(self, key=f"{self.key}{name}.")

@@ -4,6 +4,7 @@ import functools
 import math
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +12,38 @@ import numpy as np
 import activations
 import fourier
 import linear
+import named
 import normalization
 import sampling
 import sequences
 import shapes
-from modelfile import Model, Scope, Setting, Table, Weight, entry
+from modelfile import Model, Named, Scope, Setting, Table, Weight, entry, inputs
 from operations import Array, Operations
 
 Values = dict[str, Array]
 
 
-def run(scope: Scope, layers: list[Setting], x: Array) -> Array:
+def apply(scope: Scope, item: Setting, x: Array) -> Array:
+    name, options = entry(item)
+    if name not in LAYERS:
+        raise ValueError(f"the peers do not know the layer {name}")
+    function, known = LAYERS[name]
+    return function(scope.given(name, known, options), x)
+
+
+def run_naming(scope: Scope, layers: list[Setting], x: Array) -> tuple[Array, dict[str, Named]]:
+    """The last value, and the names that the end of the list can see."""
     for index, item in enumerate(layers):
-        name, options = entry(item)
-        if name not in LAYERS:
-            raise ValueError(f"the peers do not know the layer {name}")
-        function, known = LAYERS[name]
-        x = function(scope.at(index).given(name, known, options), x)
-    return x
+        words = item if isinstance(item, dict) else {}
+        own = scope.at(index)
+        x = apply(own, item, scope.names[words["from"]].value if "from" in words else x)
+        if "as" in words:
+            scope = replace(scope, names={**scope.names, words["as"]: Named(x, functools.partial(apply, own, item))})
+    return x, scope.names
+
+
+def run(scope: Scope, layers: list[Setting], x: Array) -> Array:
+    return run_naming(scope, layers, x)[0]
 
 
 def body(scope: Scope, x: Array) -> Array:
@@ -48,7 +63,7 @@ def fcnn(scope: Scope, x: Array) -> Array:
 
 def repeat(scope: Scope, x: Array) -> Array:
     for copy in range(scope.get("times")):
-        x = body(scope.at(copy), x)
+        x = body(scope.at(0 if scope.get("tied", False) else copy), x)
     return x
 
 
@@ -89,13 +104,14 @@ def polyphase(scope: Scope, x: Array) -> Array:
 LAYERS: Table = {
     "sequence": (body, "layers"),
     "fcnn": (fcnn, "channels kernel activation anchor"),
-    "repeat": (repeat, "times layers"),
+    "repeat": (repeat, "times layers tied"),
     "residual": (residual, "layers scale"),
     "flow": (flow, "layers time steps method learn-time"),
     "parallel": (parallel, "branches join"),
     "polyphase": (polyphase, "layers stride"),
     **activations.LAYERS,
     **linear.LAYERS,
+    **named.LAYERS,
     **sampling.LAYERS,
     **normalization.LAYERS,
     **fourier.LAYERS,
@@ -104,25 +120,65 @@ LAYERS: Table = {
 }
 
 
+def by_name(arrays: Array | Values, name: str) -> Values:
+    """A model with one input, or one target, takes a bare array."""
+    return arrays if isinstance(arrays, dict) else {name: arrays}
+
+
+def bare(arrays: Values) -> Array | Values:
+    return arrays if len(arrays) != 1 else next(iter(arrays.values()))
+
+
+def outputs(model: Model) -> list[str]:
+    return model.get("outputs", ["y"])
+
+
 def forward(
-    ops: Operations, model: Model, supply: Callable[[Weight], Array], x: Array, training: bool
-) -> tuple[Array, Values]:
-    """The output, and the next values of the state that is not changed in place."""
-    scope = Scope(ops, supply, model["input"].get("periodic", False), training, {}, "", {})
-    return run(scope, model["layers"], x), scope.updates
+    ops: Operations, model: Model, supply: Callable[[Weight], Array], x: Array | Values, training: bool
+) -> tuple[Values, Values]:
+    """Every named value, and the next values of the state that is not changed in place."""
+    first, spec = next(iter(inputs(model).items()))
+    given = {name: Named(value, None) for name, value in by_name(x, first).items()}
+    scope = Scope(ops, supply, spec.get("periodic", False), training, {}, "", {}, given)
+    last, names = run_naming(scope, model["layers"], given[first].value)
+    return {"y": last, **{name: each.value for name, each in names.items()}}, scope.updates
 
 
-def predict(ops: Operations, model: Model, values: Values, x: Array) -> Array:
-    return forward(ops, model, lambda weight: values[weight.key], x, False)[0]
+def predict(ops: Operations, model: Model, values: Values, x: Array | Values) -> Array | Values:
+    found = forward(ops, model, lambda weight: values[weight.key], x, False)[0]
+    return bare({name: found[name] for name in outputs(model)})
 
 
-def classifies(model: Model) -> bool:
-    return model.get("train", {}).get("loss", "mse") == "cross-entropy"
+def terms(model: Model) -> list[tuple[str, str | None, float]]:
+    """Each term of the loss: its value's name, its loss unless the value is the loss, and its weight."""
+    stated = model.get("train", {}).get("loss", "mse")
+    if not isinstance(stated, dict):
+        return [(name, stated, 1) for name in outputs(model)]
+    found: list[tuple[str, str | None, float]] = []
+    for name, term in stated.items():
+        if isinstance(term, dict):
+            found += [(name, kind, weight) for kind, weight in term.items()]
+        else:
+            found.append((name, term, 1) if isinstance(term, str) else (name, None, term))
+    return found
 
 
-def loss(ops: Operations, model: Model, values: Values, x: Array, y: Array) -> tuple[Array, Values]:
-    out, updates = forward(ops, model, lambda weight: values[weight.key], x, True)
-    return ops.cross_entropy(out, y) if classifies(model) else ops.square_modulus(out - y).mean(), updates
+def loss(ops: Operations, model: Model, values: Values, x: Array | Values, y: Array | Values) -> tuple[Array, Values]:
+    found, updates = forward(ops, model, lambda weight: values[weight.key], x, True)
+    parts = []
+    for name, kind, weight in terms(model):
+        if kind is None:
+            part = found[name].mean()
+        elif kind == "cross-entropy":
+            part = ops.cross_entropy(found[name], by_name(y, name)[name])
+        else:
+            part = ops.square_modulus(found[name] - by_name(y, name)[name]).mean()
+        parts.append(part if weight == 1 else weight * part)
+    return functools.reduce(operator.add, parts), updates
+
+
+def each(convert: Callable[[Array], Array], arrays: Array | Values) -> Array:
+    return {key: convert(value) for key, value in arrays.items()} if isinstance(arrays, dict) else convert(arrays)
 
 
 class Example(NamedTuple):
@@ -134,8 +190,7 @@ class Example(NamedTuple):
     y: Array
 
     def map(self, convert: Callable[[np.ndarray], Array]) -> "Example":
-        weights, state = ({key: convert(value) for key, value in table.items()} for table in (self.weights, self.state))
-        return Example(weights, state, convert(self.x), convert(self.y))
+        return Example(*(each(convert, part) for part in self))
 
     def on(self, ops: Operations) -> "Example":
         return self.map(ops.array)
@@ -161,8 +216,12 @@ def example(ops: Operations, model: Model, batch: int, seed: int) -> Example:
             table[weight.key] = np.asarray(weight.centre + noise)
         return ops.array(table[weight.key])
 
-    x = random(rng, [batch, *model["input"]["shape"]], model["input"]["type"] == "complex")
-    out, _ = forward(ops, model, draw, ops.array(x[:1]), False)
-    if classifies(model):
-        return Example(weights, state, x, rng.integers(0, out.shape[1], batch))
-    return Example(weights, state, x, random(rng, [batch, *out.shape[1:]], ops.is_complex(out)))
+    def target(kind: str, out: Array) -> np.ndarray:
+        if kind == "cross-entropy":
+            return rng.integers(0, out.shape[1], batch)
+        return random(rng, [batch, *out.shape[1:]], ops.is_complex(out))
+
+    x = {name: random(rng, [batch, *spec["shape"]], spec["type"] == "complex") for name, spec in inputs(model).items()}
+    found, _ = forward(ops, model, draw, {name: ops.array(value[:1]) for name, value in x.items()}, False)
+    y = {name: target(kind, found[name]) for name, kind, _ in terms(model) if kind}
+    return Example(weights, state, bare(x), bare(y))

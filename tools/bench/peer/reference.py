@@ -33,9 +33,9 @@ def example(model: Model, batch: int, seed: int) -> Example:
     return network.example(OPS, model, batch, seed).map(lambda array: array.astype(kinds[array.dtype.kind]))
 
 
-def prediction(model: Model, given: Example) -> np.ndarray:
+def prediction(model: Model, given: Example) -> np.ndarray | Values:
     weights, state, x, _ = given.on(OPS)
-    return network.predict(OPS, model, weights | state, x).resolve_conj().numpy()
+    return network.each(lambda out: out.resolve_conj().numpy(), network.predict(OPS, model, weights | state, x))
 
 
 def trained(model: Model, given: Example, optimizer: str, rate: float, steps: int) -> Values:

@@ -125,17 +125,17 @@ public final class Layers {
 
   /** A formula over named values and {@code z}, the value before. */
   public static LayerSpec compute(String formula) {
-    return LayerSpec.of("compute", formula);
+    return layer("compute").with(LayerSpecs.COMPUTED.name(), formula);
   }
 
   /** The channels of named values, one after another; {@code z} is the value before. */
   public static LayerSpec concat(String... names) {
-    return LayerSpec.of("concat", List.of(names));
+    return layer("concat").with(LayerSpecs.JOINED, List.of(names));
   }
 
   /** The earlier item of this name again, with its weights. */
   public static LayerSpec reuse(String name) {
-    return LayerSpec.of("reuse", name);
+    return layer("reuse").with(LayerSpecs.REUSED, name);
   }
 
   // Conversions

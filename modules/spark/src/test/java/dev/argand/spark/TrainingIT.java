@@ -2,6 +2,7 @@ package dev.argand.spark;
 
 import static dev.argand.spark.Fixtures.EXACT;
 import static dev.argand.spark.Fixtures.ROOT;
+import static dev.argand.spark.Fixtures.assertClose;
 import static dev.argand.spark.Fixtures.complex;
 import static dev.argand.spark.Fixtures.model;
 import static dev.argand.spark.Fixtures.network;
@@ -10,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -20,6 +22,7 @@ import dev.argand.train.Epoch;
 import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
+import dev.argand.train.data.Data;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;
 import java.io.IOException;
@@ -28,7 +31,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
@@ -61,6 +66,79 @@ class TrainingIT extends TwoExecutors {
             .containsExactly(flat(local.curvature(weights, 1, 2048)), within(1e-11));
       }
     }
+  }
+
+  @Test
+  void severalInputsAndOutputsHaveAColumnEach() {
+    Network network =
+        Network.of(
+            ModelFiles.parse(
+                """
+                inputs: {signal: {shape: [2], type: complex}, level: {shape: [1], type: real}}
+                layers: [{dense: 2, as: mixed}, {compute: z * level, as: wave}, modulus, {dense: 2, as: kind}]
+                outputs: [wave, kind]
+                train: {loss: {wave: mse, kind: {cross-entropy: 0.1}}, optimizer: lbfgs, epochs: 2}
+                """));
+    Tensor x = complex(1, 20, 2);
+    Tensor y = complex(2, 20, 2);
+    Dataset<Row> table =
+        Tables.samples(spark, x, y, 1)
+            .selectExpr(
+                "at",
+                "features AS signal",
+                "at / 8 AS level",
+                "named_struct('wave', label, 'kind', IF(at % 2 = 0, 'even', 'odd')) AS label");
+    Map<String, Tensor> inputs =
+        Map.of("signal", x, "level", Tensor.generateReal(Shape.of(20), at -> at / 8.0));
+    Data kinds =
+        Data.names(IntStream.range(0, 20).mapToObj(at -> at % 2 == 0 ? "even" : "odd").toList());
+    Examples examples =
+        Examples.named(
+            Maps.transformValues(inputs, Data::array),
+            Map.of("wave", Data.array(y), "kind", kinds));
+    assertSameObjective(network, new ArgandEstimator().setShards(2), table, examples, false);
+
+    ArgandModel trained =
+        exact(new ArgandEstimator()).setModel(network.model().toString()).fit(table);
+    Dataset<Row> scored = trained.transform(table);
+    assertClose(
+        Tables.joined(scored, "prediction_wave", 1),
+        trained.network().withOutputs("wave").predictor(EXACT).predict(inputs).get("wave"),
+        1e-11);
+    assertThat(scored.orderBy("at").select("prediction_kind").collectAsList())
+        .extracting(row -> row.getString(0))
+        .isEqualTo(trained.network().withOutputs("kind").predictor(EXACT).classify(inputs));
+  }
+
+  @Test
+  void aColumnConditionsARecording() {
+    Network network =
+        Network.of(
+            ModelFiles.parse(
+                """
+                inputs: {signal: {shape: [1, 16], type: complex}, level: {shape: [1], type: real}}
+                layers: [{conv: {channels: 1, kernel: 3}}, {compute: z * level}]
+                """));
+    Tensor x = complex(1, 1, 700);
+    Tensor y = complex(2, 1, 700);
+    Dataset<Row> rows = Tables.pieces(spark, x, y, 1, 50);
+    Dataset<Row> table = rows.selectExpr("at", "features AS signal", "1.5D AS level", "label");
+    Map<String, Tensor> inputs = Map.of("signal", x, "level", Tensor.real(Shape.of(1), 1.5));
+    assertSameObjective(
+        network,
+        new ArgandEstimator().setPositionCol("at").setShards(2),
+        table,
+        Examples.of(inputs, y),
+        false);
+
+    ArgandModel stage = exact(ArgandModel.of(network)).setPositionCol("at");
+    assertClose(
+        Tables.joined(stage.transform(table), "prediction", 1),
+        network.predictor(EXACT).predict(inputs).get("y"),
+        1e-11);
+    assertThatThrownBy(() ->
+            stage.transform(rows.selectExpr("at", "features AS signal", "at AS level")).count())
+        .hasMessageContaining("holds for a whole recording");
   }
 
   private static double[] flat(double[][] matrix) {

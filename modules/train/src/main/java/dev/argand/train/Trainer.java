@@ -134,7 +134,7 @@ public final class Trainer {
             .flatMap(sum -> sum.termThatDoesNotAddUp(problem.settings().loss().options()));
     if (pooled.isPresent()) {
       throw new ArgandException(
-          "the term '%s' of the loss is a ratio whose divisor depends on the data, so a full-batch optimiser cannot add it to others; use adam, or mse without a mask"
+          "the term '%s' of the loss is a ratio whose divisor depends on the data, so a full-batch optimiser cannot add it to others; use adam, or a plain mean such as mse, with no mask, class weights or ignored label"
               .formatted(pooled.get()));
     }
     List<String> idle = problem.settings().idleKeys();

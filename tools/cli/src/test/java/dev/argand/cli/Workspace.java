@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Matcher;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -50,7 +51,7 @@ abstract class Workspace {
   List<String> words(String command) {
     List<String> words = new ArrayList<>();
     for (String word : command.split(" +", -1)) {
-      words.add(word.startsWith("@") ? folder + "/" + word.substring(1) : word);
+      words.add(word.replaceFirst("^(\\w+=)?@", "$1" + Matcher.quoteReplacement(folder + "/")));
     }
     if (command.matches("(train|predict|eval|bench|demo)\\b.*") && !command.contains("--backend")) {
       words.addAll(List.of("--backend", "scalar"));

@@ -62,11 +62,11 @@ final class Split {
   }
 
   Corpus training() {
-    return new Corpus(kept, all.offsets());
+    return new Corpus(kept, all.offsets(), all.inputs());
   }
 
   Corpus validation() {
-    return new Corpus(held, all.offsets());
+    return new Corpus(held, all.offsets(), all.inputs());
   }
 
   /** The two sides are recordings of their own, so that training also sees a padded end. */

@@ -21,6 +21,7 @@ import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.internal.LossTerm;
+import dev.argand.train.builtin.loss.ClassOptions;
 import dev.argand.train.builtin.loss.FormulaLoss;
 import dev.argand.train.builtin.optimizer.SharedOptions;
 import dev.argand.train.optim.FullBatchOptimizer;
@@ -148,13 +149,22 @@ public final class Settings {
               .map(_ -> new Settings(term.settings(shared), origin, registry, Optional.empty()));
       own.ifPresent(settings -> settings.checkOwnKeys(term));
       own.ifPresent(settings -> byOutput.put(term.value(), settings));
-      terms.add(new WeightedLoss.Term(term, own.map(Settings::loss)));
+      terms.add(
+          new WeightedLoss.Term(
+              term, own.map(Settings::loss), own.filter(Settings::countsAllLabels).isPresent()));
     }
     try {
       return new WeightedLoss(terms, trace);
     } catch (ArgandException fault) {
       throw place.locate(Keys.LOSS.name(), fault);
     }
+  }
+
+  private boolean countsAllLabels() {
+    return classifies()
+        && Registry.isBuiltIn(loss.plugin())
+        && !isGiven(ClassOptions.WEIGHTS)
+        && !isGiven(Keys.IGNORE_LABEL);
   }
 
   /** Only the keys of its loss can be given to one term. */

@@ -38,8 +38,12 @@ import org.jspecify.annotations.Nullable;
  * figure for a whole data set comes from each term's totals, through {@link #total}.
  */
 public final class WeightedLoss implements Loss {
-  /** A term with its loss, which it lacks if it is the mean of a value. */
-  public record Term(LossTerm stated, Optional<Configured<Loss>> loss) {
+  /**
+   * A term with its loss, which it lacks if it is the mean of a value.
+   *
+   * @param countsAllLabels whether it takes labels and each has the same weight, whatever it is
+   */
+  public record Term(LossTerm stated, Optional<Configured<Loss>> loss, boolean countsAllLabels) {
     /** The name of its output or value. */
     public String name() {
       return stated.value();
@@ -201,6 +205,9 @@ public final class WeightedLoss implements Loss {
   }
 
   private boolean weighsByData(Term term, Sample sample) {
+    if (term.countsAllLabels && term.stated.mask().isEmpty()) {
+      return false;
+    }
     List<Node> sources = Node.closure(List.of(termsOf(term, sample).weight()));
     return sources.contains(sample.target()) || sources.contains(sample.prediction());
   }

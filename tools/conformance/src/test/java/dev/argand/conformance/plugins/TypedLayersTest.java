@@ -84,7 +84,7 @@ class TypedLayersTest {
 
   private static boolean isByName(Method factory) {
     return List.of(factory.getParameterTypes()).contains(String.class)
-        && !factory.getName().equals("formula");
+        && !List.of("formula", "compute", "reuse").contains(factory.getName());
   }
 
   private void record(Object made) {

@@ -46,16 +46,15 @@ final class ExamplesTest {
     Tensor image = Harness.random(Domain.COMPLEX, 1, 1, 10, 4);
     Tensor full = predict(CENTRED, image);
     Complex sensitivity = new Complex(0, 0.5);
-    Tensor scan =
-        Tensor.generateComplex(
-            Shape.of(1, 9, 10, 4),
-            at ->
-                switch (at / 160) {
-                  case 0 -> full.get(at % 40).times(sensitivity).times(at % 2);
-                  case 1 -> sensitivity;
-                  default -> new Complex(at % 2, 0);
-                });
-    Tensor found = predict(CENTRED, predictor.predict(scan));
+    Shape coils = Shape.of(1, 4, 10, 4);
+    Map<String, Tensor> scan =
+        Map.of(
+            "kspace",
+                Tensor.generateComplex(
+                    coils, at -> full.get(at % 40).times(sensitivity).times(at % 2)),
+            "coils", Tensor.generateComplex(coils, _ -> sensitivity),
+            "mask", Tensor.generateReal(image.shape(), at -> at % 2));
+    Tensor found = predict(CENTRED, predictor.predict(scan).get("y"));
     Tensor truth = predict("crop: {margin: [4, 0]}, " + CENTRED, image);
     Tensor measured =
         Tensor.generateComplex(truth.shape(), at -> (at % 2 == 1 ? truth : found).get(at));

@@ -1,5 +1,6 @@
 package dev.argand.train.data.internal;
 
+import dev.argand.nn.internal.Bundle;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -22,8 +23,9 @@ import java.util.function.Function;
  *
  * @param series in the order in which they first came; all are samples, or all recordings
  * @param offsets for each recording that was aligned, what its target did
+ * @param inputs how the blocks hold the inputs
  */
-public record Corpus(List<Series> series, List<String> offsets) {
+public record Corpus(List<Series> series, List<String> offsets, Bundle inputs) {
   private static final int OFFSETS_SHOWN = 3;
   private static final int PREVIEW_NUMBERS = 1 << 17;
   private static final int PREVIEW_SAMPLES = 3;
@@ -71,15 +73,16 @@ public record Corpus(List<Series> series, List<String> offsets) {
     Block first = first(1);
     Interpretation.Kind kind =
         first.recording() ? Interpretation.Kind.RECORDING : Interpretation.Kind.SAMPLES;
-    String text =
-        new Interpretation(kind, first.input().shape()).describe(first.input().domain(), count);
+    Tensor lead = inputs.leadOf(first.input());
+String text = new Interpretation(kind, lead.shape()).describe(lead.domain(), count);
     if (series.size() > 1) {
       text +=
           first.recording()
               ? ", as %d separate ones".formatted(series.size())
               : " and %d other shape(s)".formatted(series.size() - 1);
     }
-    String shown = String.join("; ", offsets.subList(0, Math.min(OFFSETS_SHOWN, offsets.size())));
+    text += inputs.describeOthers();
+String shown = String.join("; ", offsets.subList(0, Math.min(OFFSETS_SHOWN, offsets.size())));
     return offsets.isEmpty()
         ? text
         : "%s (aligned a target that %s%s)"

@@ -193,6 +193,6 @@ final class Joiner {
               samples.input.numbers() + samples.target.numbers(),
               samples::read));
     }
-    return new Corpus(series, offsets);
+    return new Corpus(series, offsets, network.inputBundle());
   }
 }
