@@ -1,6 +1,5 @@
 package dev.argand.nn;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -15,6 +14,7 @@ import dev.argand.core.plugin.Origin;
 import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Composed;
+import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.ModelText;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -243,10 +243,8 @@ public record Model(
    * The keys or names of the layers and weights that the setting {@code freeze} leaves as they are.
    */
   public List<String> frozen() {
-    Object given = train.getOrDefault("freeze", List.of());
-    return given instanceof List<?> keys
-        ? keys.stream().map(Object::toString).toList()
-        : Splitter.on(',').trimResults().omitEmptyStrings().splitToList(given.toString());
+    Object given = Items.of(train.getOrDefault("freeze", List.of()));
+    return given instanceof List<?> keys ? keys.stream().map(Object::toString).toList() : List.of();
   }
 
   /** The model file's text, which reads back as an equal model. */

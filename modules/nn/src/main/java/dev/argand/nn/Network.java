@@ -27,6 +27,7 @@ import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.LossTerm;
@@ -210,7 +211,7 @@ public final class Network {
     List<String> labels =
         stated == null
             ? List.of()
-            : CLASSES.read(stated, model.origin().part("train").part(CLASSES.name()));
+            : CLASSES.read(Items.of(stated), model.origin().part("train").part(CLASSES.name()));
     return (labels.isEmpty() ? this : withClasses(Map.of(output, labels)))
         .calibration.classes.getOrDefault(output, List.of());
   }

@@ -1,7 +1,5 @@
 package dev.argand.train.settings;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -20,6 +18,7 @@ import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
+import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.LossTerm;
 import dev.argand.train.builtin.loss.ClassOptions;
 import dev.argand.train.builtin.loss.FormulaLoss;
@@ -58,8 +57,6 @@ public final class Settings {
       Keys.GENERAL.stream().<Option<?>>map(Key::option).toList();
   private static final Set<Registry.Kind> SERVICES =
       Set.of(Registry.Kind.LOSS, Registry.Kind.OPTIMIZER, Registry.Kind.METRIC);
-  private static final Splitter ITEMS =
-      Splitter.on(',').trimResults(CharMatcher.anyOf(" []")).omitEmptyStrings();
 
   private final Map<String, Object> given;
   private final Origin origin;
@@ -269,8 +266,7 @@ public final class Settings {
       Object value = given.get(option.name());
       if (value != null) {
         boolean takesList = option.defaultValue().filter(List.class::isInstance).isPresent();
-        boolean isItems = takesList && !(value instanceof List<?> || value instanceof Map<?, ?>);
-        own.put(option.name(), isItems ? ITEMS.splitToList(value.toString()) : value);
+        own.put(option.name(), takesList ? Items.of(value) : value);
       }
     }
     return Options.of(options, own, origin);
