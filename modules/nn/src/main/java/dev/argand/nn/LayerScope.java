@@ -353,15 +353,22 @@ final class LayerScope implements LayerContext {
       }
     }
     for (AppliedList earlier : inner) {
-      if (earlier.path.equals(applied.path)
-          && !Collections.disjoint(earlier.keys(), applied.keys())) {
-        throw new ArgandException(
-            "two different lists of inner layers would share the weights "
-                + Sets.intersection(earlier.keys(), applied.keys())
-                + "; the plugin must name a branch for each, as in context.apply(\"first\", layers, x)");
+      if (earlier.path.equals(applied.path)) {
+        Set<String> shared = Sets.intersection(earlier.keys(), applied.keys());
+        shared.forEach(weight -> tracer.refuseToDraw(weight, () -> sharedByMistake(shared)));
       }
     }
     inner.add(applied);
+  }
+
+  private ArgandException sharedByMistake(Set<String> keys) {
+    return spec.origin()
+        .locate(
+            "layer " + key + " (" + spec.name() + ")",
+            new ArgandException(
+                "two different lists of inner layers would share the weights "
+                    + keys
+                    + "; the plugin must name a branch for each, as in context.apply(\"first\", layers, x)"));
   }
 
   /** Two lists that the user wrote are two, even if they read alike. */

@@ -12,6 +12,7 @@ import dev.argand.core.plugin.Registry.Configured;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.tracing.Ranges;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,7 +89,9 @@ public record TracedLayer(
 
   /** The learned real numbers in it and its inner layers. */
   public long parameterCount() {
-    return allWeights().distinct().filter(Weight::learned).mapToLong(Weight::realCount).sum();
+    Map<String, Long> byKey = new HashMap<>();
+    allWeights().filter(Weight::learned).forEach(each -> byKey.put(each.key(), each.realCount()));
+    return byKey.values().stream().mapToLong(Long::longValue).sum();
   }
 
   Stream<Weight> allWeights() {

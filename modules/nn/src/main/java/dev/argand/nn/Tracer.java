@@ -38,6 +38,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -357,6 +358,18 @@ final class Tracer {
           "it is applied to inputs of different shapes or types, which cannot share " + key);
     }
     return weight;
+  }
+
+  /**
+   * Makes a weight one that can be given but not drawn. So no new network starts with the fault,
+   * while a saved one, whose weights were trained with it, still opens.
+   */
+  void refuseToDraw(String key, Supplier<ArgandException> fault) {
+    Initializer refusal =
+        (_, _, _) -> {
+          throw fault.get();
+        };
+    weights.computeIfPresent(key, (_, own) -> new Weight(key, own.node(), own.learned(), refusal));
   }
 
   Initializer.Scheme defaultScheme() {

@@ -14,6 +14,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.store.ThirdParty.Gate;
@@ -71,5 +73,17 @@ class FormatOneTest {
     assertThatThrownBy(() ->
             SavedModels.load(released("outside-plugins"), PLUGINS.with(SWIRL, changed, TOTAL)))
         .hasMessageContainingAll("has changed", "layer gate (version 1.0, now 2.0)");
+  }
+
+  @Test
+  void twoListsThatWereSavedSharingWeightsGoOnSharingThem() throws IOException {
+    Registry plugins = PLUGINS.with(new ThirdParty.Pair("pair", "1.0"));
+    Network network = load(bytes(SavedModels.load(released("shared-lists"), plugins)), plugins);
+
+    assertThat(predict(network, Tensor.real(Shape.of(1, 2), 0.5, -1.5)))
+        .containsExactly(new double[] {0.4673751582375518, 0.2296355462196774}, within(1e-12));
+    assertThat(network.trace().layers().getFirst().parameterCount()).isEqualTo(12);
+    assertThatThrownBy(() -> Network.of(network.model(), plugins))
+        .hasMessageContainingAll("layer 0 (pair)", "0.0.weight", "branch");
   }
 }

@@ -9,8 +9,11 @@ import dev.argand.core.plugin.ActivationContext;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
+import dev.argand.core.plugin.LayerSpec;
+import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
 import dev.argand.core.plugin.Pooling;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -36,6 +39,22 @@ final class ThirdParty {
       Shape channels = Shape.of(x.shape().get(0));
       Node weight = context.parameter("gate", channels, Domain.REAL, Initializer.normal(1));
       return Node.map(text, Map.of(value, x, gate, weight.withRank(x.shape().rank())));
+    }
+  }
+
+  /** Adds the outputs of two lists of layers, for which it names no branches. */
+  record Pair(String name, String version) implements Layer {
+    private static final Option<List<LayerSpec>> FIRST = Option.layers("first");
+    private static final Option<List<LayerSpec>> SECOND = Option.layers("second");
+
+    @Override
+    public List<Option<?>> options() {
+      return List.of(FIRST, SECOND);
+    }
+
+    @Override
+    public Node apply(LayerContext context, Node x) {
+      return context.apply(context.get(FIRST), x).plus(context.apply(context.get(SECOND), x));
     }
   }
 

@@ -17,7 +17,6 @@ import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.nn.Trace;
 import dev.argand.testkit.LayerContract;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +51,7 @@ class LayerContextTest {
 
   private static Set<String> keys(String options, BiFunction<LayerContext, Node, Node> body) {
     Model model = Fixtures.model("real [2]", "outside: {" + options + "}");
-    return Trace.of(model, Fixtures.REGISTRY.with(new Outside(body))).weights().keySet();
+    return Network.of(model, Fixtures.REGISTRY.with(new Outside(body))).weights().keySet();
   }
 
   private static Node both(LayerContext context, Node x) {
