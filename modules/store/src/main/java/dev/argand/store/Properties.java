@@ -81,6 +81,23 @@ final class Properties {
     return count == 0 || count == network.outputBundle().channels();
   }
 
+  /** Refuses a network that has one of the saved labels at another output. */
+  static void checkClasses(Network network, Map<String, String> metadata) {
+    for (String output : network.model().outputNames()) {
+      String key = network.outputBundle().isSingle() ? CLASSES : CLASSES + "." + output;
+      List<String> saved = list(metadata, Option.text(key));
+      boolean isStated = !network.withClasses(Map.of()).classes(output).isEmpty();
+      List<String> stated = isStated ? network.classes(output) : List.of();
+      if (stated.stream()
+          .anyMatch(
+              label -> saved.contains(label) && saved.indexOf(label) != stated.indexOf(label))) {
+        throw new ArgandException(
+            "these weights were trained for the classes %s, but the model states %s; list them in the trained order, or leave 'classes' out"
+                .formatted(saved, stated));
+      }
+    }
+  }
+
   static Network withOutputSide(Network bare, Map<String, String> metadata) {
     Network network =
         bare.withScales(bare.inputScales(), scales(metadata, OUTPUT_SCALES))

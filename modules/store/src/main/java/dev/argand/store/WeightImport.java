@@ -51,6 +51,7 @@ record WeightImport(Network network, Map<String, Tensor> stored, KeyMap keyMap, 
       prepared = Properties.withInputSide(prepared, metadata);
     }
     if (sharesEnd(BY_LAYER.reversed()) && Properties.fitOutput(network, metadata)) {
+      Properties.checkClasses(network, metadata);
       prepared = Properties.withOutputSide(prepared, metadata);
     }
     return into(prepared, weights());

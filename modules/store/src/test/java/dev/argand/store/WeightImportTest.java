@@ -149,4 +149,17 @@ class WeightImportTest {
     SavedModels.save(network(AMPLIFIER), file);
     assertThat(folder.resolve("thesis.~1~")).hasContent("a year of work");
   }
+
+  @Test
+  void savedLabelsCannotBeStatedInAnotherOrder() {
+    String model = "{input: {shape: [2], type: real}, layers: [dense: 3], train: {KEYS}}";
+    Path file = folder.resolve("saved.safetensors");
+    SavedModels.save(network(model.replace("KEYS", "")).withClasses(List.of("a", "b", "c")), file);
+
+    Network reversed = network(model.replace("KEYS", "classes: [c, b, a]"));
+    assertThatThrownBy(() -> SavedModels.loadWeights(reversed, file))
+        .hasMessageContainingAll("[a, b, c]", "[c, b, a]");
+    Network renamed = network(model.replace("KEYS", "classes: [a, b, d]"));
+    assertThat(SavedModels.loadWeights(renamed, file).classes()).containsExactly("a", "b", "d");
+  }
 }
