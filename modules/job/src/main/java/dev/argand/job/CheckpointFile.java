@@ -22,10 +22,24 @@ public final class CheckpointFile {
 
   private CheckpointFile() {}
 
-  /** Writes a checkpoint, whole or not at all, in place of the one before. */
+  /**
+   * Writes a checkpoint, whole or not at all, in place of the one before. Any other file of this
+   * name is {@linkplain IfExists#BACK_UP kept}.
+   */
   public static void write(Checkpoint checkpoint, Path file) {
-    new Safetensors(checkpoint.tensors(), metadata(checkpoint.tensors()))
-        .write(file, IfExists.OVERWRITE);
+    write(checkpoint, file, isCheckpoint(file) ? IfExists.OVERWRITE : IfExists.BACK_UP);
+  }
+
+  static void write(Checkpoint checkpoint, Path file, IfExists policy) {
+    new Safetensors(checkpoint.tensors(), metadata(checkpoint.tensors())).write(file, policy);
+  }
+
+  private static boolean isCheckpoint(Path file) {
+    try {
+      return Safetensors.read(file).metadata().containsKey(FORMAT);
+    } catch (ArgandException _) {
+      return false;
+    }
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.argand.job;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.argand.core.ArgandException;
+import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
 import dev.argand.job.output.Rescue;
 import dev.argand.nn.Network;
@@ -175,7 +176,7 @@ final class CheckpointedRun implements AutoCloseable {
   /** Writes the checkpoint, and says whether it could. */
   boolean keepState(Training training) {
     try {
-      CheckpointFile.write(training.checkpoint(), checkpoint);
+      CheckpointFile.write(training.checkpoint(), checkpoint, IfExists.OVERWRITE);
       return true;
     } catch (ArgandException fault) {
       // The run is worth more than its checkpoint.

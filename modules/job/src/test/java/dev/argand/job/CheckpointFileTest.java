@@ -67,4 +67,14 @@ class CheckpointFileTest {
     new Safetensors(Map.of(), Map.of()).write(file);
     assertThatThrownBy(() -> CheckpointFile.read(file)).hasMessageContaining("not a checkpoint");
   }
+
+  @Test
+  void aCheckpointReplacesOnlyACheckpoint() throws IOException {
+    Path file = Files.writeString(folder.resolve("c"), "notes");
+    CheckpointFile.write(new Checkpoint(Map.of("w", Tensor.real(Shape.of(1), 1.0))), file);
+    CheckpointFile.write(new Checkpoint(Map.of("w", Tensor.real(Shape.of(1), 2.0))), file);
+
+    assertThat(folder.resolve("c.~1~")).hasContent("notes");
+    assertThat(folder.resolve("c.~2~")).doesNotExist();
+  }
 }

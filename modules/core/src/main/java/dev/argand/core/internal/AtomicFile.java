@@ -143,7 +143,11 @@ public final class AtomicFile {
 
   private static Path target(Path file) throws IOException {
     if (!Files.exists(file)) {
-      return file.toAbsolutePath();
+      // A link to a file that is yet to be made; one that leads in a circle is not known to lack
+      // it.
+      return Files.isSymbolicLink(file) && Files.notExists(file)
+          ? target(file.resolveSibling(Files.readSymbolicLink(file)))
+          : file.toAbsolutePath();
     }
     if (!Files.isRegularFile(file)) {
       throw new IOException(Files.isDirectory(file) ? "it is a folder" : "it is not a plain file");

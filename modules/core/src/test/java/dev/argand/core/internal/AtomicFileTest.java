@@ -50,6 +50,14 @@ class AtomicFileTest {
         .isEqualTo("rw-------");
   }
 
+  @Test
+  void aLinkToAFileThatIsYetToBeMadeStaysALink() throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve("latest"), Path.of("model"));
+    AtomicFile.write(link, out -> out.write('x'));
+    assertThat(link).isSymbolicLink();
+    assertThat(folder.resolve("model")).hasContent("x");
+  }
+
   private static Optional<Path> write(Path file, IfExists policy, String text) {
     return AtomicFile.write(file, policy, out -> out.write(text.getBytes(UTF_8)));
   }
