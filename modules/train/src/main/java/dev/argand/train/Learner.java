@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.graph.Graph;
@@ -16,7 +17,10 @@ import dev.argand.train.graph.Problem;
 import dev.argand.train.graph.RunningLoss;
 import dev.argand.train.graph.Seeds;
 import dev.argand.train.graph.TrainingStep;
+import dev.argand.train.loader.Amplitudes;
 import dev.argand.train.loader.ExampleReader;
+import dev.argand.train.loader.Levels;
+import dev.argand.train.loader.Preparation;
 import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,12 +31,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A network with its loss and optimiser, for a hand-written loop: you choose each batch and rate.
- * It takes no scales from the data, and labels are indices unless the network has its classes.
+ * It never sees all the data. So {@code standardize} takes any scales that the network lacks from
+ * the first examples that it is given, and labels are indices unless the network has its classes.
  */
 public final class Learner {
-  private final Problem problem;
+  private static final int INPUT = 0;
+  private static final int TARGET = 1;
+
   private final ExampleReader reader;
-  private final CompiledGraph differentiator;
+  private Problem problem;
+  private boolean awaitsScales;
+  private @Nullable CompiledGraph differentiator;
   private @Nullable TrainingStep stepper;
   private long steps;
 
@@ -53,7 +62,7 @@ public final class Learner {
   Learner(Problem given) {
     reader = new ExampleReader(given, Map.of());
     problem = given.with(given.network().withClasses(reader.classes()));
-    differentiator = problem.compile(Mode.PREDICTION, problem.run(), this::gradientGraph);
+    awaitsScales = problem.settings().get(Keys.STANDARDIZE);
   }
 
   private Graph gradientGraph(LossGraph pass) {
@@ -72,15 +81,20 @@ public final class Learner {
   /** One step at the given learning rate; gives the loss before it. */
   public double step(Examples batch, double rate) {
 
+    Batch data = read(batch);
     if (stepper == null) {
+      var _ = new Amplitudes(problem, levels(data, INPUT), levels(data, TARGET));
       stepper = new TrainingStep(problem);
     }
-    return stepper.take(read(batch), steps++, rate, new RunningLoss());
+    return stepper.take(data, steps++, rate, new RunningLoss());
   }
 
-  /** The loss and its gradients as the network predicts, with no dropout; nothing changes. */
+  /** The loss and its gradients as the network predicts, with no dropout; no weight changes. */
   public Gradient gradient(Examples examples) {
     Batch batch = read(examples);
+    if (differentiator == null) {
+      differentiator = problem.compile(Mode.PREDICTION, problem.run(), this::gradientGraph);
+    }
     differentiator.set(network().weights());
     List<Tensor> outputs =
         differentiator.select(batch.inputs()).run(batch.inputs().toArray(Tensor[]::new));
@@ -102,10 +116,33 @@ public final class Learner {
   }
 
   private Batch read(Examples examples) {
+    if (examples.extent() instanceof Examples.Excerpt) {
+      throw new ArgandException(
+          "a learner scores all that it is given, so it takes no excerpt; use Trainer.start");
+    }
     Block block =
         reader.read(examples.aligning(Align.IGNORE), Corpus.Use.SCORING).first(Long.MAX_VALUE);
     List<Tensor> data = List.of(block.input(), block.target());
     long seed = Seeds.of(problem.seed(), Seeds.NOISE, steps);
-    return new Batch(data, block.input().shape().get(0), at -> at, seed);
+    Batch batch = new Batch(data, block.input().shape().get(0), at -> at, seed);
+    if (awaitsScales) {
+      takeScales(batch);
+    }
+    return batch;
+  }
+
+  private void takeScales(Batch first) {
+    Network measured =
+        Preparation.measured(problem, reader.classes(), levels(first, INPUT), levels(first, TARGET))
+            .network();
+    problem =
+        problem.with(problem.network().withScales(measured.inputScales(), measured.outputScales()));
+    awaitsScales = false;
+  }
+
+  private static Levels levels(Batch batch, int side) {
+    Levels levels = new Levels();
+    levels.add(batch.inputs().get(side));
+    return levels;
   }
 }

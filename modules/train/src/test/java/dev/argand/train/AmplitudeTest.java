@@ -106,4 +106,32 @@ class AmplitudeTest {
             Fixtures.evaluator(start.withTrain(Map.of("loss", "mse"))).evaluate(silence).figures())
         .containsOnlyKeys("loss", "parameters");
   }
+
+  private static double learned(String train, Examples data) {
+    Network start = network(SIGNAL, "conv: {channels: 1, kernel: 3}", train);
+    Learner learner = Trainer.of(start, SINGLE).learner();
+    for (int step = 0; step < 30; step++) {
+      learner.step(data, 0.05);
+    }
+    return Evaluator.of(learner.network().predictor(SINGLE)).evaluate(data).nmseDb();
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-12, 1e12})
+  void aLearnerStandardizesOrStops(double amplitude) {
+    assertThat(learned("standardize: true", filtered(amplitude)))
+        .isLessThan(-10)
+        .isCloseTo(learned("standardize: true", filtered(1)), within(0.01));
+    assertThatThrownBy(() -> learned("seed: 0", filtered(amplitude)))
+        .hasMessageContainingAll("RMS", "standardize: true");
+  }
+
+  @Test
+  void dataFarFromTheScalesThatANetworkKeepsStopTheRun() {
+    Network start = network(SIGNAL, "conv: {channels: 1, kernel: 3}", "standardize: true");
+    Trainer again = Trainer.of(Trainer.of(start, SINGLE).fit(filtered(1e6)), SINGLE);
+
+    assertThat(again.start(filtered(3e6)).step()).isFinite();
+    assertThatThrownBy(() -> again.start(filtered(1))).hasMessageContaining("earlier training");
+  }
 }

@@ -176,4 +176,17 @@ class ClusterTest {
     assertThatThrownBy(() -> trainer(network).validatingOn(Examples.of(X, Y)).start(cluster, 1))
         .hasMessageContaining("'validation: 0.2'");
   }
+
+  @Test
+  void aCheckpointIsRefusedOnOtherDataOfTheSameEnergy() {
+    Network network = network(PAIR, HIDDEN, "epochs: 2");
+    Training first = trainer(network).start(cluster(network, Examples.of(X, Y)), 1);
+    first.step();
+    Trainer resuming = trainer(network).resuming(first.checkpoint());
+    Tensor negated = Tensor.generateComplex(Y.shape(), at -> Y.get(at).times(-1));
+
+    assertThat(resuming.start(cluster(network, Examples.of(X, Y)), 1).stepsDone()).isEqualTo(1);
+    assertThatThrownBy(() -> resuming.start(cluster(network, Examples.of(X, negated)), 1))
+        .hasMessageContaining("other data");
+  }
 }

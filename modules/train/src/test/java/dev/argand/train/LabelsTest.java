@@ -139,4 +139,25 @@ class LabelsTest {
         evaluator(wide).evaluate(Examples.of(Data.array(X), numbers(0, 1, 2, 39999)));
     assertThat(score.figures()).containsOnlyKeys("loss", "parameters", "accuracy");
   }
+
+  @Test
+  void listsMayBeTextAsFlagsGiveThem() {
+    Network start = START.withTrain(Map.of("classes", "wood, sea,city", "freeze", "[0.bias]"));
+    Network trained =
+        trainer(start).fit(Examples.labelled(X, List.of("wood", "city", "sea", "wood")));
+
+    assertThat(trained.classes()).containsExactly("wood", "sea", "city");
+    assertThat(trained.weights().get("0.bias").toDoubles())
+        .containsExactly(START.weights().get("0.bias").toDoubles());
+  }
+
+  @Test
+  void aClassThatOnlyTheValidationDataHaveCounts() {
+    Network trained =
+        trainer(START)
+            .validatingOn(Examples.of(Data.array(X), numbers(3, 1, 2, 3)))
+            .fit(Examples.of(Data.array(X), numbers(1, 1, 2, 2)));
+
+    assertThat(trained.classes()).containsExactly("1", "2", "3");
+  }
 }

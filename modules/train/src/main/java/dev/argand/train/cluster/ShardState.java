@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What has been read and compiled so far for one shard. */
@@ -78,6 +79,11 @@ public final class ShardState {
     DataLoader loader = loaders.training();
     long held = loaders.validation().map(DataLoader::rows).orElse(0L);
     return new Survey(loader.inputs, loader.targets, loader.rows(), held, loader.steps(), 1);
+  }
+
+  /** This shard's number with a digest of its data. */
+  TreeMap<Integer, String> digest(Whole whole) {
+    return new TreeMap<>(Map.of(index, read(whole.classes).digest()));
   }
 
   private Preparation read(Map<String, List<String>> classes) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The loss over all shards of a cluster, in the classes and scales of the whole. */
 public final class ShardedData implements Objective {
@@ -62,8 +63,20 @@ public final class ShardedData implements Objective {
         loop,
         survey.heldRows() > 0 ? Optional.of(this::validation) : Optional.empty(),
         survey.rows() + " sample(s) or frame(s) in " + survey.shards() + " shard(s)",
-        () -> List.of(survey, stepsPerRound).toString(),
+        () -> digests() + " " + stepsPerRound,
         Optional.empty());
+  }
+
+  private Map<Integer, String> digests() {
+    ShardState.Whole known = whole;
+    return cluster.run(shard -> shard.digest(known), ShardedData::joined, 0);
+  }
+
+  private static TreeMap<Integer, String> joined(
+      Map<Integer, String> some, Map<Integer, String> others) {
+    TreeMap<Integer, String> all = new TreeMap<>(some);
+    all.putAll(others);
+    return all;
   }
 
   /** Adds up the shards' answers, each of about so many numbers. */

@@ -23,7 +23,10 @@ public final class Amplitudes {
   /** The share of the target's energy that a least-squares fit of such data may leave. */
   private static final double FAILED_FIT = 0.01;
 
-  private final Optional<String> problem;
+  /** What is unusual about the data, and the way to make them usual. */
+  private record Oddity(String what, String remedy) {}
+
+  private final Optional<Oddity> problem;
   private final double targetEnergy;
 
   /**
@@ -33,30 +36,44 @@ public final class Amplitudes {
   public Amplitudes(Problem measured, Levels inputs, Levels targets) {
     Settings settings = measured.settings();
     Network network = measured.network();
-    Optional<String> input =
-        unusual(
-            "input",
-            inputs.of(network.inputBundle(), network.inputBundle().lead().name()),
-            network.inputScales());
-    Bundle scored = measured.scored().outputBundle();
-    Optional<String> target =
+    Bundle given = network.inputBundle();
+    Optional<Oddity> input =
+        unusual("input", inputs, given, given.lead().name(), network.inputScales());
+    Network scoredNetwork = measured.scored();
+    Bundle scored = scoredNetwork.outputBundle();
+    Scales scoredScales = scoredNetwork.outputScales();
+    Optional<Oddity> target =
         measured.regressions().stream()
-            .flatMap(name ->
-                unusual("target", targets.of(scored, name), network.outputScales()).stream())
+            .flatMap(name -> unusual("target", targets, scored, name, scoredScales).stream())
             .findFirst();
-    problem = input.or(() -> target).filter(_ -> !settings.isGiven(Keys.STANDARDIZE));
+    boolean isWaived = settings.isGiven(Keys.STANDARDIZE) && !settings.get(Keys.STANDARDIZE);
+    problem = input.or(() -> target).filter(_ -> !isWaived);
+
     targetEnergy = targets.energy();
     if (!(settings.isFullBatch() && measured.hasResidual())) {
       refuse("cannot be learned");
     }
   }
 
-  private static Optional<String> unusual(String side, Levels levels, Scales scales) {
-    double rms = levels.largestRms();
+  private static Optional<Oddity> unusual(
+      String side, Levels all, Bundle bundle, String name, Scales scales) {
+    Levels levels = all.of(bundle, name);
+    boolean isScaled = !scales.equals(Scales.NONE);
+    double rms =
+        isScaled
+            ? levels.largestRmsOver(bundle.part(name, scales.byChannel()))
+            : levels.largestRms();
     boolean isUsual = rms == 0 || (rms >= SMALLEST_RMS && rms <= LARGEST_RMS);
-    return isUsual || !scales.equals(Scales.NONE)
-        ? Optional.empty()
-        : Optional.of(String.format(Locale.ROOT, "the %s has an RMS of %.2g", side, rms));
+    if (isUsual) {
+      return Optional.empty();
+    }
+    String what = String.format(Locale.ROOT, "the %s has an RMS of %.2g", side, rms);
+    return Optional.of(
+        isScaled
+            ? new Oddity(
+                what + " times the scale that the network keeps from earlier training",
+                "bring them to the units of the earlier data")
+            : new Oddity(what, "set 'standardize: true' under train"));
   }
 
   /** Checks the energy of the errors that a finished least-squares fit has left. */
@@ -69,8 +86,8 @@ public final class Amplitudes {
   private void refuse(String outcome) {
     if (problem.isPresent()) {
       throw new ArgandException(
-          "%s, and data so far from 1 %s as they are; set 'standardize: true' under train, or 'standardize: false' to train on them all the same"
-              .formatted(problem.get(), outcome));
+          "%s, and data so far from 1 %s as they are; %s, or set 'standardize: false' to train on them all the same"
+              .formatted(problem.get().what, outcome, problem.get().remedy));
     }
   }
 }

@@ -37,8 +37,19 @@ public final class ExampleReader {
 
   /** A network that knows no classes yet takes them from the data set. */
   public ExampleReader(Problem problem, Dataset data) {
+    this(problem, data, Optional.empty());
+  }
+
+  /** As {@link #ExampleReader(Problem, Dataset)}, where held-out data may have more classes. */
+  ExampleReader(Problem problem, Dataset data, Optional<Dataset> held) {
     this(problem);
-    learnClasses(survey(data));
+    Map<String, Labels.Seen> seen = survey(data);
+    try {
+      seen = merge(seen, held.map(this::survey).orElse(Map.of()));
+    } catch (ArgandException fault) {
+      throw fault.at("validation data");
+    }
+    learnClasses(seen);
   }
 
   /** For the labels that were seen, by output. */

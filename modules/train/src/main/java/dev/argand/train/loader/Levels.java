@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** The RMS of each channel and the peak modulus, gathered block by block. */
 public final class Levels implements Serializable {
@@ -93,6 +94,15 @@ public final class Levels implements Serializable {
   /** The RMS of the strongest channel. */
   public double largestRms() {
     return Math.sqrt(Arrays.stream(squares).max().orElse(0) / (double) Math.max(1, entries));
+  }
+
+  /** The largest RMS of a channel over its scale, among those whose scale was measured; or 0. */
+  double largestRmsOver(List<Double> scales) {
+    return IntStream.range(0, Math.min(scales.size(), squares.length))
+        .filter(channel -> scales.get(channel) != 1)
+        .mapToDouble(channel -> Math.sqrt(squares[channel] / entries) / scales.get(channel))
+        .max()
+        .orElse(0);
   }
 
   /** The sum of all squared moduli. */

@@ -21,7 +21,7 @@ import java.util.function.Function;
 /** The data, read and split, and the network with the classes, scales and peaks that they give. */
 public record Preparation(Problem problem, DataLoader training, Optional<DataLoader> validation) {
   public static Preparation of(Problem given, Dataset data, Optional<Dataset> held) {
-    ExampleReader reader = new ExampleReader(given, data);
+    ExampleReader reader = new ExampleReader(given, data, held);
     Preparation read = read(given, reader, data, held, false);
     requireRows("training", read.training.rows());
     read.validation.ifPresent(loader -> requireRows("validation", loader.rows()));
@@ -62,6 +62,11 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
     } catch (ArgandException fault) {
       throw fault.at("validation data");
     }
+  }
+
+  /** Tells these data from others, by a pass over them. */
+  public String digest() {
+    return training.corpus().digest() + " " + validation.map(held -> held.corpus().digest());
   }
 
   public static void requireRows(String name, long rows) {

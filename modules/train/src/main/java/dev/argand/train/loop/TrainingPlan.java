@@ -43,10 +43,7 @@ public record TrainingPlan(
         loop,
         data.validation().map(held -> new Validation(problem, held)::measure),
         training.description(),
-        () ->
-            training.corpus().digest()
-                + " "
-                + data.validation().map(held -> held.corpus().digest()),
+        data::digest,
         Optional.of(data));
   }
 }
