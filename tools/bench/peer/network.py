@@ -67,6 +67,14 @@ def repeat(scope: Scope, x: Array) -> Array:
     return x
 
 
+def rollout(scope: Scope, x: Array) -> Array:
+    states = []
+    for _ in range(scope.get("steps")):
+        x = body(scope, x)
+        states.append(x.reshape((*x.shape[:2], 1, *x.shape[2:])))
+    return scope.ops.concat(states, 2)
+
+
 def residual(scope: Scope, x: Array) -> Array:
     change = body(scope, x) * float(scope.get("scale")) if "scale" in scope.options else body(scope, x)
     return operator.add(*scope.ops.alike([x, change]))
@@ -105,6 +113,7 @@ LAYERS: Table = {
     "sequence": (body, "layers"),
     "fcnn": (fcnn, "channels kernel activation anchor"),
     "repeat": (repeat, "times layers tied"),
+    "rollout": (rollout, "steps layers"),
     "residual": (residual, "layers scale"),
     "flow": (flow, "layers time steps method learn-time"),
     "parallel": (parallel, "branches join"),

@@ -105,10 +105,24 @@ def recurrent(name: str, cell: Cell) -> Layer:
     return apply
 
 
+def lru(scope: Scope, x: Array) -> Array:
+    ops, units, channels, is_complex = scope.ops, scope.get("units"), x.shape[1], scope.ops.is_complex(x)
+    radius = ops.xp.exp(-ops.xp.exp(scope.weight("nu_log", [units], False, -2, 0.5)))
+    angle = ops.xp.exp(scope.weight("theta_log", [units], False, 0, 0.5))
+    pole = ops.join(radius * ops.xp.cos(angle), radius * ops.xp.sin(angle))
+    x = ops.move(x, 2, 0)
+    wide = x if is_complex else ops.join(x, ops.xp.zeros_like(x))
+    drive = ops.dense(wide, scope.weight("B", [units, channels], True), None) * ops.xp.sqrt(1 - radius * radius)
+    states = ops.scan(lambda state, entry: (state[0] * pole + entry,), (each_part(ops.xp.zeros_like, drive[0]),), drive)
+    y = ops.dense(states, scope.weight("C", [channels, units], True), None)
+    return ops.move((y if is_complex else y.real) + x * scope.weight("D", [channels], is_complex), 0, 2)
+
+
 RECURRENT = "units activation bidirectional output bias"
 LAYERS: Table = {
     "attention": (on_tokens(attention), "heads causal dropout bias"),
     "transformer": (on_tokens(transformer), "heads hidden activation causal dropout norm-first method eps bias"),
     "gru": (recurrent("gru", gru), RECURRENT),
+    "lru": (lru, "units min-radius max-radius max-phase"),
     "lstm": (recurrent("lstm", lstm), RECURRENT),
 }

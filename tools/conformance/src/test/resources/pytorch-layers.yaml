@@ -143,3 +143,22 @@ median-real:
 top-k-real:
   input: {shape: [2, 3, 3], type: real}
   layers: [pool: {operator: {top-k: 4}}]
+lru-real:
+  input: {shape: [2, 7], type: real}
+  layers: [lru: 3]
+lru-complex:
+  input: {shape: [2, 7], type: complex}
+  layers: [lru: 3]
+rollout-real:
+  input: {shape: [1, 4], type: real, periodic: true}
+  layers: [rollout: {steps: 19, layers: [residual: {scale: 0.1, layers: [fcnn: {channels: 2, kernel: 2, activation: tanh}]}]}]
+long-flow-complex:
+  input: {shape: [1, 5], type: complex, periodic: true}
+  layers: [flow: {steps: 20, learn-time: true, layers: [fcnn: {channels: 2, kernel: 2, activation: split-tanh}]}]
+nested-loops-complex:
+  input: {shape: [2, 4], type: complex}
+  layers:
+    - repeat:
+        times: 18
+        tied: true
+        layers: [residual: {scale: 0.1, layers: [lstm: {units: 1, bidirectional: true}, lru: 2]}]

@@ -74,6 +74,9 @@ final class GradientRules {
           Primitive.BatchSize _,
           Primitive.Noise _,
           Primitive.View _,
+          Primitive.Argument _,
+          Primitive.Scan _,
+          Primitive.ScanResult _,
           Primitive.Detach _ ->
           throw new IllegalArgumentException("no rule for " + node);
     };

@@ -18,7 +18,13 @@ final class Recomputation {
 
   Recomputation(List<Node> forward, long storedNumbers) {
     List<Node> computed =
-        forward.stream().filter(node -> node.isBatched() && !node.inputs().isEmpty()).toList();
+        forward.stream()
+            .filter(node -> node.isBatched() && !node.inputs().isEmpty())
+            // A scan bounds its own memory.
+            .filter(node ->
+                !(node.primitive() instanceof Primitive.Scan
+                    || node.primitive() instanceof Primitive.ScanResult))
+            .toList();
     long stored =
         computed.stream()
             .filter(node ->

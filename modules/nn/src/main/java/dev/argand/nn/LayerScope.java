@@ -29,6 +29,7 @@ import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
 import dev.argand.nn.tracing.Scope;
 import dev.argand.nn.tracing.Scope.Value;
+import dev.argand.nn.tracing.Stepper;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -135,6 +137,7 @@ final class LayerScope implements LayerContext {
     }
     Node output;
     if (tracer.carries != null && tracer.carries.isRecurrent(key)) {
+      tracer.noteSingular();
       recurrence = tracer.carries.begin(key);
       output = recurrence.run(input, field.reach().getFirst(), x -> plugin.apply(this, x));
       if (!awaitedStates.isEmpty()) {
@@ -268,6 +271,7 @@ final class LayerScope implements LayerContext {
   @Override
   public void update(Node state, Node value) {
     if (isTraining()) {
+      tracer.noteSingular();
       tracer.updates.set(variables.getOrDefault(state, state), value);
     }
   }
@@ -281,8 +285,10 @@ final class LayerScope implements LayerContext {
   public void track(Node state, Node measured, double momentum) {
     Node variable = variables.getOrDefault(state, state);
     if (isTraining()) {
+      tracer.noteSingular();
       tracer.updates.moveToward(variable, measured, momentum);
     } else if (measuresBatch() && momentum > 0) {
+      tracer.noteSingular();
       tracer.updates.average(variable, measured);
     }
   }
@@ -328,6 +334,16 @@ final class LayerScope implements LayerContext {
   @Override
   public Node invert(String branch, List<LayerSpec> layers, Node y) {
     return chain(key + "." + branch + ".", layers, y, true);
+  }
+
+  @Override
+  public Node iterate(Node x, int steps, UnaryOperator<Node> step) {
+    return new Stepper(x, steps, step, tracer, List.of(flow, tracer.fields)).last();
+  }
+
+  @Override
+  public Node trajectory(Node x, int steps, UnaryOperator<Node> step) {
+    return new Stepper(x, steps, step, tracer, List.of(flow, tracer.fields)).all();
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.argand.core.spec.LayerSpecs.FlowSpec;
 import dev.argand.core.spec.LayerSpecs.FormulaSpec;
 import dev.argand.core.spec.LayerSpecs.FrameSpec;
 import dev.argand.core.spec.LayerSpecs.IstftSpec;
+import dev.argand.core.spec.LayerSpecs.LruSpec;
 import dev.argand.core.spec.LayerSpecs.PadSpec;
 import dev.argand.core.spec.LayerSpecs.ParallelSpec;
 import dev.argand.core.spec.LayerSpecs.PolyphaseSpec;
@@ -96,6 +97,13 @@ public final class Layers {
   /** The layers that many times, with one set of weights. */
   public static LayerSpec tiedRepeat(int times, LayerSpec... layers) {
     return repeat(times, layers).with(LayerSpecs.TIED, true);
+  }
+
+  /** The state after each of so many steps of the same layers, along a new first spatial axis. */
+  public static LayerSpec rollout(int steps, LayerSpec... layers) {
+    return layer("rollout")
+        .with(LayerSpecs.ROLLOUT_STEPS, steps)
+        .with(LayerSpecs.LAYERS, List.of(layers));
   }
 
   /** x + f(x). */
@@ -333,6 +341,11 @@ public final class Layers {
   /** A gated recurrent unit along the spatial axis. */
   public static RecurrentSpec gru(int units) {
     return new RecurrentSpec("gru").units(units);
+  }
+
+  /** A diagonal complex state-space layer along the spatial axis, with so many states. */
+  public static LruSpec lru(int units) {
+    return new LruSpec().units(units);
   }
 
   /** A long short-term memory along the spatial axis. */

@@ -26,6 +26,7 @@ import dev.argand.nn.tracing.Ranges;
 import dev.argand.nn.tracing.Scope;
 import dev.argand.nn.tracing.Scope.Value;
 import dev.argand.nn.tracing.StateUpdates;
+import dev.argand.nn.tracing.Stepper;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,7 +44,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a model's layers once, and collects its {@link Trace}. */
-final class Tracer {
+final class Tracer implements Stepper.Tracing {
   /** A list of layers, applied. */
   record Chain(Value output, Locality locality, List<TracedLayer> layers, Scope names) {}
 
@@ -92,6 +93,7 @@ final class Tracer {
   private final Map<ActivationKey, Activation.Resolved> functions = new HashMap<>();
   private long applications;
   private long noiseStreams;
+  private long singularities;
   private int depth;
   private @Nullable ArgandException named;
 
@@ -338,6 +340,7 @@ final class Tracer {
               x.domain(),
               () -> {
                 reliesOnRange.set(true);
+                noteSingular();
                 return Ranges.of(x);
               });
       if (!reliesOnRange.get()) {
@@ -379,7 +382,26 @@ final class Tracer {
         : Initializer.Scheme.OPTION.read(chosen, model.origin().part("train").part("init"));
   }
 
+  /** Says that what is being traced could not stand for all the steps of a loop. */
+  void noteSingular() {
+    singularities++;
+  }
+
+  @Override
+  public long singularities() {
+    return singularities;
+  }
+
+  @Override
+  public Node unlisted(Supplier<Node> body) {
+    int listed = steps.size();
+    Node output = body.get();
+    steps.subList(listed, steps.size()).clear();
+    return output;
+  }
+
   Node noise(Shape shape) {
+    noteSingular();
     return Node.noise(shape, ((long) prefix.hashCode() << 32) + noiseStreams++);
   }
 }

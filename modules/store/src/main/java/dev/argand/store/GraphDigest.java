@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.argand.core.formula.Formula;
+import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.ArrayDeque;
@@ -28,7 +29,7 @@ final class GraphDigest {
    */
   static String of(Node output, Map<Node, Step> opaque) {
     Map<Node, Long> digests = new HashMap<>();
-    // A stack in place of recursion, since an unrolled recurrence is thousands of nodes deep.
+    // A stack in place of recursion, since a loop that is written out is thousands of nodes deep.
     Deque<Node> pending = new ArrayDeque<>(List.of(output));
     while (!pending.isEmpty()) {
       Node node = pending.peek();
@@ -46,8 +47,16 @@ final class GraphDigest {
     return Long.toHexString(Objects.requireNonNull(digests.get(output)));
   }
 
-  /** The digest that format 1 has: of the whole graph, with the names in it. */
-  static String withNames(Node output) {
+  /**
+   * The digest that format 1 has: of the whole graph, with the names in it and its loops written
+   * out.
+   */
+  static String withNames(Node traced) {
+    List<Node> inputs =
+        Node.closure(List.of(traced)).stream()
+            .filter(node -> node.primitive() instanceof Primitive.Input)
+            .toList();
+    Node output = new Graph(inputs, List.of(traced)).unrolled().outputs().getFirst();
     Map<Node, Step> asWritten = new HashMap<>();
     Node.closure(List.of(output)).forEach(node -> asWritten.put(node, asWritten(node)));
     return of(output, asWritten);
@@ -72,8 +81,28 @@ final class GraphDigest {
         List<Integer> firstUses = labels.chars().map(labels::indexOf).boxed().toList();
         yield new Step(node + " " + firstUses, node.inputs());
       }
+      case Primitive.Scan scan ->
+          new Step(
+              scan.steps()
+                  + " steps "
+                  + scan.direction()
+                  + " "
+                  + scan.next().stream().map(next -> inBody(scan, next)).toList(),
+              node.inputs());
+      case Primitive.ScanResult(Primitive.ScanResult.Kind kind, Node value) ->
+          new Step(
+              kind + " " + inBody((Primitive.Scan) node.inputs().getFirst().primitive(), value),
+              node.inputs());
       default -> asWritten(node);
     };
+  }
+
+  private static String inBody(Primitive.Scan scan, Node value) {
+    Map<Node, Step> arguments = new HashMap<>();
+    scan.arguments()
+        .forEach(argument ->
+            arguments.put(argument, new Step("argument " + arguments.size(), List.of())));
+    return of(value, arguments);
   }
 
   /** The formula with its variables named v0, v1, … in order of first use. */

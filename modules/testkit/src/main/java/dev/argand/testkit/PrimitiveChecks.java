@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.argand.compiler.FormulaEvaluator;
+import dev.argand.compiler.Gradients;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Domain;
@@ -17,6 +18,7 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,10 @@ record PrimitiveChecks(Backend backend, Precision precision) {
         known("convolves", x -> x.convolve(taps, wrapping), 621, 532, 413),
         known("transforms", x -> x.fft(1).map("re(z)"), 6, -1.5, -1.5, 15, 1.5, 1.5),
         known("inverts a transform", x -> x.fft(1).ifft(1).map("re(z)"), 1, 2, 3, 6, 5, 4),
+        known("scans", x -> digits(x, Scan.Direction.FORWARD), 1, 6, 12, 65, 123, 654),
+        known("scans backward", x -> digits(x, Scan.Direction.BACKWARD), 321, 456, 32, 45, 3, 4),
+        known("scans within a scan", PrimitiveChecks::nested, 1884),
+        known("differentiates a scan", PrimitiveChecks::slopeInBase, 168, 168),
         known("sorts", x -> x.sortOrder(1), 0, 1, 2, 2, 1, 0),
         known("gathers", x -> x.gather(1, picks), 3, 1, 3, 4, 6, 4),
         known("adds at indices", x -> x.scatterAdd(1, picks, 4), 2, 0, 4, 0, 5, 0, 10, 0),
@@ -81,6 +87,52 @@ record PrimitiveChecks(Backend backend, Precision precision) {
               tolerance(),
               name);
         });
+  }
+
+  /** The entries of each row so far, read as the digits of a number. */
+  private static Node digits(Node x, Scan.Direction direction) {
+    return digits(x.permute(1, 0), direction, Node.constant(10)).outputs().getFirst();
+  }
+
+  private static Scan.Values digits(Node sequence, Scan.Direction direction, Node base) {
+    Node zeros = Node.constant(0).broadcastTo(sequence.shape().from(1));
+    return Node.scan(
+        sequence.shape().get(0),
+        direction,
+        List.of(zeros),
+        List.of(sequence),
+        (carries, slices) -> {
+          List<Node> next = List.of(carries.getFirst().times(base).plus(slices.getFirst()));
+          return new Scan.Values(next, next);
+        });
+  }
+
+  /** The rows' numbers, 123 and 654, as digits in their turn. */
+  private static Node nested(Node x) {
+    return Node.scan(
+            2,
+            Scan.Direction.FORWARD,
+            List.of(Node.constant(0)),
+            List.of(x),
+            (carries, rows) -> {
+              Node number =
+                  digits(rows.getFirst(), Scan.Direction.FORWARD, Node.constant(10))
+                      .carries()
+                      .getFirst();
+              return new Scan.Values(List.of(carries.getFirst().times(10).plus(number)), List.of());
+            })
+        .carries()
+        .getFirst();
+  }
+
+  /**
+   * How fast the sum of all samples' numbers grows with the base: 2 · 10 a + b for each row (a, b,
+   * c).
+   */
+  private static Node slopeInBase(Node x) {
+    Node base = Node.constant(Tensor.real(Shape.of(1), 10));
+    Node sum = digits(x.permute(1, 0), Scan.Direction.FORWARD, base).carries().getFirst().sumAll();
+    return Gradients.of(sum, List.of(base)).getFirst().plus(x.sum(1).times(0));
   }
 
   /** A backend refuses it or, by way of the decomposition, gives NaN. */

@@ -1,5 +1,6 @@
 package dev.argand.theory;
 
+import com.google.common.collect.Streams;
 import dev.argand.core.Domain;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Follows a {@link Law} through a graph of primitives, so it needs to know no layer. */
 final class Grading {
@@ -26,19 +28,47 @@ final class Grading {
 
   /** The grade of the last of the nodes, each of which follows its inputs. */
   static double of(Law law, List<Node> nodes) {
-    Grading grading = new Grading(law);
     Map<Node, Double> grades = new HashMap<>();
-    double grade = 0;
+    new Grading(law).gradeAll(nodes, grades);
+    return constantIfZero(grades.getOrDefault(nodes.getLast(), 0.0));
+  }
+
+  /** Adds the grades of the nodes to those of a scan's arguments, if they are a body. */
+  private void gradeAll(List<Node> nodes, Map<Node, Double> grades) {
     for (Node node : nodes) {
-      grade =
-          grading.node(
-              node,
-              node.inputs().stream()
-                  .map(input -> Objects.requireNonNull(grades.get(input)))
-                  .toList());
-      grades.put(node, grade);
+      if (node.primitive() instanceof Primitive.ScanResult result) {
+        Node loop = node.inputs().getFirst();
+        grades.put(
+            node,
+            scanned((Primitive.Scan) loop.primitive(), result, gradesOf(loop.inputs(), grades)));
+      } else if (!(node.primitive() instanceof Primitive.Argument)) {
+        grades.put(node, node(node, gradesOf(node.inputs(), grades)));
+      }
     }
-    return constantIfZero(grade);
+  }
+
+  private static List<Double> gradesOf(List<Node> nodes, Map<Node, Double> grades) {
+    return nodes.stream().map(node -> Objects.requireNonNull(grades.get(node))).toList();
+  }
+
+  /** Follows the steps until the carries' grades no longer change. */
+  private double scanned(Primitive.Scan scan, Primitive.ScanResult result, List<Double> inputs) {
+    List<Node> body =
+        Node.closure(Stream.concat(scan.next().stream(), Stream.of(result.value())).toList());
+    Map<Node, Double> grades = new HashMap<>();
+    Streams.forEachPair(scan.arguments().stream(), inputs.stream(), grades::put);
+    double ofAllSteps = ZERO;
+    boolean changes = true;
+    for (int step = 0; step < scan.steps() && changes; step++) {
+      gradeAll(body, grades);
+      ofAllSteps = sum(ofAllSteps, grades.getOrDefault(result.value(), ZERO));
+      List<Double> next = gradesOf(scan.next(), grades);
+      changes = !next.equals(gradesOf(scan.carries(), grades));
+      Streams.forEachPair(scan.carries().stream(), next.stream(), grades::put);
+    }
+    return result.kind() == Primitive.ScanResult.Kind.LAST
+        ? grades.getOrDefault(result.value(), ZERO)
+        : ofAllSteps;
   }
 
   private static double constantIfZero(double grade) {

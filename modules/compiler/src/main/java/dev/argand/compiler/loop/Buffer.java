@@ -23,6 +23,7 @@ public final class Buffer {
   private final int pitch;
   private final int workerStride;
   private final int stripStride;
+  private final int stepStride;
   private final Buffer owner;
   private int address = -1;
 
@@ -32,36 +33,53 @@ public final class Buffer {
       int pitch,
       int workerStride,
       int stripStride,
+      int stepStride,
       @Nullable Buffer owner) {
     this.region = region;
     this.size = size;
     this.pitch = pitch;
     this.workerStride = workerStride;
     this.stripStride = stripStride;
+    this.stepStride = stepStride;
     this.owner = owner == null ? this : owner;
   }
 
   /** A buffer that all workers see alike. */
   public Buffer(Region region, int size) {
-    this(region, size, 0, 0, 0, null);
+    this(region, size, 0, 0, 0, 0, null);
   }
 
   /** A buffer of rows that start {@code pitch} apart. */
   public static Buffer ofRows(Region region, int size, int pitch) {
-    return new Buffer(region, size, pitch, 0, 0, null);
+    return new Buffer(region, size, pitch, 0, 0, 0, null);
   }
 
   /** A shared buffer in which each worker sees its own copy, {@code stride} after the last. */
   public static Buffer perWorker(int size, int stride) {
-    return new Buffer(Region.SHARED, size, 0, stride, 0, null);
+    return new Buffer(Region.SHARED, size, 0, stride, 0, 0, null);
   }
 
   /** The same memory, seen {@code stride} further on from each strip to the next. */
   public Buffer advancing(int stride) {
-    return new Buffer(region, size, pitch, workerStride, stride, owner);
+    return new Buffer(region, size, pitch, workerStride, stride, stepStride, owner);
   }
 
-  /** The buffer that has the memory: this one, unless it is {@link #advancing}. */
+  /**
+   * The same memory, seen {@code stride} further on from each step of an {@link Iteration} to the
+   * next.
+   */
+  public Buffer stepping(int stride) {
+    return new Buffer(region, size, pitch, workerStride, stripStride, stride, owner);
+  }
+
+  /** The distance between the places of successive steps, or 0. */
+  public int stepStride() {
+    return stepStride;
+  }
+
+  /**
+   * The buffer that has the memory: this one, unless it is {@link #advancing} or {@link #stepping}.
+   */
   public Buffer owner() {
     return owner;
   }

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** One step of a lowered graph, over a space whose last axis is the sample within the tile. */
 public sealed interface Statement
-    permits Loop, Product, Pack, Noise, FourierStage, Lookup, Sort, Strips {
+    permits Iteration, Loop, Product, Pack, Noise, FourierStage, Lookup, Sort, Strips {
   /** The sizes of the axes that it runs over. */
   Shape space();
 

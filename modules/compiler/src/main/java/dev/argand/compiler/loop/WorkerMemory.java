@@ -24,6 +24,7 @@ public final class WorkerMemory {
   private long seed;
   private int firstSample;
   private int strip;
+  private int step;
   private int[] integers = new int[64];
 
   /**
@@ -72,6 +73,16 @@ public final class WorkerMemory {
     strip = index;
   }
 
+  /** Turns to a step of the innermost {@link Iteration}. */
+  public void useStep(int index) {
+    step = index;
+  }
+
+  /** The step that it has turned to. */
+  public int step() {
+    return step;
+  }
+
   /** The seed of the batch. */
   public long seed() {
     return seed;
@@ -87,10 +98,13 @@ public final class WorkerMemory {
     return worker;
   }
 
-  /** Where an access starts in its region, for this worker and strip. */
+  /** Where an access starts in its region, for this worker, strip and step. */
   public int address(Access access) {
     Buffer buffer = access.buffer();
-    return access.address() + worker * buffer.workerStride() + strip * buffer.stripStride();
+    return access.address()
+        + worker * buffer.workerStride()
+        + strip * buffer.stripStride()
+        + step * buffer.stepStride();
   }
 
   /** Room for {@link #SCRATCH} numbers, for a task's own use. */

@@ -23,10 +23,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each node of a graph into statements on real planes. */
 public final class Lowering {
@@ -35,47 +37,64 @@ public final class Lowering {
 
   private final Function<Node, List<Access>> state;
   private final Map<Node, RangeGuard.Fallback> fallbacks;
+  private final Map<Node, FlatGraph.Body> bodies;
+  private final Tiling tiling;
   private final int workers;
-  private final Buffer batchSize = new Buffer(Buffer.Region.SHARED, 1);
-  private final BufferAssignment buffers;
-  private final Schedule schedule;
-  private final LoopWriter loops;
-  private final LoweredValues values;
+
+  final CpuTarget target;
+  private final Buffer batchSize;
+  final BufferAssignment buffers;
+  final Schedule schedule;
+  final LoopWriter loops;
+  final LoweredValues values;
   private final Contractions contractions;
   private final AxisLowering lines;
   private final List<LoopProgram.Pass> passes = new ArrayList<>();
   private final Map<Computed, Expr> computed = new HashMap<>();
 
+  /** {@code outer} is the lowering of the graph that holds the scan, if this is a scan's body. */
   private Lowering(
-      FlatGraph flat, Function<Node, List<Access>> state, CpuTarget target, Tiling tiling) {
+      FlatGraph flat,
+      Function<Node, List<Access>> state,
+      CpuTarget target,
+      Tiling tiling,
+      @Nullable Lowering outer) {
     this.state = state;
+    this.target = target;
+    this.tiling = tiling;
+    bodies = flat.bodies();
+    batchSize = outer == null ? new Buffer(Buffer.Region.SHARED, 1) : outer.batchSize;
     fallbacks = flat.fallbacks();
     workers = tiling.workers();
     buffers = new BufferAssignment(flat, tiling);
-    schedule = new Schedule(flat.nodes());
+    schedule = new Schedule(flat.nodes(), outer == null ? new Labels() : outer.schedule.labels());
     loops = new LoopWriter(schedule, target);
     values = new LoweredValues(buffers, schedule, loops);
     lines = new AxisLowering(values, buffers, schedule, loops, target);
     // A copy of the weights serves every tile, and every run until they change.
-    contractions =
-        new Contractions(
-            values,
-            buffers,
-            schedule,
-            loops,
-            target,
-            tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05);
+    double sharedCost = tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05;
+    contractions = new Contractions(values, buffers, schedule, loops, target, sharedCost);
   }
 
   /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
   public static LoopProgram lower(
       FlatGraph flat, Function<Node, List<Access>> state, CpuTarget target, Tiling tiling) {
-    Lowering lowering = new Lowering(flat, state, target, tiling);
+    Lowering lowering = new Lowering(flat, state, target, tiling, null);
     flat.nodes().forEach(lowering::lower);
-    return lowering.finish(flat.graph(), target, tiling);
+    return lowering.finish(flat.graph());
   }
 
-  private LoopProgram finish(Graph graph, CpuTarget target, Tiling tiling) {
+  /** The lowering of a scan's body. Each step adds to its sums, as if it were another tile. */
+  Lowering forBody(FlatGraph body) {
+    return new Lowering(
+        body, state, target, new Tiling(tiling.tile(), workers, tiling.partitions(), false), this);
+  }
+
+  int threadsOfTile() {
+    return workers == 1 ? tiling.partitions() : 1;
+  }
+
+  private LoopProgram finish(Graph graph) {
     List<LoopProgram.Port> inputs =
         graph.inputs().stream()
             .map(node -> new LoopProgram.Port(node.shape(), true, buffers.planes(node)))
@@ -98,7 +117,7 @@ public final class Lowering {
         Stream.of(buffersOf(outputs), buffers.accumulators().stream(), Stream.of(batchSize))
             .flatMap(buffersOf -> buffersOf)
             .toList();
-    List<List<Statement>> phases = optimize(target, tiling, buffersOf(inputs).toList(), kept);
+    List<List<Statement>> phases = optimize(buffersOf(inputs).toList(), kept);
     MemoryPlanner allocation =
         MemoryPlanner.place(phases, buffersOf(inputs).toList(), kept, target.precision());
     return new LoopProgram(
@@ -115,22 +134,21 @@ public final class Lowering {
   }
 
   /** Runs the passes over statements. A plain target gets its loops as they are. */
-  private List<List<Statement>> optimize(
-      CpuTarget target, Tiling tiling, List<Buffer> given, List<Buffer> kept) {
-    int threadsOfTile = workers == 1 ? tiling.partitions() : 1;
+  private List<List<Statement>> optimize(List<Buffer> given, List<Buffer> kept) {
+
     List<List<Statement>> phases = after("lower to real planes", schedule.finish(region -> region));
     if (target instanceof CpuTarget.Simd simd) {
       phases =
           after(
               "fuse loops",
-              schedule.finish(region -> Fusion.fuse(region, simd, threadsOfTile > 1)));
+              schedule.finish(region -> Fusion.fuse(region, simd, threadsOfTile() > 1)));
       schedule.labels().merge(phases);
     }
     phases = after("remove dead stores", DeadStores.remove(phases, kept));
     if (target instanceof CpuTarget.Simd simd) {
       List<Buffer> outside = Stream.concat(kept.stream(), given.stream()).toList();
 
-      phases = after("strip-mine", StripMining.apply(phases, outside, simd, threadsOfTile));
+      phases = after("strip-mine", StripMining.apply(phases, outside, simd, threadsOfTile()));
     }
     return phases;
   }
@@ -144,12 +162,14 @@ public final class Lowering {
     return ports.stream().flatMap(port -> port.planes().stream()).map(Access::buffer);
   }
 
-  private void lower(Node node) {
+  void lower(Node node) {
     schedule.turnTo(node);
     Optional<List<Access>> sum = buffers.sum(node);
     RangeGuard.Fallback fallback = fallbacks.get(node);
     if (fallback != null) {
       values.put(node, node.equals(fallback.marker()) ? marker(fallback) : directForm(fallback));
+    } else if (node.primitive() instanceof Primitive.Scan) {
+      new ScanLowering(this, node, Objects.requireNonNull(bodies.get(node))).lower();
     } else if (node.primitive() instanceof Primitive.BatchSum) {
       values.put(node, batchSum(node, sum.orElseThrow()));
     } else if (sum.isEmpty()) {
@@ -231,7 +251,8 @@ public final class Lowering {
         }
         yield values.get(node.inputs().getFirst());
       }
-      case Primitive.BatchSum _, Primitive.Convolve _ ->
+      case Primitive.ScanResult _, Primitive.Argument _ -> values.get(node);
+      case Primitive.BatchSum _, Primitive.Convolve _, Primitive.Scan _ ->
           throw new IllegalArgumentException("cannot lower " + node);
     };
   }

@@ -34,10 +34,11 @@ final class Schedule {
   private final List<List<List<Statement>>> phases = new ArrayList<>();
 
   private final Map<Node, Integer> phaseOf = new HashMap<>();
-  private final Labels labels = new Labels();
+  private final Labels labels;
   private String label = "";
 
-  Schedule(List<Node> nodes) {
+  Schedule(List<Node> nodes, Labels labels) {
+    this.labels = labels;
     int last = 2;
     for (Node node : nodes) {
       int phase = node.inputs().stream().mapToInt(this::phase).max().orElse(0);
@@ -80,6 +81,11 @@ final class Schedule {
   void addFirst(int phase, Statement statement) {
     add(phase, statement);
     Collections.rotate(phases.get(phase).getLast(), 1);
+  }
+
+  /** Adds a statement of a scan's body, which has its labels already. */
+  void adopt(int phase, Statement statement) {
+    phases.get(phase).getLast().add(statement);
   }
 
   /** Adds a pack, unless a factor that all tiles share is laid out in this way already. */

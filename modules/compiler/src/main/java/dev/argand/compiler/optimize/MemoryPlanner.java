@@ -2,6 +2,7 @@ package dev.argand.compiler.optimize;
 
 import com.google.common.collect.Streams;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.WorkerMemory;
@@ -63,7 +64,10 @@ public final class MemoryPlanner {
     return allocation;
   }
 
-  /** The buffers in use, moment by moment. Strips hold all but their own from start to end. */
+  /**
+   * The buffers in use, moment by moment. Strips and iterations hold all but their own from start
+   * to end.
+   */
   private static Stream<List<Buffer>> moments(Statement statement) {
     List<Buffer> buffers =
         statement.accesses().stream()
@@ -71,6 +75,12 @@ public final class MemoryPlanner {
             .filter(buffer -> buffer.region() != Buffer.Region.STATE)
             .distinct()
             .toList();
+    if (statement instanceof Iteration iteration) {
+      return Streams.concat(
+          Stream.of(buffers),
+          iteration.body().stream().flatMap(MemoryPlanner::moments),
+          Stream.of(buffers));
+    }
     if (!(statement instanceof Strips strips)) {
       return Stream.of(buffers);
     }

@@ -18,8 +18,39 @@ import java.util.Map;
  * @param nodes every node, in the order of evaluation
  * @param graph the inputs, outputs and updates, among those nodes
  * @param fallbacks the {@link RangeGuard}'s direct forms, each by its contraction and by its marker
+ * @param bodies the body of each scan
  */
-public record FlatGraph(List<Node> nodes, Graph graph, Map<Node, RangeGuard.Fallback> fallbacks) {
+public record FlatGraph(
+    List<Node> nodes,
+    Graph graph,
+    Map<Node, RangeGuard.Fallback> fallbacks,
+    Map<Node, Body> bodies) {
+  /**
+   * A scan's body, flattened.
+   *
+   * @param roots what the scan's carries and results need of it; the graph has an output for each
+   * @param results the nodes that read from the scan
+   */
+  public record Body(List<Node> roots, FlatGraph graph, List<Node> results) {
+    static Body of(Primitive.Scan scan, List<Node> results, boolean fast) {
+      List<Node> roots = new ArrayList<>(scan.next());
+      results.forEach(result -> roots.add(((Primitive.ScanResult) result.primitive()).value()));
+      return new Body(roots, FlatGraph.of(new Graph(List.of(), roots), fast), results);
+    }
+
+    /** What a root has become. */
+    public Node flattened(Node root) {
+      return graph.graph.outputs().get(roots.indexOf(root));
+    }
+  }
+
+  /** The nodes, with those in the bodies of scans. */
+  public List<Node> allNodes() {
+    List<Node> all = new ArrayList<>(nodes);
+    bodies.values().forEach(body -> all.addAll(body.graph.allNodes()));
+    return all;
+  }
+
   private record Key(Primitive primitive, List<Node> inputs, Shape shape, Domain domain) {}
 
   /** Flattens a graph; if {@code fast}, wide convolutions take their {@link Winograd} form. */
@@ -42,7 +73,11 @@ public record FlatGraph(List<Node> nodes, Graph graph, Map<Node, RangeGuard.Fall
         fallbacks.put(fallback.marker(), fallback);
       }
     }
-    return new FlatGraph(nodes, flattened, fallbacks);
+    Map<Node, Body> bodies = new LinkedHashMap<>();
+    Primitive.ScanResult.byScan(nodes)
+        .forEach((scan, results) ->
+            bodies.put(scan, Body.of((Primitive.Scan) scan.primitive(), results, fast)));
+    return new FlatGraph(nodes, flattened, fallbacks, bodies);
   }
 
   private static final class Flattening {

@@ -3,6 +3,7 @@ package dev.argand.compiler.run;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns a program's statements into tasks, which time themselves if there is a profiler. */
 record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
   Launch launch(Statement statement, int threads) {
+    if (statement instanceof Iteration iteration) {
+      return new Launch(new IterationTask(iteration, this, threads), 1);
+    }
     boolean divisible = !(statement instanceof Strips strips) || strips.independent();
     return Launch.of(bind(statement, statement), statement.work(), divisible ? threads : 1);
   }
@@ -36,6 +40,7 @@ record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
           case FourierStage stage -> ((CpuTarget.Simd) target).bind(stage);
           case Lookup lookup -> new LookupTask(lookup);
           case Sort sort -> new SortTask(sort);
+          case Iteration iteration -> new IterationTask(iteration, this, 1);
           case Noise noise -> new NoiseTask(noise);
         };
     if (profiler == null || statement instanceof Strips) {

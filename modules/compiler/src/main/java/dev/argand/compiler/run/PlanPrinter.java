@@ -1,6 +1,7 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Noise;
@@ -78,27 +79,37 @@ final class PlanPrinter {
       String when = phase == 0 ? "when the variables have changed" : "once for the batch";
       statements.append('\n').append(perTile ? "for each tile" : when).append('\n');
     }
+    printAll("  ", program.phases().get(phase), launches, perTile);
+  }
+
+  private void printAll(String indent, List<Statement> all, Launch[] launches, boolean perTile) {
     for (int index = 0; index < launches.length; index++) {
-      Statement statement = program.phases().get(phase).get(index);
+      Statement statement = all.get(index);
       int partitions = perTile && tiling.workers() > 1 ? 1 : launches[index].partitions();
       String threads = partitions == 1 ? "" : " on " + partitions + " threads";
-      if (statement instanceof Strips strips && launches[index].task() instanceof StripTask task) {
+      if (statement instanceof Iteration steps
+          && launches[index].task() instanceof IterationTask task) {
+        statements.append(indent).append("for each of ").append(steps.count()).append(" steps\n");
+        printAll(indent + "  ", steps.body(), task.body(), perTile);
+      } else if (statement instanceof Strips strips
+          && launches[index].task() instanceof StripTask task) {
         statements
-            .append("  for each of ")
+            .append(indent)
+            .append("for each of ")
             .append(strips.count())
             .append(" strips")
             .append(threads)
             .append('\n');
         for (int inner = 0; inner < strips.body().size(); inner++) {
           printStatement(
-              "    ",
+              indent + "  ",
               strips.body().get(inner),
               strips.sources().get(inner),
               task.kernels(inner),
               "");
         }
       } else {
-        printStatement("  ", statement, statement, launches[index].task().kernels(), threads);
+        printStatement(indent, statement, statement, launches[index].task().kernels(), threads);
       }
     }
   }
@@ -124,6 +135,7 @@ final class PlanPrinter {
       case Lookup lookup ->
           lookup.direction() == Lookup.Direction.GATHER ? "gather" : "scatter-add";
       case Strips _ -> "strips";
+      case Iteration _ -> "steps";
       case Product product ->
           switch (product.form()) {
             case Product.Gemm _ -> "gemm";
@@ -150,7 +162,7 @@ final class PlanPrinter {
       case Pack(Product product) ->
           "M=%s K=%s".formatted(product.count(Product.Role.M), product.count(Product.Role.K));
       case FourierStage stage -> stage.space() + " along " + stage.sums().axis();
-      case Noise _, Strips _, Sort _, Lookup _ -> statement.space().toString();
+      case Iteration _, Noise _, Strips _, Sort _, Lookup _ -> statement.space().toString();
     };
   }
 }

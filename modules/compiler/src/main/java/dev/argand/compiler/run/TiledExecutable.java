@@ -54,7 +54,7 @@ public final class TiledExecutable implements Executable {
                     || flat.graph().inputs().contains(node),
                 "%s is not among the graph's inputs",
                 node.primitive()));
-    state = new VariableStore(flat.nodes(), target.precision());
+    state = new VariableStore(flat.allNodes(), target.precision());
     costModel = new CostModel(flat, target);
   }
 

@@ -16,6 +16,8 @@ final class Workload {
   private static final int OPERATIONS_PER_NUMBER = 8;
 
   private final Set<Node> transformed = new HashSet<>();
+  private static final int WEIGHT_OF_STEPS = 2;
+
   private double sampleWork;
   private double sampleWorkSquared;
   private double vectorWork;
@@ -26,9 +28,24 @@ final class Workload {
   private Shape largestShape = Shape.SCALAR;
   private boolean breaksRows;
   private boolean hasWindows;
-  private final boolean sumsOverBatch;
+  private boolean sumsOverBatch;
+
+  /** How often the graph that is being counted runs, which for a scan's body is more than once. */
+  private double runs = 1;
 
   Workload(FlatGraph graph) {
+    count(graph);
+  }
+
+  private void count(FlatGraph graph) {
+    graph
+        .bodies()
+        .forEach((scan, body) -> {
+          double outside = runs;
+          runs *= ((Primitive.Scan) scan.primitive()).steps();
+          count(body.graph());
+          runs = outside;
+        });
     // The terms of a shared weight's gradient go straight into the sum over the batch.
     Set<Node> summed = new HashSet<>();
     for (Node node : graph.nodes().reversed()) {
@@ -46,7 +63,7 @@ final class Workload {
         count(node);
       }
     }
-    sumsOverBatch = !summed.isEmpty();
+    sumsOverBatch |= !summed.isEmpty();
   }
 
   /** The operations of a whole batch. */
@@ -98,7 +115,9 @@ final class Workload {
     if (node.primitive() instanceof Primitive.View) {
       hasWindows |=
           node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();
-    } else if (!(node.primitive() instanceof Primitive.Reshape || isConjugate(node))) {
+    } else if (!(node.primitive() instanceof Primitive.Reshape
+        || node.primitive() instanceof Primitive.Scan
+        || isConjugate(node))) {
       int parts = node.domain().parts();
       double size = parts * node.shape().entries();
       double operations =
@@ -116,10 +135,14 @@ final class Workload {
   }
 
   private void countPerSample(Node node, double size, double operations) {
-    sampleWork += operations;
-    sampleWorkSquared += operations * operations;
+    sampleWork += runs * operations;
+    sampleWorkSquared += runs * operations * operations;
     if (node.inputs().stream().allMatch(input -> !input.isBatched() || input.shape().rank() < 2)) {
-      vectorWork += operations;
+      // A step's vectors weigh more, since the large products around a loop do not mind the tile.
+      vectorWork += runs == 1 ? operations : WEIGHT_OF_STEPS * runs * operations;
+    }
+    if (node.primitive() instanceof Primitive.ScanResult) {
+      storedNumbers += size;
     }
     // A contraction is stored only through what uses it: a weight's gradient never is.
     if (node.primitive() instanceof Primitive.Elementwise

@@ -11,6 +11,7 @@ import dev.argand.core.backend.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /** The memory for one run of a plan at a time, and the running of it. */
@@ -33,6 +34,8 @@ final class Workspace {
   private final ThreadPool.Job tileJob = (worker, count) -> runTiles(worker);
   private final ThreadPool.Job taskJob = this::runPartition;
 
+  private final BiConsumer<Launch, WorkerMemory> inPartitions =
+      (launch, memory) -> run(launch, memory, true);
   private long preparedVersion = -1;
   private int preparedSize;
   private Batch batch = NO_BATCH;
@@ -140,7 +143,12 @@ final class Workspace {
   private void run(Launch launch, WorkerMemory memory, boolean mayPartition) {
     if (mayPartition && launch.partitions() > 1) {
       task = launch.task();
+      for (WorkerMemory other : partitionMemories) {
+        other.useStep(memory.step());
+      }
       ThreadPool.run(taskJob, launch.partitions());
+    } else if (mayPartition && launch.task() instanceof IterationTask steps) {
+      steps.run(memory, inPartitions);
     } else {
       launch.task().run(memory, 0, 1);
     }

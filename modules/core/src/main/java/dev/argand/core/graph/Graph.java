@@ -3,7 +3,10 @@ package dev.argand.core.graph;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A whole computation on one batch of any size.
@@ -46,6 +49,26 @@ public record Graph(List<Node> inputs, List<Node> outputs, List<Update> updates)
           value,
           variable);
     }
+  }
+
+  /** The same computation with each {@linkplain Node#scan scan} written out step by step. */
+  public Graph unrolled() {
+    List<Node> roots =
+        Stream.concat(outputs.stream(), updates.stream().map(Update::value)).toList();
+    Iterator<Node> values = Scans.unrollAll(roots).iterator();
+    List<Node> newOutputs = new ArrayList<>();
+    for (Node output : outputs) {
+      Node value = values.next();
+      newOutputs.add(value.isBatched() == output.isBatched() ? value : forEachSample(value));
+    }
+    List<Update> newUpdates = new ArrayList<>();
+    updates.forEach(update -> newUpdates.add(new Update(update.variable, values.next())));
+    return new Graph(inputs, newOutputs, newUpdates);
+  }
+
+  private Node forEachSample(Node value) {
+    Node any = inputs.getFirst().sumAll();
+    return Node.map("where(re(any) < 0, z, z)", Map.of("z", value, "any", any));
   }
 
   /** Every node, each after its inputs. */

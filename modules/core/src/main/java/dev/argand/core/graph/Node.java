@@ -14,11 +14,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -53,7 +55,9 @@ public final class Node {
     this.domain = domain;
     this.batched =
         switch (primitive) {
-          case Primitive.Input _, Primitive.Noise _ -> true;
+          case Primitive.Input _, Primitive.Noise _, Primitive.Scan _ -> true;
+          case Primitive.Argument argument -> argument.isBatched();
+          case Primitive.ScanResult result -> result.kind() != Primitive.ScanResult.Kind.TOTAL;
           case Primitive.BatchSum _ -> false;
           case Primitive.Detach _ -> inputs.getFirst().batched;
           default -> inputs.stream().anyMatch(Node::isBatched);
@@ -328,6 +332,44 @@ public final class Node {
    */
   public Node convolveTransposed(Node weights, Convolution geometry, Shape result) {
     return TransposedConvolution.of(this, weights, geometry, result);
+  }
+
+  /**
+   * A loop whose body is described, differentiated and compiled once, however many steps it has.
+   *
+   * <p>The body takes the carries and one entry of each sequence, and gives the next carries and
+   * its outputs. It may use any other value, such as a weight, and may itself scan. Such a value is
+   * the same at every step, so noise must come as a sequence. A body that sums over the batch is
+   * written out for each step.
+   *
+   * @param initial the carries before the first step, whose shapes and domains they keep
+   * @param sequences values with an entry for each step along their first axis
+   * @return the carries after the last step, and each output with a new first axis for the steps
+   */
+  public static Primitive.Scan.Values scan(
+      int steps,
+      Primitive.Scan.Direction direction,
+      List<Node> initial,
+      List<Node> sequences,
+      BiFunction<List<Node>, List<Node>, Primitive.Scan.Values> body) {
+    return Scans.of(steps, direction, initial, sequences, body);
+  }
+
+  /** The roots, computed with some nodes replaced by others of their shapes and domains. */
+  public static List<Node> substitute(List<Node> roots, Map<Node, Node> replacements) {
+    Map<Node, Node> done = new HashMap<>(replacements);
+    for (Node node :
+        closure(
+            roots.stream().filter(root -> !done.containsKey(root)).toList(),
+            replacements::containsKey)) {
+      if (node.inputs.stream().anyMatch(done::containsKey)) {
+        done.put(
+            node,
+            node.withInputs(
+                node.inputs.stream().map(input -> done.getOrDefault(input, input)).toList()));
+      }
+    }
+    return roots.stream().map(root -> done.getOrDefault(root, root)).toList();
   }
 
   /** Runs {@code build}; the nodes that it makes get a label, which plans and profiles show. */

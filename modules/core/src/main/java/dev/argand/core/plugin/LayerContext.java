@@ -5,6 +5,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Option.PerAxis;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * What a {@link Layer} may ask for while it describes its output. Names are the layer's own: the
@@ -90,6 +91,20 @@ public interface LayerContext {
 
   /** Gives a {@link #carried} state as it is after the last position. */
   void carry(String name, Node value);
+
+  /**
+   * Applies a step to x, then to its result, and so on. Unlike a {@link Node#scan}, the step may
+   * {@linkplain #apply(List, Node) apply inner layers}, and symmetry and reach are followed through
+   * it.
+   *
+   * <p>Many steps become one scan, so {@code step} is called only a few times and must describe the
+   * same computation each time. Steps that draw noise, update a state or carry one through a stream
+   * are written out one by one.
+   */
+  Node iterate(Node x, int steps, UnaryOperator<Node> step);
+
+  /** As {@link #iterate}, but gives the result of every step, along a new first axis. */
+  Node trajectory(Node x, int steps, UnaryOperator<Node> step);
 
   /**
    * Applies inner layers, whose keys are this layer's followed by their list position. Applying the

@@ -36,6 +36,9 @@ public final class LayerSpecs {
   /** The copies that {@code repeat} makes. */
   public static final Option<Integer> TIMES = Option.integer("times", 1, MAX_REPEATS);
 
+  /** The option {@code steps} of {@code rollout}. */
+  public static final Option<Integer> ROLLOUT_STEPS = Option.integer("steps", 1, MAX_REPEATS);
+
   /** Whether the copies of a {@code repeat} share the weights of the first. */
   public static final Option<Boolean> TIED = Option.flag("tied").orElse(false);
 
@@ -920,6 +923,43 @@ public final class LayerSpecs {
     /** Gives only the final state, with no spatial axis. */
     public RecurrentSpec lastOutput() {
       return with(OUTPUT, RecurrentOutput.LAST);
+    }
+  }
+
+  /** The layer {@code lru}. */
+  public static final class LruSpec extends LayerSpec.Typed<LruSpec> {
+    /** The option {@code min-radius}. */
+    public static final Option<Double> MIN_RADIUS = Option.number("min-radius").orElse(0.0);
+
+    /** The option {@code max-radius}. */
+    public static final Option<Double> MAX_RADIUS = Option.number("max-radius").orElse(0.99);
+
+    /** The option {@code max-phase}. */
+    public static final Option<Double> MAX_PHASE = Option.number("max-phase").orElse(Math.TAU);
+
+    /** The layer with no options yet. */
+    public LruSpec() {
+      super("lru");
+    }
+
+    /** The number of complex states. */
+    public LruSpec units(int count) {
+      return with(RecurrentSpec.UNITS, count);
+    }
+
+    /** The least modulus of the first poles. */
+    public LruSpec minRadius(double radius) {
+      return with(MIN_RADIUS, radius);
+    }
+
+    /** The largest modulus of the first poles, below 1. The nearer to 1, the longer the memory. */
+    public LruSpec maxRadius(double radius) {
+      return with(MAX_RADIUS, radius);
+    }
+
+    /** The largest angle of the first poles, in radians a step. */
+    public LruSpec maxPhase(double angle) {
+      return with(MAX_PHASE, angle);
     }
   }
 

@@ -8,7 +8,10 @@ public final class Limits {
   /** How deep containers may nest. */
   public static final int NESTING = 50;
 
-  /** How many layers one pass may apply, counting containers, repeats and each step of a flow. */
+  /**
+   * How many layers one pass may apply, counting containers and copies. A loop that runs as a scan
+   * counts three steps.
+   */
   public static final int LAYER_APPLICATIONS = 250_000;
 
   private Limits() {}

@@ -41,6 +41,29 @@ public record Locality(Symmetry symmetry, List<Reach> reach) {
     return combine(symmetry.join(other.symmetry), other, Reach::join);
   }
 
+  /** What comes of so many more steps like the one that led from {@code earlier} to this. */
+  Locality continuing(Locality earlier, int steps) {
+    List<Reach> axes = new ArrayList<>();
+    for (Reach now : reach) {
+      Reach before = earlier.reach.get(axes.size());
+      boolean keepsRate = now.period() == before.period() && now.outputs() == before.outputs();
+      axes.add(
+          keepsRate
+              ? new Reach(
+                  grown(before.before(), now.before(), steps),
+                  grown(before.after(), now.after(), steps),
+                  now.period(),
+                  now.outputs(),
+                  now.wraps())
+              : Reach.ALL);
+    }
+    return new Locality(symmetry, List.copyOf(axes));
+  }
+
+  private static int grown(long earlier, long now, int steps) {
+    return Math.clamp(now + steps * (now - earlier), -Reach.UNBOUNDED, Reach.UNBOUNDED);
+  }
+
   private Locality combine(Symmetry combined, Locality other, BinaryOperator<Reach> rule) {
     if (other.reach.size() != reach.size()) {
       return global(combined, reach.size());

@@ -11,12 +11,16 @@ import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import dev.argand.core.graph.Primitive.Scan;
+import dev.argand.core.graph.Primitive.ScanResult;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Each primitive by its definition, entry by entry: no layout, no fusion, no tiles. */
@@ -25,6 +29,7 @@ final class NaiveEvaluator {
 
   private final Map<String, Tensor> values;
   private final int batch;
+  private final Map<Node, List<NaiveEvaluator>> scans = new HashMap<>();
   private final Map<Node, Complex[][]> done = new HashMap<>();
 
   /** Takes the inputs and variables by name. */
@@ -35,7 +40,9 @@ final class NaiveEvaluator {
 
   Tensor evaluate(Node root) {
     for (Node node : Node.closure(List.of(root))) {
-      if (!done.containsKey(node)) {
+      if (node.primitive() instanceof ScanResult result && !done.containsKey(node)) {
+        done.put(node, scanned(node.inputs().getFirst(), result));
+      } else if (!done.containsKey(node) && !(node.primitive() instanceof Scan)) {
         done.put(
             node,
             IntStream.range(0, node.isBatched() ? batch : 1)
@@ -47,6 +54,61 @@ final class NaiveEvaluator {
     return Tensor.generateComplex(
         root.isBatched() ? root.shape().prepend(batch) : root.shape(),
         index -> done.get(root)[index / size][index % size]);
+  }
+
+  /** Runs the body once for each step, each time with an evaluator of its own. */
+  private Complex[][] scanned(Node loop, ScanResult result) {
+    Scan scan = (Scan) loop.primitive();
+    List<NaiveEvaluator> steps = scans.computeIfAbsent(loop, this::steps);
+    if (result.kind() == ScanResult.Kind.LAST) {
+      NaiveEvaluator last =
+          scan.direction() == Scan.Direction.FORWARD ? steps.getLast() : steps.getFirst();
+      return last.forEachSample(scan.next().get(scan.carries().indexOf(result.value())));
+    }
+    List<Complex[][]> each =
+        steps.stream().map(step -> step.forEachSample(result.value())).toList();
+    if (result.kind() == ScanResult.Kind.TOTAL) {
+      Complex[] total = new Complex[result.value().shape().size()];
+      Arrays.setAll(total, i -> each.stream().map(step -> step[0][i]).reduce(ZERO, Complex::plus));
+      return new Complex[][] {total};
+    }
+    return bySample(sample ->
+        each.stream().flatMap(step -> Arrays.stream(step[sample])).toArray(Complex[]::new));
+  }
+
+  private List<NaiveEvaluator> steps(Node loop) {
+    Scan scan = (Scan) loop.primitive();
+    boolean forward = scan.direction() == Scan.Direction.FORWARD;
+    List<NaiveEvaluator> steps = new ArrayList<>();
+    for (int count = 0; count < scan.steps(); count++) {
+      int time = forward ? count : scan.steps() - 1 - count;
+      NaiveEvaluator step = new NaiveEvaluator(values, batch);
+      for (int index = 0; index < loop.inputs().size(); index++) {
+        Node argument = scan.arguments().get(index);
+        boolean isCarried = count > 0 && index < scan.carries().size();
+        Complex[][] given =
+            isCarried
+                ? steps.getLast().forEachSample(scan.next().get(index))
+                : forEachSample(loop.inputs().get(index));
+        int size = argument.shape().size();
+        int first = scan.slices().contains(argument) ? time * size : 0;
+        step.done.put(
+            argument, bySample(sample -> Arrays.copyOfRange(given[sample], first, first + size)));
+      }
+      steps.add(step);
+    }
+    return forward ? steps : steps.reversed();
+  }
+
+  private Complex[][] forEachSample(Node node) {
+    if (!done.containsKey(node)) {
+      evaluate(node);
+    }
+    return bySample(sample -> done.get(node)[node.isBatched() ? sample : 0]);
+  }
+
+  private Complex[][] bySample(IntFunction<Complex[]> value) {
+    return IntStream.range(0, batch).mapToObj(value).toArray(Complex[][]::new);
   }
 
   private Complex at(Node node, int sample, int... index) {
@@ -203,6 +265,8 @@ final class NaiveEvaluator {
                         .toList();
                 out[flat(shape, i)] = new Complex(order.get(i[axis]), 0);
               });
+      case Scan _, ScanResult _, Primitive.Argument _ ->
+          throw new IllegalArgumentException("a scan is run as a whole");
       case Primitive.Noise _ ->
           throw new IllegalArgumentException("noise has no definition to follow");
     }

@@ -7,6 +7,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.graph.Convolution;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
+import dev.argand.core.graph.Primitive.Scan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,6 +27,13 @@ final class RandomGraph {
   private final Random random;
 
   RandomGraph(long seed) {
+    this(seed, false);
+  }
+
+  /**
+   * With {@code scans}, the chain starts with a scan, whose body is such a chain and may scan too.
+   */
+  RandomGraph(long seed, boolean scans) {
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     int rank = pick(0, 0, 1, 1, 1, 2, 2, 3);
     batch = rank == 0 ? pick(1, 2, 7, 16, 19, 40, 67) : pick(1, 1, 2, 3, 7, 8, 17);
@@ -42,8 +50,8 @@ final class RandomGraph {
             Shape.of(sizes).prepend(channels(rank)),
             random.nextBoolean() ? Domain.COMPLEX : Domain.REAL);
     values.put("x", gaussian(input.shape().prepend(batch), input.domain(), 1));
-    Node value = input;
-    for (int depth = 2 + random.nextInt(4); depth > 0; depth--) {
+    Node value = scans ? scan(input, 2) : input;
+    for (int depth = scans ? random.nextInt(2) : 2 + random.nextInt(4); depth > 0; depth--) {
       value = next(value);
     }
     output = random.nextInt(3) > 0 ? value : next(alongLines(value));
@@ -114,6 +122,58 @@ final class RandomGraph {
                   random.nextInt(length),
                   random.nextInt(length),
                   1 / Math.sqrt(length)));
+    };
+  }
+
+  /** A scan along an axis of x, or of a few steps with x as its first state. */
+  private Node scan(Node x, int levels) {
+    int rank = x.shape().rank();
+    boolean alongLast = rank > 1 && random.nextBoolean();
+    int steps =
+        alongLast ? x.shape().get(rank - 1) : levels == 2 ? pick(1, 2, 3, 9, 11) : pick(2, 3);
+    Node sequence =
+        alongLast
+            ? x.permute(IntStream.range(0, rank).map(axis -> (axis + rank - 1) % rank).toArray())
+            : variable(x.shape().prepend(steps), x.domain(), 1);
+    Shape state = sequence.shape().from(1);
+    Node first = alongLast ? variable(state, x.domain(), 1) : x;
+    Node condition = x.mean(IntStream.range(0, rank).toArray()).reshape(Shape.SCALAR);
+    Scan.Values run =
+        Node.scan(
+            steps,
+            Scan.Direction.values()[random.nextInt(2)],
+            List.of(first, Node.constant(0).broadcastTo(state).times(first.sumAll())),
+            List.of(sequence),
+            (carries, slices) -> {
+              Node mixed = carries.getFirst().plus(slices.getFirst()).plus(condition);
+              Node inner =
+                  levels > 1 && random.nextInt(3) == 0
+                      ? scan(mixed, levels - 1)
+                      : linear(mixed, state.get(0));
+              Node output = (random.nextBoolean() ? inner : next(inner)).map("z / (1 + abs(z))");
+              Node change =
+                  output.shape().equals(state)
+                      ? output
+                      : output.sumAll().times(1.0 / output.shape().size());
+              Node next =
+                  carries
+                      .getLast()
+                      .times(0.5)
+                      .plus(x.domain() == Domain.REAL ? change.map("re(z)") : change);
+              // The second carry is a view of the first, which changes in the same step.
+              return new Scan.Values(
+                  List.of(next, carries.getFirst().stride(0, state.get(0) - 1, state.get(0), -1)),
+                  List.of(output));
+            });
+    Node outputs = run.outputs().getFirst();
+    Node last = run.carries().getFirst();
+    return switch (random.nextInt(3)) {
+      case 0 -> last;
+      case 1 ->
+          outputs.shape().rank() > 3 ? outputs.mean(0).reshape(outputs.shape().from(1)) : outputs;
+      default ->
+          last.plus(run.carries().getLast())
+              .times(outputs.sumAll().times(1.0 / outputs.shape().size()));
     };
   }
 

@@ -42,7 +42,21 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void everyBackendFollowsTheDefinitions(int seed) {
-    RandomGraph graph = new RandomGraph(seed);
+    check(new RandomGraph(seed), seed);
+  }
+
+  static IntStream scanSeeds() {
+    return IntStream.range(
+        Integer.getInteger("argand.firstSeed", 0), Integer.getInteger("argand.scanSeeds", 9));
+  }
+
+  @ParameterizedTest
+  @MethodSource("scanSeeds")
+  void everyBackendFollowsThemThroughScans(int seed) {
+    check(new RandomGraph(seed, true), seed);
+  }
+
+  private static void check(RandomGraph graph, int seed) {
     List<Node> leaves = new ArrayList<>(graph.variables);
     leaves.add(graph.input);
     List<Node> gradients =

@@ -81,6 +81,9 @@ class LayersTest {
       real [2, 5] | attention: {causal: true}
       complex [2, 4] | transformer: {heads: 1, hidden: 3, dropout: 0.1, method: modulus}
       complex [2, 4] | gru: 2
+      complex [2, 4] | lru: 3
+      real [2, 4] | lru: {units: 2, min-radius: 0.5, max-phase: 1}
+      real [2, 3] | rollout: {steps: 18, layers: [conv: {channels: 2, kernel: 2}, tanh]}
       real [1, 3] | lstm: {units: 2, bidirectional: true, output: last}
       """
           .lines()

@@ -35,7 +35,13 @@ final class PyTorchFixturesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"batch-norm-complex", "attention-blocks-real", "spectral-conv-wide-real"})
+  @ValueSource(
+      strings = {
+        "batch-norm-complex",
+        "attention-blocks-real",
+        "spectral-conv-wide-real",
+        "nested-loops-complex"
+      })
   void agreesOnTheVectorBackend(String name) {
     check(name, RunSettings.defaults().withBackend("vector"), 1e-4);
   }

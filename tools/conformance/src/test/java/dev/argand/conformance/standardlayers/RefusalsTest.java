@@ -35,7 +35,8 @@ final class RefusalsTest {
           4 8 8   | attention: {causal: true}        | one spatial axis
           4 999 999 | transformer                    | the limit
           4 8 8   | gru: 2                           | one spatial axis
-          4 99999 | lstm: 2                          | the limit
+          4 8     | lru: {units: 2, max-radius: 1}   | below 1
+          4 8     | rollout: {steps: 2, layers: [gru: 3]} | a state like its input
           """)
   void namesTheLayerAndTheCause(String sizes, String layer, String cause) {
     Shape shape =

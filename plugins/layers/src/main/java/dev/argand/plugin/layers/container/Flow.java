@@ -48,11 +48,10 @@ public final class Flow extends AbstractPlugin implements Layer {
     private static final Formula FOUR_SLOPES = Formula.parse("k1 + k4 + 2 * (k2 + k3)");
 
     Node solve(Node start) {
-      Node x = start;
-      for (int step = 0; step < context.get(STEPS); step++) {
-        x = context.get(METHOD) == Solver.EULER ? advance(x, 1, field(x)) : rungeKutta(x);
-      }
-      return x;
+      return context.iterate(
+          start,
+          context.get(STEPS),
+          x -> context.get(METHOD) == Solver.EULER ? advance(x, 1, field(x)) : rungeKutta(x));
     }
 
     private Node rungeKutta(Node x) {

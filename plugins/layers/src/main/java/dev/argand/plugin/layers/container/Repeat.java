@@ -52,11 +52,8 @@ public final class Repeat extends AbstractPlugin implements Layer.Composite {
   private Node inRounds(
       LayerContext context, Node start, BiFunction<List<LayerSpec>, Node, Node> pass) {
     List<LayerSpec> copies = expand(context, start);
-    Node value = start;
-    for (int done = 0; done < context.get(TIMES); done += copies.size()) {
-      value = pass.apply(copies, value);
-    }
-    return value;
+    return context.iterate(
+        start, context.get(TIMES) / copies.size(), value -> pass.apply(copies, value));
   }
 
   /** A sequence whose layers keep their places in the file, for the messages. */

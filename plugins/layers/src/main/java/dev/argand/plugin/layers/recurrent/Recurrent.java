@@ -9,6 +9,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive.Scan;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.Initializer;
@@ -20,16 +21,18 @@ import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.LayerSpecs.RecurrentOutput;
 import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import dev.argand.plugin.layers.linear.Bias;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A gated cell unrolled along the only spatial axis, under the keys that PyTorch uses. */
+/** A gated cell that scans the only spatial axis, under the keys that PyTorch uses. */
 abstract class Recurrent extends AbstractPlugin implements Layer {
 
-  /** The graph holds every time step, so its length is limited. A stream is not. */
-  private static final int MAX_TIME_STEPS = 8192;
+  /**
+   * Up to this length, one large product serves all steps. Beyond it, its result would take too
+   * much memory.
+   */
+  private static final int PROJECTED_AT_ONCE = 8192;
 
   private final int gates;
   private final List<String> states;
@@ -68,17 +71,15 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     return values.slice(0, gate * units, (gate + 1) * units);
   }
 
-  @Override
-  public final Node apply(LayerContext context, Node x) {
+  static void checkOneAxis(Node x) {
     if (x.shape().rank() != 2) {
       throw new ArgandException("it needs one spatial axis, but the input is " + x.shape());
     }
-    if (x.shape().get(1) > MAX_TIME_STEPS) {
-      throw new ArgandException(
-          "%s time steps at once are too many; the limit is %s. A model that can stream takes a"
-                  .formatted(x.shape().get(1), MAX_TIME_STEPS)
-              + " recording of any length, in frames of the length that its input declares");
-    }
+  }
+
+  @Override
+  public final Node apply(LayerContext context, Node x) {
+    checkOneAxis(x);
     boolean both = context.get(BIDIRECTIONAL);
     boolean carries = !both && context.get(OUTPUT) == RecurrentOutput.SEQUENCE;
     context.declare(Symmetry.NONE);
@@ -94,11 +95,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     Node inputWeight =
         context.weight("weight_ih" + suffix, Shape.of(gates * units, x.shape().get(0)));
     Node hiddenWeight = context.weight("weight_hh" + suffix, Shape.of(gates * units, units));
-    Node projected = Node.contract("oi,it->to", inputWeight, x);
-    Node inputs =
-        Bias.of(context, "bias_ih" + suffix, gates * units, hiddenWeight)
-            .map(projected::plus)
-            .orElse(projected);
+    Optional<Node> inputBias = Bias.of(context, "bias_ih" + suffix, gates * units, hiddenWeight);
     Optional<Node> hiddenBias = Bias.of(context, "bias_hh" + suffix, gates * units, hiddenWeight);
     Node zero = Node.constant(0).broadcastTo(Shape.of(units));
     Node start = x.domain() == Domain.REAL ? zero : zero.toComplex();
@@ -112,23 +109,39 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
             .registry()
             .activation(context.options().find(ACTIVATION).orElse(standard), x.domain());
 
-    List<Node> outputs = new ArrayList<>();
-    for (int count = 0; count < length; count++) {
-      Node product = Node.contract("oi,i->o", hiddenWeight, state.getFirst());
-      int time = reverse ? length - 1 - count : count;
-      state =
-          step(
-              inputs.slice(0, time, time + 1).reshape(product.shape()),
-              hiddenBias.map(product::plus).orElse(product),
-              state,
-              value -> activation.apply(context, "activation.", value));
-      outputs.add(state.getFirst().reshape(Shape.of(1, units)));
-    }
+    boolean atOnce = length <= PROJECTED_AT_ONCE;
+    Node sequence =
+        atOnce ? plus(Node.contract("oi,it->to", inputWeight, x), inputBias) : x.permute(1, 0);
+    Scan.Values run =
+        Node.scan(
+            length,
+            reverse ? Scan.Direction.BACKWARD : Scan.Direction.FORWARD,
+            state,
+            List.of(sequence),
+            (before, entries) -> {
+              Node input =
+                  atOnce
+                      ? entries.getFirst()
+                      : plus(Node.contract("oi,i->o", inputWeight, entries.getFirst()), inputBias);
+              Node hidden =
+                  plus(Node.contract("oi,i->o", hiddenWeight, before.getFirst()), hiddenBias);
+              List<Node> after =
+                  step(
+                      input,
+                      hidden,
+                      before,
+                      value -> activation.apply(context, "activation.", value));
+              return new Scan.Values(after, after.subList(0, 1));
+            });
     for (int index = 0; carries && index < states.size(); index++) {
-      context.carry(states.get(index), state.get(index));
+      context.carry(states.get(index), run.carries().get(index));
     }
     return context.get(OUTPUT) == RecurrentOutput.LAST
-        ? state.getFirst()
-        : Node.concat(0, reverse ? outputs.reversed() : outputs).permute(1, 0);
+        ? run.carries().getFirst()
+        : run.outputs().getFirst().permute(1, 0);
+  }
+
+  private static Node plus(Node product, Optional<Node> bias) {
+    return bias.map(product::plus).orElse(product);
   }
 }
