@@ -14,6 +14,7 @@ import yaml
 from modelfile import Model, Setting
 
 FORMULAS = ["{a} * {b}", "{a} - 0.5 * {b}", "{a} * (1 + tanh(re({b})))", "conj({a}) * {b} / (1 + abs({a})^2)"]
+MOVES = ["linear", "compute", "concat", "reuse", "reuse", "loop", "loop", "pool"]
 SQUASH = {"activation": "z / (1 + abs(z))"}
 
 
@@ -65,7 +66,7 @@ class Builder:
 
     def grow(self) -> None:
         source = self.random.choice([*self.values, *list(self.values)[-2:]])
-        kind, move = self.values[source], self.random.choice("linear compute concat reuse reuse loop loop pool".split())
+        kind, move = self.values[source], self.random.choice(MOVES)
         other = self.partner(kind, move == "concat", move == "loop") or source
         either = kind.is_complex or self.values[other].is_complex
         again = [name for name, taken in self.reusable if taken == kind]
