@@ -1,7 +1,6 @@
 package dev.argand.compiler;
 
 import com.google.common.collect.Maps;
-import dev.argand.compiler.rewrite.Winograd;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.formula.Formula;
@@ -56,10 +55,12 @@ final class GradientRules {
           Optional.of(
               index == 0
                   ? g.convolveTransposed(last.conj(), geometry, first.shape())
-                  : Winograd.of(geometry, first, last)
-                      .filter(_ -> node.isBatched())
-                      .map(form -> form.weightGradient(first, last, g))
-                      .orElseGet(() -> geometry.correlate(first, g, last.shape())));
+                  : geometry.weightGradient(first, g, last.shape()));
+      case Primitive.Correlate(Convolution geometry) ->
+          Optional.of(
+              index == 0
+                  ? last.convolveTransposed(g.conj(), geometry, first.shape())
+                  : first.convolve(g, geometry));
       case Primitive.Fourier sums -> Optional.of(g.fft(sums.adjoint()));
       case Primitive.Gather(int axis) ->
           index == 0

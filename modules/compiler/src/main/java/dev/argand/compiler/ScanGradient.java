@@ -3,6 +3,7 @@ package dev.argand.compiler;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import dev.argand.compiler.rewrite.Additions;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
@@ -196,7 +197,7 @@ final class ScanGradient {
   }
 
   private void noteFactors(Node term) {
-    if (isAddition(term) || term.primitive() instanceof Primitive.BatchSum) {
+    if (Additions.isPlain(term) || term.primitive() instanceof Primitive.BatchSum) {
       term.inputs().forEach(this::noteFactors);
     } else if (isOuterProduct(term)) {
       factors.addAll(term.inputs());
@@ -212,16 +213,6 @@ final class ScanGradient {
     long ofFactors = term.inputs().stream().mapToLong(ScanGradient::numbers).sum();
     boolean ofVectors = term.inputs().stream().allMatch(factor -> factor.shape().rank() < 2);
     return (ofVectors || ofFactors <= numbers(term)) && fits(ofFactors / 2);
-  }
-
-  private static boolean isAddition(Node node) {
-    return node.primitive() instanceof Primitive.Elementwise(Formula.Call call, List<String> names)
-        && call.op() == Op.ADD
-        && names.size() == 2
-        && call.arguments().stream().allMatch(Formula.Variable.class::isInstance)
-        && node.inputs().stream()
-            .allMatch(input ->
-                input.shape().equals(node.shape()) && input.isBatched() == node.isBatched());
   }
 
   /** The backward scan, and what is read from it. */
@@ -288,7 +279,7 @@ final class ScanGradient {
 
     /** The sum over the steps of a value that is not batched. */
     Node total(Node node) {
-      if (isAddition(node)) {
+      if (Additions.isPlain(node)) {
         return total(node.inputs().getFirst()).plus(total(node.inputs().getLast()));
       }
       return node.primitive() instanceof Primitive.BatchSum && followsLoop(node.inputs().getFirst())
@@ -300,7 +291,7 @@ final class ScanGradient {
     private boolean followsLoop(Node term) {
       return factors.contains(term)
           || isOuterProduct(term)
-          || (isAddition(term) && term.inputs().stream().allMatch(this::followsLoop));
+          || (Additions.isPlain(term) && term.inputs().stream().allMatch(this::followsLoop));
     }
 
     private Node afterLoop(Node term) {

@@ -10,6 +10,7 @@ import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,13 @@ record CompiledNetwork(
     }
   }
 
-  static CompiledNetwork compile(Network network, Backend backend, RunSettings settings, Key key) {
+  /** {@code sibling} is a plan for another key, whose weights this one shares if it can. */
+  static CompiledNetwork compile(
+      Network network,
+      Backend backend,
+      RunSettings settings,
+      Key key,
+      Optional<CompiledNetwork> sibling) {
     boolean inverse = key.mode == Mode.INVERSE;
     Node declared = inverse ? network.trace().output() : network.trace().input();
 
@@ -61,9 +68,20 @@ record CompiledNetwork(
     if (carries != null) {
       outputs.addAll(carries.results().values());
     }
+    Graph graph = new Graph(inputs, outputs);
+    // Weights cannot be set while the sibling runs, so it must hold them all already.
     Executable executable =
-        backend.compile(new Graph(inputs, outputs), settings.precision(), settings.threads());
-    network.load(executable, "");
+        sibling
+            .map(CompiledNetwork::executable)
+            .flatMap(other ->
+                other
+                    .withSharedVariables(graph)
+                    .filter(shared -> other.variables().containsAll(shared.variables())))
+            .orElseGet(() -> {
+              Executable own = backend.compile(graph, settings.precision(), settings.threads());
+              network.load(own, "");
+              return own;
+            });
     return new CompiledNetwork(key, executable, output, feeds, results);
   }
 }

@@ -76,8 +76,12 @@ public final class Predictor {
         CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(PLANS)
-            .build(
-                CacheLoader.from(key -> CompiledNetwork.compile(network, backend, settings, key)));
+            .build(CacheLoader.from(this::compile));
+  }
+
+  private CompiledNetwork compile(CompiledNetwork.Key key) {
+    return CompiledNetwork.compile(
+        network, backend, settings, key, plans.asMap().values().stream().findAny());
   }
 
   private Predictor(Predictor other, Map<String, Tensor> given, boolean takesArrays) {

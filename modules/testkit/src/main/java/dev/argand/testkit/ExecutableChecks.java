@@ -3,6 +3,7 @@ package dev.argand.testkit;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.argand.core.Domain;
@@ -17,6 +18,7 @@ import dev.argand.core.graph.Node;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -31,6 +33,7 @@ record ExecutableChecks(Backend backend, Precision precision) {
     return Stream.of(
         dynamicTest("takes any rows, and any number of them", this::rows),
         dynamicTest("stores updates after all reads", this::updates),
+        dynamicTest("shares its variables, if it offers to", this::sharing),
         dynamicTest("draws noise from the seed", this::noise),
         dynamicTest("gives the same bits, also to several threads at once", this::repeatable));
   }
@@ -64,6 +67,26 @@ record ExecutableChecks(Backend backend, Precision precision) {
       assertEquals(expected, fibonacci.run().getFirst().re(0));
     }
     assertEquals(13, fibonacci.get("b").re(0));
+  }
+
+  private void sharing() {
+    Node count = Node.variable("count", Shape.SCALAR, Domain.REAL);
+    Graph counting =
+        new Graph(List.of(), List.of(count), List.of(new Graph.Update(count, count.map("z + 1"))));
+    Graph reading = new Graph(List.of(), List.of(Node.range(3).times(count)));
+    Executable counter = compile(counting);
+    counter.run();
+    Optional<Executable> offered = counter.withSharedVariables(reading);
+    assumeTrue(offered.isPresent(), "this backend shares no variables");
+    try (Executable reader = offered.orElseThrow()) {
+      assertEquals(2, reader.run().getFirst().re(2), "the value from before");
+      counter.run();
+      assertEquals(4, reader.run().getFirst().re(2), "after the other's update");
+      reader.set("count", 10);
+      assertEquals(10, counter.run().getFirst().re(0), "after the other has set it");
+      counter.close();
+      assertEquals(22, reader.run().getFirst().re(2), "after the other is closed");
+    }
   }
 
   private void noise() {

@@ -50,6 +50,13 @@ record PrimitiveChecks(Backend backend, Precision precision) {
         known("averages the batch", x -> x.minus(x.meanOverBatch()), 0.5, 1, 1.5, 2.5, 2, 1.5),
         known("contracts", x -> Node.contract("ab,b->a", x, row), 321, 456),
         known("convolves", x -> x.convolve(taps, wrapping), 621, 532, 413),
+        known(
+            "correlates",
+            x -> wrapping.weightGradient(x, x.slice(0, 0, 1), taps.shape()),
+            14,
+            11,
+            28,
+            31),
         known("transforms", x -> x.fft(1).map("re(z)"), 6, -1.5, -1.5, 15, 1.5, 1.5),
         known("inverts a transform", x -> x.fft(1).ifft(1).map("re(z)"), 1, 2, 3, 6, 5, 4),
         known("scans", x -> digits(x, Scan.Direction.FORWARD), 1, 6, 12, 65, 123, 654),

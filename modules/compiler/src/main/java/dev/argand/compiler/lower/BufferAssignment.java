@@ -5,11 +5,10 @@ import com.google.common.collect.Multiset;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.rewrite.Additions;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
-import dev.argand.core.formula.Formula;
-import dev.argand.core.formula.Op;
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -248,12 +247,7 @@ final class BufferAssignment {
   private static boolean isLinear(Node node) {
     return switch (node.primitive()) {
       case Primitive.BatchSum(), Primitive.Reshape() -> true;
-      case Primitive.Elementwise(Formula.Call call, List<String> names) ->
-          call.op() == Op.ADD
-              && names.size() == 2
-              && call.arguments().stream().allMatch(Formula.Variable.class::isInstance)
-              && node.inputs().stream().allMatch(input -> input.shape().equals(node.shape()));
-      default -> false;
+      default -> Additions.isPlain(node);
     };
   }
 }

@@ -252,7 +252,7 @@ public final class Lowering {
         yield values.get(node.inputs().getFirst());
       }
       case Primitive.ScanResult _, Primitive.Argument _ -> values.get(node);
-      case Primitive.BatchSum _, Primitive.Convolve _, Primitive.Scan _ ->
+      case Primitive.BatchSum _, Primitive.Convolve _, Primitive.Correlate _, Primitive.Scan _ ->
           throw new IllegalArgumentException("cannot lower " + node);
     };
   }

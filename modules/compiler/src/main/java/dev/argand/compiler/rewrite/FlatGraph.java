@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A graph with its convolutions written out as contractions, and with equal nodes merged.
@@ -55,8 +56,13 @@ public record FlatGraph(
 
   /** Flattens a graph; if {@code fast}, wide convolutions take their {@link Winograd} form. */
   public static FlatGraph of(Graph graph, boolean fast) {
-    Flattening flat = new Flattening(fast);
-    graph.nodes().forEach(flat::visit);
+    List<Node> original = graph.nodes();
+    List<Node> kept =
+        Stream.concat(graph.outputs().stream(), graph.updates().stream().map(Graph.Update::value))
+            .toList();
+    WeightGradients gradients = new WeightGradients(fast ? original : List.of(), kept);
+    Flattening flat = new Flattening(fast, gradients);
+    original.stream().filter(node -> !gradients.isBypassed(node)).forEach(flat::visit);
     Graph flattened =
         new Graph(
             flat.visit(graph.inputs()),
@@ -85,8 +91,10 @@ public record FlatGraph(
     private final Map<Key, Node> distinct = new LinkedHashMap<>();
 
     private final boolean fast;
+    private final WeightGradients gradients;
 
-    Flattening(boolean fast) {
+    Flattening(boolean fast, WeightGradients gradients) {
+      this.gradients = gradients;
       this.fast = fast;
     }
 
@@ -109,29 +117,36 @@ public record FlatGraph(
       return visited;
     }
 
+    private Node flatten(Node node) {
+      List<Node> inputs = visit(node.inputs());
+      return switch (node.primitive()) {
+        case Primitive.Convolve(Convolution geometry) ->
+            visitExpansion(
+                Node.labelled(node.label(), () -> expand(geometry, inputs.get(0), inputs.get(1))));
+        case Primitive.Correlate _ ->
+            visitExpansion(Node.labelled(node.label(), () -> node.withInputs(inputs).decomposed()));
+        case Primitive.Fourier sums when !(fast && sums.isOneStage(node.shape())) ->
+            visitExpansion(
+                Node.labelled(
+                    node.label(),
+                    () ->
+                        fast
+                            ? sums.inStages(inputs.getFirst())
+                            : node.withInputs(inputs).decomposed()));
+        default ->
+            distinct.computeIfAbsent(
+                new Key(node.primitive(), inputs, node.shape(), node.domain()),
+                key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));
+      };
+    }
+
     Node visit(Node node) {
       Node result = flat.get(node);
       if (result == null) {
-        List<Node> inputs = visit(node.inputs());
         result =
-            switch (node.primitive()) {
-              case Primitive.Convolve(Convolution geometry) ->
-                  visitExpansion(
-                      Node.labelled(
-                          node.label(), () -> expand(geometry, inputs.get(0), inputs.get(1))));
-              case Primitive.Fourier sums when !(fast && sums.isOneStage(node.shape())) ->
-                  visitExpansion(
-                      Node.labelled(
-                          node.label(),
-                          () ->
-                              fast
-                                  ? sums.inStages(inputs.getFirst())
-                                  : node.withInputs(inputs).decomposed()));
-              default ->
-                  distinct.computeIfAbsent(
-                      new Key(node.primitive(), inputs, node.shape(), node.domain()),
-                      key -> inputs.equals(node.inputs()) ? node : node.withInputs(inputs));
-            };
+            Node.labelled(node.label(), () -> gradients.replacement(node, this::visit))
+                .map(this::visitExpansion)
+                .orElseGet(() -> flatten(node));
         flat.put(node, result);
         flat.put(result, result);
       }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * outputs, and the convolution becomes a few with shorter kernels between two cheap transforms. A
  * long kernel is cut into chunks of one tile, which all use the same transformed input.
  */
-public final class Winograd {
+final class Winograd {
   private static final int SHORT_TILE = 4;
 
   /** More points round worse, so a longer tile is used only up to this many. */
@@ -60,7 +60,7 @@ public final class Winograd {
   }
 
   /** The form along the outermost axis where it saves time, if there is one. */
-  public static Optional<Winograd> of(Convolution geometry, Node input, Node weights) {
+  static Optional<Winograd> of(Convolution geometry, Node input, Node weights) {
     return IntStream.range(0, geometry.axes().size())
         .filter(axis ->
             geometry.axes().get(axis).stride() == 1 && geometry.axes().get(axis).dilation() == 1)
@@ -79,7 +79,7 @@ public final class Winograd {
   }
 
   /** The convolution, with the outputs that the {@link RangeGuard} rejects computed directly. */
-  public Node convolve(Node input, Node weights) {
+  Node convolve(Node input, Node weights) {
     Node verdict = verdict(input, weights);
     // Nodes run in the order of their making, and the direct form overwrites the fast one.
     Node fast = geometry.byGroup(unguarded(input, weights));
@@ -115,7 +115,7 @@ public final class Winograd {
    * The gradient at the weights, summed over the batch, given the one at the result. The terms of
    * the outputs that the {@link RangeGuard} rejects are summed directly.
    */
-  public Node weightGradient(Node input, Node weights, Node gradient) {
+  Node weightGradient(Node input, Node weights, Node gradient) {
     Node verdict = verdict(input, weights);
     Node grouped = geometry.byGroup(gradient);
     List<Node> accepted = new ArrayList<>();

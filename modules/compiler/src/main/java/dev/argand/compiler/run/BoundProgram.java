@@ -73,7 +73,7 @@ final class BoundProgram {
   Workspace acquire() {
     Workspace workspace = ready.getAndSet(null);
     workspace = workspace == null ? spare.poll() : workspace;
-    return workspace == null ? new Workspace(this, state) : workspace;
+    return workspace == null || !workspace.isCurrent() ? new Workspace(this, state) : workspace;
   }
 
   void release(Workspace workspace) {

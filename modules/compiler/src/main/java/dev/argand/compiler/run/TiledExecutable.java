@@ -1,8 +1,10 @@
 package dev.argand.compiler.run;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableSet;
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Lowering;
@@ -18,7 +20,9 @@ import dev.argand.core.graph.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a graph by the plan that suits each batch size. */
@@ -31,6 +35,7 @@ public final class TiledExecutable implements Executable {
   private final CpuTarget target;
   private final int threads;
   private final VariableStore state;
+  private final Set<String> variables;
   private final CostModel costModel;
   private final Map<Tiling, BoundProgram> plans =
       CacheBuilder.newBuilder()
@@ -40,11 +45,20 @@ public final class TiledExecutable implements Executable {
           .asMap();
   private volatile @Nullable Recent recent;
   private volatile @Nullable Profiler profiler;
+  private volatile boolean closed;
 
   /** Prepares a graph; plans are made when a batch first needs them. */
   public TiledExecutable(Graph graph, CpuTarget target, int threads) {
+    this(flatten(graph, target), target, threads, new VariableStore(target.precision()));
+  }
+
+  private static FlatGraph flatten(Graph graph, CpuTarget target) {
+    return FlatGraph.of(graph, target instanceof CpuTarget.Simd);
+  }
+
+  private TiledExecutable(FlatGraph flat, CpuTarget target, int threads, VariableStore state) {
     checkArgument(threads > 0, "threads must be positive");
-    this.flat = FlatGraph.of(graph, target instanceof CpuTarget.Simd);
+    this.flat = flat;
     this.target = target;
     this.threads = threads;
     flat.nodes()
@@ -54,28 +68,55 @@ public final class TiledExecutable implements Executable {
                     || flat.graph().inputs().contains(node),
                 "%s is not among the graph's inputs",
                 node.primitive()));
-    state = new VariableStore(flat.allNodes(), target.precision());
+    this.state = state;
+    state.add(flat.allNodes());
+    variables =
+        flat.nodes().stream()
+            .flatMap(node ->
+                node.primitive() instanceof Primitive.Variable(String name)
+                    ? Stream.of(name)
+                    : Stream.empty())
+            .collect(ImmutableSet.toImmutableSet());
     costModel = new CostModel(flat, target);
   }
 
   @Override
   public Set<String> variables() {
-    return state.names();
+    return variables;
+  }
+
+  private String own(String variable) {
+    checkArgument(variables.contains(variable), "the graph has no variable %s", variable);
+    return variable;
+  }
+
+  @Override
+  public Optional<Executable> withSharedVariables(Graph graph) {
+    FlatGraph other = flatten(graph, target);
+    return state.hasRoomFor(other.allNodes())
+        ? Optional.of(new TiledExecutable(other, target, threads, state))
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    replanWith(null);
   }
 
   @Override
   public void set(String variable, Tensor value) {
-    state.set(variable, value);
+    state.set(own(variable), value);
   }
 
   @Override
   public void set(String variable, double value) {
-    state.set(variable, value);
+    state.set(own(variable), value);
   }
 
   @Override
   public Tensor get(String variable) {
-    return state.get(variable);
+    return state.get(own(variable));
   }
 
   @Override
@@ -104,6 +145,7 @@ public final class TiledExecutable implements Executable {
   }
 
   private BoundProgram plan(int batchSize) {
+    checkState(!closed, "the executable is closed");
     Recent last = recent;
     if (last == null || last.batchSize != batchSize) {
       last =

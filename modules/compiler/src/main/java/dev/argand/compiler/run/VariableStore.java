@@ -12,46 +12,97 @@ import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** The variables and constants of an executable. */
+/**
+ * The variables and constants of an executable, and of those that share its variables.
+ *
+ * <p>They lie in one array. A graph that brings more has the array replaced by a longer copy, in
+ * which all keep their addresses; a run that is under way reads the same values from the old one.
+ */
 final class VariableStore {
-  private final Map<String, Node> variables = new LinkedHashMap<>();
-  private final Map<Node, List<Access>> planes = new HashMap<>();
-  private final Plane memory;
-  private final AtomicLong version = new AtomicLong();
+  /** Constants are never freed, so sharing ends once they outgrow both this and the variables. */
+  private static final int FEW_CONSTANTS = 1 << 16;
 
-  VariableStore(List<Node> nodes, Precision precision) {
-    Arena arena = new Arena(precision, 0);
+  private final Map<String, Node> variables = new ConcurrentHashMap<>();
+  private final Map<Primitive, List<Access>> planes = new ConcurrentHashMap<>();
+  private final AtomicLong version = new AtomicLong();
+  private final Arena arena;
+  private volatile Plane memory;
+  private long variableNumbers;
+  private long constantNumbers;
+
+  VariableStore(Precision precision) {
+    arena = new Arena(precision, 0);
+    memory = Plane.zeros(precision, 0);
+  }
+
+  /** Whether a further graph's constants are few enough. */
+  synchronized boolean hasRoomFor(List<Node> nodes) {
+    long more =
+        missing(nodes).stream()
+            .filter(node -> node.primitive() instanceof Primitive.Constant)
+            .mapToLong(VariableStore::numbers)
+            .sum();
+    return more == 0 || constantNumbers + more <= Math.max(FEW_CONSTANTS, variableNumbers);
+  }
+
+  /** Makes room for those of a graph's variables and constants that have none. */
+  synchronized void add(List<Node> nodes) {
     for (Node node : nodes) {
       if (node.primitive() instanceof Primitive.Variable(String name)) {
+        Node known = variables.computeIfAbsent(name, _ -> node);
         checkArgument(
-            variables.put(name, node) == null, "variable %s has two shapes or domains", name);
-      } else if (!(node.primitive() instanceof Primitive.Constant)) {
-        continue;
+            known.shape().equals(node.shape()) && known.domain() == node.domain(),
+            "variable %s has two shapes or domains",
+            name);
       }
+    }
+    List<Node> missing = missing(nodes);
+    for (Node node : missing) {
       List<Buffer> buffers =
           Stream.generate(() -> new Buffer(Buffer.Region.STATE, node.shape().size()))
               .limit(node.domain().parts())
               .toList();
       buffers.forEach(arena::place);
       planes.put(
-          node, buffers.stream().map(buffer -> Layouts.dense(buffer, node.shape())).toList());
+          node.primitive(),
+          buffers.stream().map(buffer -> Layouts.dense(buffer, node.shape())).toList());
     }
-    memory = Plane.zeros(precision, arena.size());
-    for (Node node : nodes) {
+    if (arena.size() > memory.length()) {
+      Plane longer = Plane.zeros(memory.precision(), arena.size());
+      System.arraycopy(memory.array(), 0, longer.array(), 0, memory.length());
+      memory = longer;
+    }
+    for (Node node : missing) {
       if (node.primitive() instanceof Primitive.Constant(Tensor value)) {
         write(node, value);
+        constantNumbers += numbers(node);
+      } else {
+        variableNumbers += numbers(node);
       }
     }
+  }
+
+  private List<Node> missing(List<Node> nodes) {
+    Set<Primitive> seen = new HashSet<>(planes.keySet());
+    return nodes.stream()
+        .filter(node ->
+            node.primitive() instanceof Primitive.Variable
+                || node.primitive() instanceof Primitive.Constant)
+        .filter(node -> seen.add(node.primitive()))
+        .toList();
+  }
+
+  private static long numbers(Node node) {
+    return (long) node.shape().size() * node.domain().parts();
   }
 
   Plane memory() {
@@ -59,7 +110,7 @@ final class VariableStore {
   }
 
   List<Access> planes(Node node) {
-    return Objects.requireNonNull(planes.get(node));
+    return Objects.requireNonNull(planes.get(node.primitive()));
   }
 
   /** Changes whenever a variable does. */
@@ -71,11 +122,7 @@ final class VariableStore {
     version.incrementAndGet();
   }
 
-  Set<String> names() {
-    return Collections.unmodifiableSet(variables.keySet());
-  }
-
-  void set(String name, Tensor value) {
+  synchronized void set(String name, Tensor value) {
     Node node = variable(name);
     checkArgument(
         value.shape().equals(node.shape()) && node.domain().join(value.domain()) == node.domain(),
@@ -87,7 +134,7 @@ final class VariableStore {
     changed();
   }
 
-  void set(String name, double value) {
+  synchronized void set(String name, double value) {
     Node node = variable(name);
     checkArgument(
         node.domain() == Domain.REAL && node.shape().size() == 1,
@@ -113,10 +160,6 @@ final class VariableStore {
   }
 
   private Node variable(String name) {
-    Node node = variables.get(name);
-    if (node == null) {
-      throw new IllegalArgumentException("the graph has no variable " + name);
-    }
-    return node;
+    return Objects.requireNonNull(variables.get(name));
   }
 }

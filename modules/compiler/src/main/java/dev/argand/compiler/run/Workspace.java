@@ -22,6 +22,7 @@ final class Workspace {
   private final VariableStore state;
   private final LoopProgram program;
   private final Tiling tiling;
+  private final Plane variables;
   private final Plane shared;
   private final List<Plane> tiles = new ArrayList<>();
   private final WorkerMemory[] workers;
@@ -48,15 +49,15 @@ final class Workspace {
     this.state = state;
     program = plan.program();
     tiling = plan.tiling();
-    shared = Plane.zeros(state.memory().precision(), program.sharedSize());
+    variables = state.memory();
+    shared = Plane.zeros(variables.precision(), program.sharedSize());
     workers =
         IntStream.range(0, tiling.workers())
-            .mapToObj(
-                worker -> new WorkerMemory(state.memory(), shared, program.stripSize(), worker))
+            .mapToObj(worker -> new WorkerMemory(variables, shared, program.stripSize(), worker))
             .toArray(WorkerMemory[]::new);
     partitionMemories =
         IntStream.range(0, tiling.partitions())
-            .mapToObj(partition -> new WorkerMemory(state.memory(), shared, program.stripSize(), 0))
+            .mapToObj(partition -> new WorkerMemory(variables, shared, program.stripSize(), 0))
             .toArray(WorkerMemory[]::new);
     inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
@@ -65,6 +66,12 @@ final class Workspace {
         transfer(
             (memory, partition, partitions) -> store(true, memory, partition, partitions),
             program.outputs());
+  }
+
+  /** Whether the variables still lie in the array that this workspace reads. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean isCurrent() {
+    return variables == state.memory();
   }
 
   void run(Batch samples, List<Tensor.Builder> into) {

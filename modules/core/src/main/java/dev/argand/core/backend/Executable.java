@@ -1,7 +1,9 @@
 package dev.argand.core.backend;
 
 import dev.argand.core.Tensor;
+import dev.argand.core.graph.Graph;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -9,9 +11,11 @@ import java.util.Set;
  * batch, variables, machine and thread count give the same bits.
  *
  * <p>If the graph has no updates, any number of threads may run it at once, though not while a
- * variable is being set. It holds only heap memory, so there is nothing to close.
+ * variable is being set.
+ *
+ * <p>Closing frees its memory at once. One that is dropped unclosed must free it too, in time.
  */
-public interface Executable {
+public interface Executable extends AutoCloseable {
   /** The names of the variables that the graph reads or updates. */
   Set<String> variables();
 
@@ -68,4 +72,21 @@ public interface Executable {
     run(batch, outputs);
     return outputs.stream().map(Tensor.Builder::build).toList();
   }
+
+  /**
+   * Another graph, such as this one for another shape, compiled with the same settings and the same
+   * variables: what either sets or updates, the other sees. A variable that is new starts as zero.
+   * Neither may update variables while the other runs or is being made.
+   *
+   * @return empty if the backend cannot share them; compile the graph and copy the values then
+   */
+  default Optional<Executable> withSharedVariables(Graph graph) {
+    return Optional.empty();
+  }
+
+  /**
+   * Frees its memory, after which it must not be used. Those that share its variables keep them.
+   */
+  @Override
+  default void close() {}
 }

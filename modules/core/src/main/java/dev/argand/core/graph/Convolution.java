@@ -88,7 +88,17 @@ public record Convolution(List<Axis> axes, int groups) {
     return grouped.reshape(result(input.shape(), weights.shape()));
   }
 
-  /** The adjoint in the weights: each tap's sum of output times conjugate input. */
+  /** The adjoint in the weights, as one primitive. */
+  public Node weightGradient(Node input, Node output, Shape weights) {
+    checkArgument(
+        result(input.shape(), weights).equals(output.shape()),
+        "%s is not like the convolution of %s",
+        output,
+        input);
+    return new Node(new Primitive.Correlate(this), List.of(input, output), weights);
+  }
+
+  /** The same written as padding, windows and a contraction. */
   public Node correlate(Node input, Node output, Shape weights) {
     return Node.contract(
             "go" + positions() + "," + patchLabels() + "->goi" + taps(),

@@ -432,12 +432,14 @@ public final class Node {
   }
 
   /**
-   * The same value from the same inputs without a Fourier transform, gather, scatter-add or sort
-   * order, for a backend that has no kernel for them. The last three then compare all pairs, and a
-   * bad index gives NaN.
+   * The same value from the same inputs without a weight gradient, Fourier transform, gather,
+   * scatter-add or sort order, for a backend that has no kernel for them. The last three then
+   * compare all pairs, and a bad index gives NaN.
    */
   public Node decomposed() {
     return switch (primitive) {
+      case Primitive.Correlate(Convolution geometry) ->
+          geometry.correlate(inputs.getFirst(), inputs.getLast(), shape);
       case Primitive.Fourier sums -> FourierStages.MATRICES.transform(inputs.getFirst(), sums);
       case Primitive.Gather(int axis) ->
           Indexing.gatherByPairs(inputs.getFirst(), axis, inputs.getLast());

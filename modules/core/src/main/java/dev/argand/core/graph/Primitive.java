@@ -104,6 +104,14 @@ public sealed interface Primitive {
   record Convolve(Convolution geometry) implements Primitive {}
 
   /**
+   * The adjoint of {@link Convolve} in its weights: for each tap, the sum of the second input,
+   * which is like the result, times the conjugate of the first.
+   *
+   * @param geometry that of the convolution
+   */
+  record Correlate(Convolution geometry) implements Primitive {}
+
+  /**
    * The sums y[k] = scale · Σ x[n] exp(sign · 2πi (k − outputOrigin)(n − inputOrigin) / length) of
    * a complex input, where the length is that of the axis.
    *

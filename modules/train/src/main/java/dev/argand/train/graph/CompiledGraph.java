@@ -5,11 +5,13 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Graph;
 import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -18,12 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One computation, compiled for each shape of sample that it meets, with one set of variables. */
 public final class CompiledGraph {
-  private final Function<List<Tensor>, Executable> compiler;
-  private final Map<List<Shape>, Executable> compiled =
+  /** Executables with the same {@code family} share their variables. */
+  private record Compiled(Executable executable, int family) {}
+
+  private final Function<List<Tensor>, Graph> builder;
+  private final Function<Graph, Executable> compiler;
+  private int families;
+  private int family;
+  private final Map<List<Shape>, Compiled> compiled =
       CacheBuilder.newBuilder()
           .maximumSize(1024)
           .softValues()
-          .<List<Shape>, Executable>build()
+          .<List<Shape>, Compiled>build()
           .asMap();
   private Map<String, Tensor> waiting;
   private @Nullable Executable current;
@@ -31,7 +39,11 @@ public final class CompiledGraph {
   private List<Tensor.Builder> outputs = List.of();
   private int room;
 
-  public CompiledGraph(Function<List<Tensor>, Executable> compiler, Map<String, Tensor> values) {
+  public CompiledGraph(
+      Function<List<Tensor>, Graph> builder,
+      Function<Graph, Executable> compiler,
+      Map<String, Tensor> values) {
+    this.builder = builder;
     this.compiler = compiler;
     this.waiting = values;
   }
@@ -43,9 +55,11 @@ public final class CompiledGraph {
       return current;
     }
     List<Shape> shapes = data.stream().map(each -> each.shape().from(1)).toList();
-    Executable next = compiled.computeIfAbsent(shapes, _ -> compiler.apply(data));
+    Compiled found = compiled.computeIfAbsent(shapes, _ -> compile(builder.apply(data)));
+    Executable next = found.executable;
     if (next != current) {
-      Map<String, Tensor> values = variables();
+      Map<String, Tensor> values = found.family == family ? Map.of() : variables();
+      family = found.family;
       current = next;
       waiting = Map.of();
       room = 0;
@@ -53,6 +67,13 @@ public final class CompiledGraph {
     }
     selected = new WeakReference<>(data);
     return next;
+  }
+
+  private Compiled compile(Graph graph) {
+    return Optional.ofNullable(current)
+        .flatMap(sibling -> sibling.withSharedVariables(graph))
+        .map(shared -> new Compiled(shared, family))
+        .orElseGet(() -> new Compiled(compiler.apply(graph), ++families));
   }
 
   /** The outputs, in room that the next run uses again. */

@@ -101,7 +101,8 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
   /** A computation on the loss's graph, which starts with this network's weights. */
   public CompiledGraph compile(Mode mode, RunSettings where, Function<LossGraph, Graph> build) {
     return new CompiledGraph(
-        data -> where.compile(network.registry(), build.apply(LossGraph.of(this, data, mode))),
+        data -> build.apply(LossGraph.of(this, data, mode)),
+        graph -> where.compile(network.registry(), graph),
         network.weights());
   }
 

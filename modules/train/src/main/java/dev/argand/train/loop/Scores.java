@@ -63,7 +63,7 @@ public final class Scores {
     this.meter = segment.isPresent() ? Meter.ofSegments(metrics) : Meter.of(metrics);
     this.figures = Suppliers.memoize(() -> Meter.figures(metrics, meter.takeTotals()));
     RunSettings run = problem.run().withPrecision(Precision.DOUBLE);
-    this.compiled = new CompiledGraph(data -> run.compile(registry, graph(data)), Map.of());
+    this.compiled = new CompiledGraph(this::graph, graph -> run.compile(registry, graph), Map.of());
     this.needsWholeRecordings = !problem.loss().addsOverPositions();
   }
 

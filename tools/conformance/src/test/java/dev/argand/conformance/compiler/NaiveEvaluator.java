@@ -29,6 +29,7 @@ final class NaiveEvaluator {
 
   private final Map<String, Tensor> values;
   private final int batch;
+  private final Map<Node, Node> decomposed = new HashMap<>();
   private final Map<Node, List<NaiveEvaluator>> scans = new HashMap<>();
   private final Map<Node, Complex[][]> done = new HashMap<>();
 
@@ -267,6 +268,13 @@ final class NaiveEvaluator {
               });
       case Scan _, ScanResult _, Primitive.Argument _ ->
           throw new IllegalArgumentException("a scan is run as a whole");
+      case Primitive.Correlate _ ->
+          System.arraycopy(
+              forEachSample(decomposed.computeIfAbsent(node, Node::decomposed))[sample],
+              0,
+              out,
+              0,
+              out.length);
       case Primitive.Noise _ ->
           throw new IllegalArgumentException("noise has no definition to follow");
     }

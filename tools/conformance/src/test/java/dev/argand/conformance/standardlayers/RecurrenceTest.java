@@ -24,9 +24,10 @@ final class RecurrenceTest {
       strings = {
         "gru: 3",
         "lstm: 3",
+        "lru: 3",
         "conv: {channels: 2, kernel: 3}, gru: 2, batch-norm, lstm: 2, crop: {margin: 1}"
       })
-  void blocksAndLongRecordingsGiveWhatOneUnrolledGraphGives(String layers) {
+  void blocksAndLongRecordingsGiveWhatOneGraphGives(String layers) {
     Tensor signal = Harness.random(Domain.COMPLEX, 1, 2, 23);
     Tensor whole = Harness.predict(layers, signal);
     Predictor predictor = Harness.network(Shape.of(2, 6), Domain.COMPLEX, layers).predictor(EXACT);
@@ -43,7 +44,7 @@ final class RecurrenceTest {
   }
 
   @Test
-  void aRecordingMayBeLongerThanOneGraphCanBe() {
+  void aRecordingCarriesItsStateFromFrameToFrame() {
     Tensor constant = Tensor.generateReal(Shape.of(1, 1, 10_000), _ -> 1);
     Tensor output =
         Harness.network(Shape.of(1, 50), Domain.REAL, "gru: 1").predictor(EXACT).predict(constant);
