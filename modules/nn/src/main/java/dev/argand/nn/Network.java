@@ -1,14 +1,9 @@
 package dev.argand.nn;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -24,16 +19,13 @@ import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.Trace.Mode;
-import dev.argand.nn.Trace.Weight;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Items;
-import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.LossTerm;
 import dev.argand.nn.internal.StridePadding;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,9 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Network {
   private static final Option<List<String>> CLASSES = Option.text("classes").list();
   private static final String SEGMENT = "segment";
-  private static final int KEYS_SHOWN = 6;
+
   private static final String FREEZE = "freeze";
   private static final String LOSS = "loss";
 
@@ -98,40 +88,8 @@ public final class Network {
   /** Checks a model and draws its weights; each depends on the seed and its own key alone. */
   public static Network of(Model model, Registry registry, long seed, Precision precision) {
     Trace trace = Trace.of(model, registry);
-    Map<String, Tensor> weights = checked(trace, drawn(trace, seed, precision, Map.of()));
+    Map<String, Tensor> weights = trace.checked(trace.drawn(seed, precision, Map.of()));
     return new Network(model, registry, trace, weights, new Calibration());
-  }
-
-  /** Every weight of a trace: as it is known, or else drawn. */
-  private static Map<String, Tensor> drawn(
-      Trace trace, long seed, Precision precision, Map<String, Tensor> known) {
-    double numbers = 0;
-    double largest = 0;
-    for (Weight weight : trace.weights().values()) {
-      numbers += (double) weight.realCount();
-      largest = Math.max(largest, (double) weight.realCount());
-    }
-    // Running keeps a second copy, and each array is drawn in double precision.
-    Limits.checkMemory(2 * numbers * precision.bytes() + largest * Double.BYTES, "the weights");
-    Map<String, Tensor> drawn = new LinkedHashMap<>();
-    for (Weight weight : trace.weights().values()) {
-      if (known.containsKey(weight.key())) {
-        drawn.put(weight.key(), known.get(weight.key()));
-        continue;
-      }
-      long own =
-          Hashing.murmur3_128()
-              .newHasher()
-              .putLong(seed)
-              .putString(weight.key(), UTF_8)
-              .hash()
-              .asLong();
-      Node node = weight.node();
-      Tensor value =
-          weight.initializer().create(node.shape(), node.domain(), new SplittableRandom(own));
-      drawn.put(weight.key(), value.to(precision));
-    }
-    return drawn;
   }
 
   /** A model with the given weights and state; a missing or unused key is an error. */
@@ -143,35 +101,6 @@ public final class Network {
   public static Network of(
       Model model, Registry registry, Trace trace, Map<String, Tensor> weights) {
     return new Network(model, registry, trace, Map.of(), new Calibration()).withWeights(weights);
-  }
-
-  private static Map<String, Tensor> checked(Trace trace, Map<String, Tensor> given) {
-    Set<String> missing = Sets.difference(trace.weights().keySet(), given.keySet());
-    Set<String> unused = Sets.difference(given.keySet(), trace.weights().keySet());
-    if (!missing.isEmpty() || !unused.isEmpty()) {
-      throw new ArgandException(
-          "the weights do not fit the model" + some("missing", missing) + some("unused", unused));
-    }
-    ImmutableMap.Builder<String, Tensor> ordered = ImmutableMap.builder();
-    for (Weight weight : trace.weights().values()) {
-      Node node = weight.node();
-      Tensor value = Objects.requireNonNull(given.get(weight.key()));
-      if (!value.shape().equals(node.shape())
-          || value.domain().join(node.domain()) != node.domain()) {
-        throw new ArgandException(
-            "the weight %s is %s %s, but the model needs %s %s"
-                .formatted(
-                    weight.key(), value.domain(), value.shape(), node.domain(), node.shape()));
-      }
-      ordered.put(weight.key(), node.domain() == Domain.COMPLEX ? value.toComplex() : value);
-    }
-    return ordered.buildOrThrow();
-  }
-
-  private static String some(String what, Collection<String> keys) {
-    String shown = String.join(", ", keys.stream().limit(KEYS_SHOWN).toList());
-    String more = keys.size() > KEYS_SHOWN ? " and " + (keys.size() - KEYS_SHOWN) + " more" : "";
-    return keys.isEmpty() ? "" : "; " + what + ": " + shown + more;
   }
 
   /** The model. */
@@ -377,8 +306,8 @@ public final class Network {
           changed.withInput(slot.name(), new InputSpec(slot.shape(), slot.domain(), periodic));
     }
     Trace traced = Trace.of(changed, registry);
-    checkWeights(traced);
-    checkFlattenings(traced);
+    trace.requireSameWeights(traced);
+    trace.requireSameFlattenings(traced);
     return new Network(changed, registry, traced, weights, calibration);
   }
 
@@ -415,7 +344,7 @@ public final class Network {
   /** This network with all its weights and state replaced. */
   public Network withWeights(Map<String, Tensor> all) {
     boolean lacksScales = inputScales().equals(Scales.NONE) && standardizes();
-    return new Network(model, registry, trace, checked(trace, all), calibration)
+    return new Network(model, registry, trace, trace.checked(all), calibration)
         .with(next -> next.lacksScales = lacksScales);
   }
 
@@ -655,8 +584,8 @@ public final class Network {
     }
     Precision precision =
         weights.values().stream().findFirst().map(Tensor::precision).orElse(Precision.SINGLE);
-    Map<String, Tensor> all = drawn(traced, seed(model), precision, weights);
-    return new Network(changed, registry, traced, checked(traced, all), calibration);
+    Map<String, Tensor> all = traced.drawn(seed(model), precision, weights);
+    return new Network(changed, registry, traced, traced.checked(all), calibration);
   }
 
   private int channels() {
@@ -793,54 +722,15 @@ public final class Network {
     return instants == segment().orElse(0) ? this : withNotes(Map.of(SEGMENT, "" + instants));
   }
 
-  private void checkWeights(Trace other) {
-    for (Weight weight : other.weights().values()) {
-      Tensor value = weights.get(weight.key());
-      if (value == null || !value.shape().equals(weight.node().shape())) {
-        throw onlyDeclaredShape(other, "the weight " + weight.key() + " depends on it");
-      }
-    }
-  }
-
   private Trace fitted(Trace other) {
-    checkWeights(other);
+    trace.requireSameWeights(other);
     if (!other.input().shape().equals(trace.input().shape())) {
-      checkFlattenings(other);
+      trace.requireSameFlattenings(other);
       if (!outputBundle().serves(Bundle.of(other.outputs()))) {
-        throw onlyDeclaredShape(other, "its outputs " + model.outputs() + " have unlike sizes");
+        throw trace.onlyThisShape(other, "its outputs " + model.outputs() + " have unlike sizes");
       }
     }
     return other;
-  }
-
-  /** An image of 6 by 4 flattens to as many values as one of 4 by 6, but they mean other things. */
-  private void checkFlattenings(Trace other) {
-    Map<String, Shape> flattened = new HashMap<>();
-    for (TracedLayer step : trace.steps()) {
-      Shape from = step.input().shape();
-      Shape to = step.output().shape();
-      if (to.rank() < from.rank() && to.size() == from.size() && to.get(0) != from.get(0)) {
-        flattened.put(step.key(), from);
-      }
-    }
-    for (TracedLayer step : other.steps()) {
-      Shape declared = flattened.get(step.key());
-      if (declared != null && !declared.equals(step.input().shape())) {
-        throw onlyDeclaredShape(other, step + " fixes it");
-      }
-    }
-  }
-
-  private ArgandException onlyDeclaredShape(Trace other, String reason) {
-    return new ArgandException(
-        "the model takes only inputs of shape %s, not %s, since %s"
-            .formatted(shapes(trace), shapes(other), reason));
-  }
-
-  private static String shapes(Trace trace) {
-    return trace.inputs().values().stream()
-        .map(input -> input.shape().toString())
-        .collect(Collectors.joining(" and "));
   }
 
   /** Gives an executable those of the weights that it reads, each named {@code prefix} + key. */

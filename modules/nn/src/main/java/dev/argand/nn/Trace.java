@@ -1,6 +1,15 @@
 package dev.argand.nn;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -9,12 +18,19 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.WeightKeys;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 
 /**
  * A model's graph on one input, with all that was learned by building it. It holds no values, and
@@ -48,6 +64,8 @@ public record Trace(
     Symmetry symmetry,
     List<Reach> reach,
     List<String> recurrent) {
+  private static final int KEYS_SHOWN = 6;
+
   /**
    * Checks a model: its graph for prediction on the input that it declares.
    *
@@ -129,6 +147,107 @@ public record Trace(
   /** The learned real numbers: a complex weight counts 2. */
   public long parameterCount() {
     return parameters().stream().mapToLong(Weight::realCount).sum();
+  }
+
+  /** Every weight: as it is known, or else drawn. */
+  Map<String, Tensor> drawn(long seed, Precision precision, Map<String, Tensor> known) {
+    double numbers = 0;
+    double largest = 0;
+    for (Weight weight : weights.values()) {
+      numbers += (double) weight.realCount();
+      largest = Math.max(largest, (double) weight.realCount());
+    }
+    // Running keeps a second copy, and each array is drawn in double precision.
+    Limits.checkMemory(2 * numbers * precision.bytes() + largest * Double.BYTES, "the weights");
+    Map<String, Tensor> drawn = new LinkedHashMap<>();
+    for (Weight weight : weights.values()) {
+      if (known.containsKey(weight.key())) {
+        drawn.put(weight.key(), known.get(weight.key()));
+        continue;
+      }
+      long own =
+          Hashing.murmur3_128()
+              .newHasher()
+              .putLong(seed)
+              .putString(weight.key(), UTF_8)
+              .hash()
+              .asLong();
+      Node node = weight.node();
+      Tensor value =
+          weight.initializer().create(node.shape(), node.domain(), new SplittableRandom(own));
+      drawn.put(weight.key(), value.to(precision));
+    }
+    return drawn;
+  }
+
+  /** The arrays in order, once each is found to fit its weight. */
+  Map<String, Tensor> checked(Map<String, Tensor> given) {
+    Set<String> missing = Sets.difference(weights.keySet(), given.keySet());
+    Set<String> unused = Sets.difference(given.keySet(), weights.keySet());
+    if (!missing.isEmpty() || !unused.isEmpty()) {
+      throw new ArgandException(
+          "the weights do not fit the model" + some("missing", missing) + some("unused", unused));
+    }
+    ImmutableMap.Builder<String, Tensor> ordered = ImmutableMap.builder();
+    for (Weight weight : weights.values()) {
+      Node node = weight.node();
+      Tensor value = Objects.requireNonNull(given.get(weight.key()));
+      if (!value.shape().equals(node.shape())
+          || value.domain().join(node.domain()) != node.domain()) {
+        throw new ArgandException(
+            "the weight %s is %s %s, but the model needs %s %s"
+                .formatted(
+                    weight.key(), value.domain(), value.shape(), node.domain(), node.shape()));
+      }
+      ordered.put(weight.key(), node.domain() == Domain.COMPLEX ? value.toComplex() : value);
+    }
+    return ordered.buildOrThrow();
+  }
+
+  private static String some(String what, Collection<String> keys) {
+    String shown = String.join(", ", keys.stream().limit(KEYS_SHOWN).toList());
+    String more = keys.size() > KEYS_SHOWN ? " and " + (keys.size() - KEYS_SHOWN) + " more" : "";
+    return keys.isEmpty() ? "" : "; " + what + ": " + shown + more;
+  }
+
+  /** Refuses a trace on another input that needs other weights. */
+  void requireSameWeights(Trace other) {
+    for (Weight weight : other.weights().values()) {
+      Weight own = weights.get(weight.key());
+      if (own == null || !own.node().shape().equals(weight.node().shape())) {
+        throw onlyThisShape(other, "the weight " + weight.key() + " depends on it");
+      }
+    }
+  }
+
+  /** An image of 6 by 4 flattens to as many values as one of 4 by 6, but they mean other things. */
+  void requireSameFlattenings(Trace other) {
+    Map<String, Shape> flattened = new HashMap<>();
+    for (TracedLayer step : steps) {
+      Shape from = step.input().shape();
+      Shape to = step.output().shape();
+      if (to.rank() < from.rank() && to.size() == from.size() && to.get(0) != from.get(0)) {
+        flattened.put(step.key(), from);
+      }
+    }
+    for (TracedLayer step : other.steps()) {
+      Shape declared = flattened.get(step.key());
+      if (declared != null && !declared.equals(step.input().shape())) {
+        throw onlyThisShape(other, step + " fixes it");
+      }
+    }
+  }
+
+  ArgandException onlyThisShape(Trace other, String reason) {
+    return new ArgandException(
+        "the model takes only inputs of shape %s, not %s, since %s"
+            .formatted(shapes(), other.shapes(), reason));
+  }
+
+  private String shapes() {
+    return inputs.values().stream()
+        .map(input -> input.shape().toString())
+        .collect(Collectors.joining(" and "));
   }
 
   @Override
