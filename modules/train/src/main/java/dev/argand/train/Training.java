@@ -116,6 +116,9 @@ public final class Training {
     }
     if (hasRunItsCourse()) {
       loop.checkResult();
+      if (endsEpoch) {
+        plan.amplitudes().checkProgress(step, history.getLast().loss());
+      }
     }
     for (int at = 0; at < callbacks.size(); at++) {
       if (endsEpoch) {

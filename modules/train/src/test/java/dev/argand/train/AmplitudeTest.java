@@ -134,4 +134,14 @@ class AmplitudeTest {
     assertThat(again.start(filtered(3e6)).step()).isFinite();
     assertThatThrownBy(() -> again.start(filtered(1))).hasMessageContaining("earlier training");
   }
+
+  @Test
+  void aRunOnRawConverterCountsStopsOnlyIfItLearnedNothing() {
+    String train = "epochs: 20, batch: 1, learning-rate: 0.02";
+    Examples counts = filtered(8000);
+
+    assertThatThrownBy(() -> trained("conv: {channels: 1, kernel: 3}, softsign", train, counts))
+        .hasMessageContainingAll("not learned", "standardize: true");
+    assertThat(trained("conv: {channels: 1, kernel: 3}", train, counts).nmseDb()).isLessThan(-10);
+  }
 }

@@ -61,6 +61,7 @@ public final class ShardedData implements Objective {
     return new TrainingPlan(
         problem,
         loop,
+        amplitudes,
         survey.heldRows() > 0 ? Optional.of(this::validation) : Optional.empty(),
         survey.rows() + " sample(s) or frame(s) in " + survey.shards() + " shard(s)",
         () -> digests() + " " + stepsPerRound,

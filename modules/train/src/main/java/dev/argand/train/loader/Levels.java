@@ -105,6 +105,11 @@ public final class Levels implements Serializable {
         .orElse(0);
   }
 
+  /** The mean of all squared moduli. */
+  double meanSquare() {
+    return energy() / ((double) entries * squares.length);
+  }
+
   /** The sum of all squared moduli. */
   double energy() {
     return Arrays.stream(squares).sum();

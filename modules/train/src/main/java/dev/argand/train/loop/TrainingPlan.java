@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 /**
  * All that a run needs of its data, wherever they are.
  *
+ * @param amplitudes what judges a run on data far from 1
  * @param validation the sums of the loss and the metrics on the held-out data, at given weights
  * @param description how the data were read, in one line
  * @param digest tells these data from others; it may take a pass over them
@@ -22,6 +23,7 @@ import java.util.function.Supplier;
 public record TrainingPlan(
     Problem problem,
     OptimizerLoop loop,
+    Amplitudes amplitudes,
     Optional<Function<Map<String, Tensor>, Sums>> validation,
     String description,
     Supplier<String> digest,
@@ -41,6 +43,7 @@ public record TrainingPlan(
     return new TrainingPlan(
         problem,
         loop,
+        amplitudes,
         data.validation().map(held -> new Validation(problem, held)::measure),
         training.description(),
         data::digest,
