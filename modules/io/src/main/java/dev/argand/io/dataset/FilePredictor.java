@@ -140,7 +140,9 @@ public final class FilePredictor {
         ImmutableMap.copyOf(
             Maps.transformEntries(
                 outputs, (name, spool) -> named(name, spool.finish(), SignalMetadata.NONE))),
-        description + (options.patchStride().isPresent() ? " as patches, in reading order" : "") + network.inputBundle().describeOthers());
+        description
+            + (options.patchStride().isPresent() ? " as patches, in reading order" : "")
+            + network.inputBundle().describeOthers());
   }
 
   private Contents lead(Map<String, Contents> file) {
@@ -177,7 +179,10 @@ public final class FilePredictor {
     DataArray values = signal.values();
     Interpretation reading =
         new Interpretation(Interpretation.Kind.RECORDING, values.permute(-1, 1, 0).shape());
-    return new Prediction(results, reading.describe(values.domain(), values.shape().get(0)) + network.inputBundle().describeOthers());
+    return new Prediction(
+        results,
+        reading.describe(values.domain(), values.shape().get(0))
+            + network.inputBundle().describeOthers());
   }
 
   private Map<String, Recording> run(Rows capture) {

@@ -270,9 +270,9 @@ public record Bundle(List<Slot> slots) {
         && outputs.slots.stream().allMatch(slot -> slot.shape.rank() == 2);
   }
 
-/** What follows a description of the lead's data: nothing, or ", for signal, with level". */
-public String describeOthers() {
-List<String> others = names().stream().filter(name -> !name.equals(lead().name)).toList();
-return isSingle() ? "" : ", for " + lead().name + ", with " + String.join(" and ", others);
-}
+  /** What follows a description of the lead's data: nothing, or ", for signal, with level". */
+  public String describeOthers() {
+    List<String> others = names().stream().filter(name -> !name.equals(lead().name)).toList();
+    return isSingle() ? "" : ", for " + lead().name + ", with " + String.join(" and ", others);
+  }
 }

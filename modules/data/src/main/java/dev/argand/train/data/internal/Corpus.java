@@ -1,12 +1,12 @@
 package dev.argand.train.data.internal;
 
-import dev.argand.nn.internal.Bundle;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.nn.internal.Interpretation;
 import dev.argand.train.data.Dataset;
@@ -74,7 +74,7 @@ public record Corpus(List<Series> series, List<String> offsets, Bundle inputs) {
     Interpretation.Kind kind =
         first.recording() ? Interpretation.Kind.RECORDING : Interpretation.Kind.SAMPLES;
     Tensor lead = inputs.leadOf(first.input());
-String text = new Interpretation(kind, lead.shape()).describe(lead.domain(), count);
+    String text = new Interpretation(kind, lead.shape()).describe(lead.domain(), count);
     if (series.size() > 1) {
       text +=
           first.recording()
@@ -82,7 +82,7 @@ String text = new Interpretation(kind, lead.shape()).describe(lead.domain(), cou
               : " and %d other shape(s)".formatted(series.size() - 1);
     }
     text += inputs.describeOthers();
-String shown = String.join("; ", offsets.subList(0, Math.min(OFFSETS_SHOWN, offsets.size())));
+    String shown = String.join("; ", offsets.subList(0, Math.min(OFFSETS_SHOWN, offsets.size())));
     return offsets.isEmpty()
         ? text
         : "%s (aligned a target that %s%s)"
