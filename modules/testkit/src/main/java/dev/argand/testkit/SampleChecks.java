@@ -131,7 +131,8 @@ final class SampleChecks {
           results.forEach(each ->
               assertTrue(
                   each.domain() == Domain.REAL && each.shape().size() == 1,
-                  each + " is not a real scalar"));
+                  each
+                      + " is not a real scalar; log and sqrt are complex unless their argument is abs(...)"));
           return results;
         });
   }

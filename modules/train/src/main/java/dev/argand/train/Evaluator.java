@@ -70,7 +70,7 @@ public final class Evaluator {
   }
 
   private Problem problem() {
-    return Problem.of(predictor.network(), predictor.settings());
+    return Problem.ofScoring(predictor);
   }
 
   Evaluation evaluate(Corpus data, Map<String, List<String>> classes) {

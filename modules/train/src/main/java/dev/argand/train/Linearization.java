@@ -54,7 +54,7 @@ public record Linearization(
       OptionalDouble bandwidth,
       OptionalInt segment) {
     chain.checkFits(predistorter.network());
-    Problem problem = Problem.of(predistorter.network(), predistorter.settings());
+    Problem problem = Problem.ofScoring(predistorter);
     Corpus data = new ExampleReader(problem, signals).read(signals, Corpus.Use.SCORING);
     Predictor amplifier = chain.amplifier().predictor(predistorter.settings());
     Function<List<Predictor>, Quality> quality =

@@ -110,4 +110,16 @@ class MetricsTest {
                 .loss())
         .isEqualTo((15 + 1) / 2.0);
   }
+
+  @Test
+  void scoringNeedsNoOptimizer() {
+    Network trained =
+        network(
+            "shape: [1], type: real", "activation: z", "loss: l1, optimizer: absent, alpha: 0.9");
+    assertThat(
+            evaluator(trained)
+                .evaluate(Tensor.real(Shape.of(1, 1), 3.0), Tensor.real(Shape.of(1, 1), 1.0))
+                .loss())
+        .isEqualTo(2);
+  }
 }

@@ -23,7 +23,7 @@ final class PluginCalls {
   static Node realScalar(Plugin plugin, Node value) {
     if (value.domain() != Domain.REAL || value.shape().size() != 1) {
       throw new ArgandException(
-          "'%s' must give real scalars, not %s %s"
+          "'%s' must give real scalars, not %s %s; log and sqrt are complex unless their argument is abs(...)"
               .formatted(plugin.name(), value.domain(), value.shape()));
     }
     return value.reshape(Shape.SCALAR);

@@ -7,6 +7,7 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.nn.Trace;
 import dev.argand.nn.Trace.Mode;
@@ -27,7 +28,15 @@ import java.util.function.Function;
 public record Problem(Network network, Settings settings, Loss loss, RunSettings run) {
   /** The problem that a network's own settings state. */
   public static Problem of(Network network, RunSettings run) {
-    Settings settings = Settings.of(network);
+    return of(network, Settings.of(network), run);
+  }
+
+  /** The problem of scoring a predictor's network. */
+  public static Problem ofScoring(Predictor predictor) {
+    return of(predictor.network(), Settings.forScoring(predictor.network()), predictor.settings());
+  }
+
+  private static Problem of(Network network, Settings settings, RunSettings run) {
     return new Problem(network, settings, settings.loss().plugin(), run);
   }
 

@@ -45,7 +45,8 @@ public record TrainingPlan(
         loop,
         amplitudes,
         data.validation().map(held -> new Validation(problem, held)::measure),
-        training.description(),
+        training.description()
+            + data.validation().map(held -> "; for validation, " + held.description()).orElse(""),
         data::digest,
         Optional.of(data));
   }

@@ -97,7 +97,22 @@ public final class Settings {
 
   /** A network's settings. */
   public static Settings of(Network network) {
-    return of(network.model(), network.registry(), network::trace);
+    return of(network.model(), network.model().train(), network.registry(), network::trace);
+  }
+
+  /** As {@link #of(Network)}, but the plugin of the optimiser that trained it may be absent. */
+  public static Settings forScoring(Network network) {
+    Map<String, Object> train = new LinkedHashMap<>(network.model().train());
+    Registry registry = network.registry();
+    String optimizer =
+        PlainData.canonical(read(List.of(Keys.OPTIMIZER), train, Origin.NONE).get(Keys.OPTIMIZER));
+    if (registry.entries().stream()
+        .noneMatch(
+            entry -> entry.kind() == Registry.Kind.OPTIMIZER && entry.name().equals(optimizer))) {
+      train.keySet().retainAll(keys(registry).stream().map(Key::name).toList());
+      train.remove(Keys.OPTIMIZER.name());
+    }
+    return of(network.model(), train, registry, network::trace);
   }
 
   /**
@@ -106,11 +121,12 @@ public final class Settings {
    * @throws ArgandException for an unknown key or a bad value, with its file and line
    */
   public static Settings of(Model model, Registry registry) {
-    return of(model, registry, () -> Trace.of(model, registry));
+    return of(model, model.train(), registry, () -> Trace.of(model, registry));
   }
 
-  private static Settings of(Model model, Registry registry, Supplier<Trace> trace) {
-    Object loss = model.train().getOrDefault(Keys.LOSS.name(), "");
+  private static Settings of(
+      Model model, Map<String, Object> train, Registry registry, Supplier<Trace> trace) {
+    Object loss = train.getOrDefault(Keys.LOSS.name(), "");
     boolean goesByNames =
         model.inputs().size() > 1
             || model.outputs().size() > 1
@@ -118,7 +134,7 @@ public final class Settings {
             || model.layers().stream()
                 .anyMatch(layer -> layer.label().filter(loss::equals).isPresent());
     return new Settings(
-        model.train(),
+        train,
         model.origin().part("train"),
         registry,
         goesByNames ? Optional.of(trace.get()) : Optional.empty());

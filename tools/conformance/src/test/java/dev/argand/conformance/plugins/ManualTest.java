@@ -153,7 +153,7 @@ class ManualTest {
     }
   }
 
-  /** Removes an echo from QPSK symbols. SI-SNR ignores a gain, so the start has the right phase. */
+  /** Removes an echo from QPSK symbols. */
   private static void equalizes(Network network) {
     Random random = new Random(1);
     Tensor sent =
@@ -171,6 +171,11 @@ class ManualTest {
             Evaluator.of(start.predictor(scalar)).evaluate(received, sent).metric("bit-error-rate"))
         .isGreaterThan(0.05);
     assertThat(score.metric("bit-error-rate")).isZero();
-    assertThat(run.history().getLast().loss()).isLessThan(-15);
+    assertThat(run.history().getLast().loss()).isLessThan(0.1);
+    Training bySnr =
+        Trainer.of(start.withTrain(Map.of("loss", "si-snr")), scalar)
+            .start(Examples.of(received, sent));
+    bySnr.finish();
+    assertThat(bySnr.history().getLast().loss()).isLessThan(-15);
   }
 }
