@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.argand</groupId>
-      <artifactId>argand-nn</artifactId>
+      <artifactId>argand-data</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

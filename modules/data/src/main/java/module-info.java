@@ -10,6 +10,8 @@ module dev.argand.data {
 
   exports dev.argand.train.data;
   exports dev.argand.train.data.internal to
+      dev.argand.job,
       dev.argand.report,
+      dev.argand.theory,
       dev.argand.train;
 }

@@ -7,7 +7,7 @@ module dev.argand.job {
   requires transitive dev.argand.store;
   requires transitive dev.argand.train;
   requires dev.argand.report;
-  requires dev.argand.theory;
+  requires transitive dev.argand.theory;
   requires com.google.common;
 
   exports dev.argand.job;

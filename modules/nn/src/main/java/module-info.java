@@ -16,5 +16,6 @@ module dev.argand.nn {
       dev.argand.report,
       dev.argand.store,
       dev.argand.testkit,
+      dev.argand.theory,
       dev.argand.train;
 }

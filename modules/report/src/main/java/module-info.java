@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.argand.report {
   requires transitive dev.argand.train;
-  requires dev.argand.theory;
+  requires transitive dev.argand.theory;
   requires com.google.common;
 
   exports dev.argand.report;

@@ -6,7 +6,9 @@ import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.ReadOptions;
+import dev.argand.job.output.Inputs;
 import dev.argand.nn.Network;
+import dev.argand.theory.DataLimits;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
@@ -91,6 +93,12 @@ public final class DataSource {
    */
   public DataSource aligning(Align choice) {
     return new DataSource(place, choice);
+  }
+
+  /** What these data need that a network's model cannot give, as the command {@code check} says. */
+  public DataLimits limits(Network network) {
+    return Inputs.whileReading(
+        files(), () -> DataLimits.of(network, open(network, Optional.empty()).data()));
   }
 
   /** Every file that is read. */

@@ -9,6 +9,7 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
+import dev.argand.theory.DataLimits;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.train.DivergedException;
 import dev.argand.train.Epoch;
@@ -180,18 +181,24 @@ public final class TrainJob {
         .ifPresent(
             why -> listener.note("Note: this model cannot approximate every target: " + why + "."));
 
-    Training training = start(first, noted, opened.data(), heldOut);
+    QuickProbes probes = new QuickProbes(listener);
+    Training training =
+        start(first, Trainer.of(noted, run).calling(probes), opened.data(), heldOut);
+    if (chain.isEmpty()) {
+      training.data().ifPresent(corpus -> probes.start(noted, corpus));
+    }
     if (!resumes) {
       first.setEarlierCheckpointAside();
       second.ifPresent(CheckpointedRun::setEarlierCheckpointAside);
     }
     Map<String, Object> figures = finish(first, training);
+    Optional<DataLimits> limits = probes.finish();
     chain.ifPresent(each -> figures.put("gain", each.gain()));
     if (report.isPresent() || second.isPresent()) {
       // With its final state kept, a job that is resumed does not train this model again.
       first.keepState(training);
     }
-    report.ifPresent(page -> writeReport(page, training, opened.data(), heldOut));
+    report.ifPresent(page -> writeReport(page, training, opened.data(), heldOut, limits));
 
     if (second.isPresent()) {
       listener.note("Training the real baseline.");
@@ -199,7 +206,7 @@ public final class TrainJob {
           Network.of(baseline.orElseThrow(), noted.registry())
               .withNotes(noted.notes())
               .withAligned(noted.isAligned());
-      finish(second.get(), start(second.get(), real, opened.data(), heldOut))
+      finish(second.get(), start(second.get(), Trainer.of(real, run), opened.data(), heldOut))
           .forEach((name, figure) -> figures.put("real_" + name, figure));
       second.get().discardState();
     }
@@ -209,8 +216,8 @@ public final class TrainJob {
   }
 
   private Training start(
-      CheckpointedRun files, Network from, Dataset examples, Optional<Dataset> heldOut) {
-    Trainer trainer = Trainer.of(from, run).calling(listener);
+      CheckpointedRun files, Trainer plain, Dataset examples, Optional<Dataset> heldOut) {
+    Trainer trainer = plain.calling(listener);
     trainer = chain.map(trainer::through).orElse(trainer);
     trainer = heldOut.map(trainer::validatingOn).orElse(trainer);
     Training training = (resumes ? files.resuming(trainer) : trainer).start(examples);
@@ -243,7 +250,11 @@ public final class TrainJob {
   }
 
   private void writeReport(
-      Path file, Training training, Dataset examples, Optional<Dataset> heldOut) {
+      Path file,
+      Training training,
+      Dataset examples,
+      Optional<Dataset> heldOut,
+      Optional<DataLimits> limits) {
     Predictor predictor = training.network().predictor(run);
     Report page = Report.of("Training of " + out.getFileName(), predictor);
     Optional<Evaluation> learned = training.evaluateTraining();
@@ -259,6 +270,7 @@ public final class TrainJob {
           .score(heldOut.orElse(examples))
           .addTo(page, heldOut.isPresent() ? "On the validation data" : "On all the given data");
     }
+    limits.ifPresent(page::limits);
     page.losses(training.history())
         .write(file, policy)
         .map(Outputs::kept)

@@ -17,6 +17,7 @@ import dev.argand.nn.internal.NamedArrays;
 import dev.argand.report.draw.Chart;
 import dev.argand.report.draw.HeatMap;
 import dev.argand.report.draw.Page;
+import dev.argand.theory.DataLimits;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.train.Confusion;
 import dev.argand.train.Epoch;
@@ -42,6 +43,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -218,6 +220,39 @@ public final class Report {
                     new Examples(examples.inputs(), target.apply(examples), examples.extent())),
             Corpus.Use.SCORING)
         .preview();
+  }
+
+  /**
+   * Adds the model's floors on some data, and their memory against its window, if it was probed.
+   */
+  public Report limits(DataLimits found) {
+    if (found.probeDb().isPresent()) {
+      page.heading("The model against the data");
+      found.sentences().forEach(page::paragraph);
+      for (int axis = 0; axis < found.memory().size(); axis++) {
+        Chart chart = new Chart("offset", "dB of the target");
+        addStems(chart, "the model's window", found.memory().get(axis), true);
+        addStems(chart, "not read", found.memory().get(axis), false);
+        page.picture(found.caption(axis), chart.draw());
+      }
+    }
+    return this;
+  }
+
+  /** A line along the bottom that rises to the share of each offset that is, or is not, read. */
+  private static void addStems(
+      Chart chart, String name, DataLimits.Profile profile, boolean isRead) {
+    double bottom = -70;
+    DoubleStream.Builder offsets = DoubleStream.builder();
+    DoubleStream.Builder heights = DoubleStream.builder();
+    for (int at = 0; at < profile.sharesDb().size(); at++) {
+      if (profile.isRead().get(at) == isRead) {
+        double offset = profile.first() + at;
+        offsets.add(offset).add(offset).add(offset);
+        heights.add(bottom).add(Math.max(bottom, profile.sharesDb().get(at))).add(bottom);
+      }
+    }
+    chart.line(name, offsets.build().toArray(), heights.build().toArray());
   }
 
   /** Adds the loss curves. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.FrozenNetworkLoss;
 import dev.argand.train.graph.Meter;
 import dev.argand.train.graph.Problem;
@@ -196,6 +197,12 @@ public final class Training {
   public Optional<Epoch> bestEpoch() {
     int number = monitor.bestEpoch();
     return number == 0 ? Optional.empty() : Optional.of(history.get(number - 1));
+  }
+
+  /** The data that it learns from, if they are on this machine. Not part of the API. */
+  @SuppressWarnings("exports")
+  public Optional<Corpus> data() {
+    return plan.local().map(data -> data.training().corpus());
   }
 
   /** How the training data were read, in one line. */

@@ -51,7 +51,7 @@ public final class Rehearsal {
           "train @m.yaml --input @samples.npy --target @y.npy --out @m.safetensors --json",
           "eval @m.safetensors --input @samples.npy --target @y.npy",
           "inspect @x.npy",
-          "check @m.yaml",
+          "check @m.yaml --input @x.csv --target @x.npy",
           "check --activation split-sigmoid --json",
           "--help");
 

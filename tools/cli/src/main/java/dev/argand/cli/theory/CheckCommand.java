@@ -10,12 +10,14 @@ import dev.argand.core.Domain;
 import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
+import dev.argand.nn.Network;
 import dev.argand.nn.Summary;
 import dev.argand.nn.Trace;
 import dev.argand.nn.TracedLayer;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
 import dev.argand.theory.ActivationVerdict;
+import dev.argand.theory.DataLimits;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.theory.RealVerdict;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,6 +62,7 @@ public final class CheckCommand extends Subcommand {
   @Option(names = "--json", description = "Prints JSON.")
   private boolean json;
 
+  @Mixin private LimitOptions data;
   @Mixin private OutputOptions output;
   @Mixin private PluginOptions plugins;
 
@@ -70,17 +74,21 @@ public final class CheckCommand extends Subcommand {
     if (plot == null && isGiven("--range")) {
       throw new ArgandException("--range needs --plot");
     }
+    if (model == null && data.areGiven()) {
+      throw new ArgandException("data go with a MODEL");
+    }
     if (activation != null && model == null) {
       checkActivation(function(Activations.parse(activation)));
     } else if (model == null || activation != null) {
       throw new ArgandException("give either a MODEL or --activation");
     } else if (plot != null || real) {
       throw new ArgandException("--plot and --real go with --activation");
+    } else if (SavedModels.isSavedModel(model)) {
+      Network saved = SavedModels.load(model, plugins.registry());
+      checkModel(saved.model(), data.measure(() -> saved));
     } else {
-      checkModel(
-          SavedModels.isSavedModel(model)
-              ? SavedModels.load(model, plugins.registry()).model()
-              : ModelOptions.checked(ModelFiles.read(model), plugins.registry()));
+      Model read = ModelOptions.checked(ModelFiles.read(model), plugins.registry());
+      checkModel(read, data.measure(() -> Network.of(read, plugins.registry())));
     }
   }
 
@@ -121,7 +129,7 @@ public final class CheckCommand extends Subcommand {
     print(results, reasons);
   }
 
-  private void checkModel(Model checked) {
+  private void checkModel(Model checked, Optional<DataLimits> limits) {
     Trace trace = Trace.of(checked, plugins.registry());
     ModelVerdict verdict = ModelVerdict.of(checked, plugins.registry(), trace);
     Summary summary = new Summary(trace);
@@ -136,7 +144,9 @@ public final class CheckCommand extends Subcommand {
     results.put("symmetry", verdict.symmetry().label());
     results.put("universal", verdict.universal().toString());
     verdict.remedy().ifPresent(remedy -> results.put("remedy", remedy.description()));
+    limits.filter(_ -> json).map(LimitOptions::fields).ifPresent(results::putAll);
     print(results, verdict.reasons());
+    limits.filter(_ -> !json).ifPresent(found -> LimitOptions.print(found, console()));
   }
 
   private static Map<String, Object> fields(Summary.Row row) {
