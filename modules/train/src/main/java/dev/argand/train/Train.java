@@ -497,6 +497,11 @@ public final class Train {
       return augment(Augmentation.FLIP);
     }
 
+    /** Takes position j of n to −j modulo n along each spatial axis, half of the time. */
+    public Run augmentCircularFlip() {
+      return augment(Augmentation.CIRCULAR_FLIP);
+    }
+
     /** Turns each sample by a random phase. */
     public Run augmentPhase() {
       return augment(Augmentation.PHASE);

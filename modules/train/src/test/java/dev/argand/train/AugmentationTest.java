@@ -54,6 +54,7 @@ class AugmentationTest {
     assertThat(variants(Augmentation.SHIFT))
         .containsExactlyInAnyOrder("12345", "23451", "34512", "45123", "51234");
     assertThat(variants(Augmentation.FLIP)).containsExactlyInAnyOrder("12345", "54321");
+    assertThat(variants(Augmentation.CIRCULAR_FLIP)).containsExactlyInAnyOrder("12345", "15432");
   }
 
   @Test

@@ -70,7 +70,16 @@ class TrainingPageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"amplifier", "amplifier-best", "predistorter", "burgers", "sar"})
+  @ValueSource(
+      strings = {
+        "amplifier",
+        "amplifier-best",
+        "predistorter",
+        "burgers",
+        "sar",
+        "speech",
+        "darcy"
+      })
   void theTrainedExamplesBuildAndHaveNoIdleKey(String name) {
     Network network =
         Network.of(

@@ -75,6 +75,7 @@ class TypedSettingsTest {
               .augmentShift()
               .augmentFlip()
               .augmentTranspose()
+              .augmentCircularFlip()
               .augmentFrequencyOffset(0.1)
               .augmentNoise(0, 10)
               .augmentPhase());

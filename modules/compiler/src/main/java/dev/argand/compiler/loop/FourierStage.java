@@ -36,7 +36,7 @@ public record FourierStage(
 
   @Override
   public int cost() {
-    return 4 * (Integer.SIZE - Integer.numberOfLeadingZeros(length()));
+    return 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(length()));
   }
 
   @Override

@@ -53,6 +53,10 @@ final class BufferAssignment {
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
+    flat.nodes().stream()
+        .filter(
+            node -> node.primitive() instanceof Primitive.Fourier && node.isBatched() && tile > 1)
+        .forEach(node -> hintPorts(node, flat));
     for (RangeGuard.Fallback fallback : flat.fallbacks().values()) {
       // The direct form reads a gradient, or overwrites a result, where it lies.
       needMemory.add(fallback.marker().inputs().get(1));
@@ -121,6 +125,30 @@ final class BufferAssignment {
   /** The per-worker buffers that start each run as zeros: all but those of whole sums. */
   List<Buffer> accumulators() {
     return accumulators;
+  }
+
+  /**
+   * A transform transposes its operands in blocks, which is faster than interleaving the samples
+   * number by number on the way in and out.
+   */
+  private void hintPorts(Node transform, FlatGraph flat) {
+    Node input = transform.inputs().getFirst();
+    if (input.primitive() instanceof Primitive.Input && uses.count(input) == 1) {
+      hints.put(input, () -> sampleBySample(input));
+    }
+    if (flat.graph().outputs().contains(transform) && uses.count(transform) == 1) {
+      hints.put(transform, () -> sampleBySample(transform));
+    }
+  }
+
+  private List<Access> sampleBySample(Node node) {
+    int rank = node.shape().rank();
+    int[] samplesLast = IntStream.rangeClosed(1, rank + 1).map(axis -> axis % (rank + 1)).toArray();
+    return Stream.generate(() ->
+            Layouts.arrange(
+                Layouts.allocate(Buffer.Region.TILE, node.shape().prepend(tile)), samplesLast))
+        .limit(node.domain().parts())
+        .toList();
   }
 
   private void hint(Node node) {

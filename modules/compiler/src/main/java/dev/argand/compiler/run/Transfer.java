@@ -49,17 +49,18 @@ final class Transfer {
   void load(
       Tensor source, int[] firsts, int count, WorkerMemory memory, int partition, int partitions) {
     Plane target = memory.plane(plane.buffer().region());
+    // The longer of the two loops goes inside.
+    boolean acrossSamples = run < count && sampleStride == 1;
     int end = Task.start(size, partition + 1, partitions);
     for (int entry = Task.start(size, partition, partitions), length;
         entry < end;
         entry += length) {
-      // The longer of the two loops goes inside.
-      length = run < count ? 1 : chunk(entry, end);
+      length = acrossSamples ? 1 : chunk(entry, end);
       int origin = origin(entry);
-      if (run < count) {
+      if (acrossSamples) {
         source.gather(part, firsts, entry, target, origin, count);
       }
-      for (int lane = 0; lane < count && run >= count; lane++) {
+      for (int lane = 0; lane < count && !acrossSamples; lane++) {
         source.read(part, firsts[lane] + entry, length, target, origin + lane * sampleStride, step);
       }
     }

@@ -22,6 +22,8 @@ public enum Augmentation {
   FLIP,
   /** A common factor of modulus 1. */
   PHASE,
+  /** As {@link #FLIP}, but about position 0, as suits a grid that leaves out its far end. */
+  CIRCULAR_FLIP,
   /** A swap of the last two spatial axes, half of the time. */
   TRANSPOSE,
   /** A phase that grows along the last axis, as when a carrier is slightly off. */
@@ -34,7 +36,7 @@ public enum Augmentation {
 
   public Pair apply(Pair pair, boolean framed, Settings settings) {
     return switch (this) {
-      case SHIFT, FLIP, TRANSPOSE -> moved(pair, framed);
+      case SHIFT, FLIP, CIRCULAR_FLIP, TRANSPOSE -> moved(pair, framed);
       case PHASE -> turned(pair, noise(0));
       case FREQUENCY_OFFSET -> detuned(pair, settings.get(Keys.AUGMENT_OFFSET));
       case NOISE -> new Pair(noisy(pair.input, settings.get(Keys.AUGMENT_SNR)), pair.target);
@@ -116,7 +118,9 @@ public enum Augmentation {
 
   private Node flipped(Node value, int axis) {
     int size = value.shape().get(axis);
-    return choose(noise(axis).map("z - 0.5"), value.stride(axis, size - 1, size, -1), value);
+    Node reversed = value.stride(axis, size - 1, size, -1);
+    return choose(
+        noise(axis).map("z - 0.5"), this == FLIP ? reversed : reversed.roll(axis, 1), value);
   }
 
   private Node transposed(Node value) {

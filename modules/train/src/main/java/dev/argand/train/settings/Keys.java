@@ -88,7 +88,7 @@ public final class Keys {
           new Key(KEEP_BEST, "end with the weights of the best epoch; the default with patience"),
           new Key(
               AUGMENT,
-              "random changes to each sample: shift, flip, transpose, phase, frequency-offset, noise"),
+              "random changes to each sample: shift, flip, circular-flip, transpose, phase, frequency-offset, noise"),
           new Key(AUGMENT_SNR, "the signal-to-noise ratio in dB of augment: noise, or a range"),
           new Key(AUGMENT_OFFSET, "the largest frequency-offset, in cycles per sample"),
           new Key(CLASSES, "the label of each output, in order"),

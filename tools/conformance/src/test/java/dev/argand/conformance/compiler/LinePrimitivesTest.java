@@ -67,6 +67,12 @@ class LinePrimitivesTest {
   }
 
   @Test
+  void aLoneTransformReadsAndWritesWholeSamples() {
+    Node x = Node.input("x", Shape.of(2, 16), Domain.COMPLEX);
+    check(x, random(x.shape().prepend(37), Domain.COMPLEX), List.of(x.fft(1)), Precision.SINGLE);
+  }
+
+  @Test
   void decompositionsGiveTheSameValues() {
     Node x = Node.input("x", Shape.of(2, 7), Domain.REAL);
     double nan = Double.NaN;

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  * real and imaginary planes swapped.
  */
 public final class FourierTask implements Task {
+  @SuppressWarnings("ArrayRecordComponent") // Kernels read the arrays, and no pass is compared.
   private record Pass(Kernel kernel, int butterflies, int[] from, int[] to, Plane factors) {}
 
   private final FourierStage stage;
