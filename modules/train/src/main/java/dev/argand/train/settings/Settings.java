@@ -25,7 +25,6 @@ import dev.argand.train.builtin.loss.FormulaLoss;
 import dev.argand.train.builtin.optimizer.SharedOptions;
 import dev.argand.train.optim.FullBatchOptimizer;
 import dev.argand.train.optim.Minimizer;
-import dev.argand.train.settings.Keys.Key;
 import dev.argand.train.terms.WeightedLoss;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,11 +49,11 @@ import java.util.stream.Stream;
  */
 public final class Settings {
   /** The keys of the trainer and of the built-in plugins. */
-  public static final List<Key> KEYS =
+  public static final List<Keys.Key> KEYS =
       Stream.concat(Keys.GENERAL.stream(), Keys.OF_PLUGINS.stream()).toList();
 
   private static final List<Option<?>> GENERAL =
-      Keys.GENERAL.stream().<Option<?>>map(Key::option).toList();
+      Keys.GENERAL.stream().<Option<?>>map(Keys.Key::option).toList();
   private static final Set<Registry.Kind> SERVICES =
       Set.of(Registry.Kind.LOSS, Registry.Kind.OPTIMIZER, Registry.Kind.METRIC);
 
@@ -210,13 +209,15 @@ public final class Settings {
   }
 
   /** The built-in keys, and the options of all other losses, optimisers and metrics. */
-  public static List<Key> keys(Registry registry) {
-    Map<String, Key> keys = new LinkedHashMap<>();
+  public static List<Keys.Key> keys(Registry registry) {
+    Map<String, Keys.Key> keys = new LinkedHashMap<>();
     KEYS.forEach(key -> keys.put(key.name(), key));
     for (Registry.Entry entry : registry.entries()) {
       if (SERVICES.contains(entry.kind()) && entry.provider() instanceof Plugin plugin) {
         String help = "an option of the " + entry.kind() + " " + entry.name();
-        plugin.options().forEach(option -> keys.putIfAbsent(option.name(), new Key(option, help)));
+        plugin
+            .options()
+            .forEach(option -> keys.putIfAbsent(option.name(), new Keys.Key(option, help)));
       }
     }
     return List.copyOf(keys.values());
@@ -224,7 +225,7 @@ public final class Settings {
 
   /** Checks those of the values that are built-in keys, and gives them with their defaults. */
   public static Options check(Map<String, ?> values) {
-    return read(KEYS.stream().<Option<?>>map(Key::option).toList(), values, Origin.NONE);
+    return read(KEYS.stream().<Option<?>>map(Keys.Key::option).toList(), values, Origin.NONE);
   }
 
   private Loss findLoss(String text) {
@@ -293,9 +294,9 @@ public final class Settings {
     if (others.isEmpty()) {
       return;
     }
-    Map<String, Key> known = Maps.uniqueIndex(keys(registry), Key::name);
+    Map<String, Keys.Key> known = Maps.uniqueIndex(keys(registry), Keys.Key::name);
     for (String name : others) {
-      Key key = known.get(name);
+      Keys.Key key = known.get(name);
       if (key == null) {
         throw origin.part(name).locate(Suggestions.unknown("option", name, known.keySet()));
       }
