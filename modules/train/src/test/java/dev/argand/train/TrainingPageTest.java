@@ -76,6 +76,7 @@ class TrainingPageTest {
         "amplifier-best",
         "predistorter",
         "burgers",
+        "burgers-rollout",
         "sar",
         "speech",
         "darcy"

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** One step of a lowered graph, over a space whose last axis is the sample within the tile. */
 public sealed interface Statement
-    permits Iteration, Loop, Product, Pack, Noise, FourierStage, Lookup, Sort, Strips {
+    permits Iteration, Loop, Product, Pack, Statement.Noise, FourierStage, Lookup, Sort, Strips {
   /** The sizes of the axes that it runs over. */
   Shape space();
 
@@ -36,4 +36,38 @@ public sealed interface Statement
 
   /** This statement on the first samples of a tile alone. */
   Statement forSamples(int samples);
+
+  /**
+   * Fills memory with uniform numbers in [0, 1).
+   *
+   * @param space the entries of one sample, then the samples
+   * @param target where they go
+   * @param stream tells independent sources apart
+   */
+  record Noise(Shape space, Access target, long stream) implements Statement {
+    @Override
+    public List<Access> reads() {
+      return List.of();
+    }
+
+    @Override
+    public List<Access> writes() {
+      return List.of(target);
+    }
+
+    @Override
+    public int cost() {
+      return 64;
+    }
+
+    @Override
+    public boolean sumsSamples() {
+      return false;
+    }
+
+    @Override
+    public Noise forSamples(int samples) {
+      return new Noise(space.with(space.rank() - 1, samples), target, stream);
+    }
+  }
 }

@@ -2,7 +2,7 @@ package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
-import dev.argand.compiler.loop.Noise;
+import dev.argand.compiler.loop.Statement.Noise;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Plane;

@@ -120,6 +120,7 @@ class ManualTest {
         .containsExactly(
             "SwishTest",
             "EchoTest",
+            "EnvelopeTest",
             "MidrangeTest",
             "OneThreadTest",
             "SiSnrTest",
