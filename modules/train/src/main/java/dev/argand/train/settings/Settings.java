@@ -108,7 +108,7 @@ public final class Settings {
     if (registry.entries().stream()
         .noneMatch(
             entry -> entry.kind() == Registry.Kind.OPTIMIZER && entry.name().equals(optimizer))) {
-      train.keySet().retainAll(keys(registry).stream().map(Key::name).toList());
+      train.keySet().retainAll(keys(registry).stream().map(Keys.Key::name).toList());
       train.remove(Keys.OPTIMIZER.name());
     }
     return of(network.model(), train, registry, network::trace);
