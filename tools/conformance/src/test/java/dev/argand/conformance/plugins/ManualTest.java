@@ -113,7 +113,11 @@ class ManualTest {
         tests.add(name);
       } else {
         String service = kind.equals("Backend") ? "backend." + kind : "plugin." + kind;
-        Files.writeString(services.resolve("dev.argand.core." + service), name);
+        Files.writeString(
+            services.resolve("dev.argand.core." + service),
+            name + "\n",
+            StandardOpenOption.CREATE,
+            StandardOpenOption.APPEND);
       }
     }
     assertThat(tests)
