@@ -68,6 +68,7 @@ public final class ShardState {
     this.index = index;
   }
 
+  @SuppressWarnings("NonApiType") // What a shard answers must be Serializable.
   HashMap<String, Labels.Seen> labels() {
     return ExampleReader.merge(
         ExampleReader.survey(problem, data),
@@ -82,6 +83,7 @@ public final class ShardState {
   }
 
   /** This shard's number with a digest of its data. */
+  @SuppressWarnings("NonApiType") // What a shard answers must be Serializable.
   TreeMap<Integer, String> digest(Whole whole) {
     return new TreeMap<>(Map.of(index, read(whole.classes).digest()));
   }

@@ -73,6 +73,7 @@ public final class ShardedData implements Objective {
     return cluster.run(shard -> shard.digest(known), ShardedData::joined, 0);
   }
 
+  @SuppressWarnings("NonApiType") // What a shard answers must be Serializable.
   private static TreeMap<Integer, String> joined(
       Map<Integer, String> some, Map<Integer, String> others) {
     TreeMap<Integer, String> all = new TreeMap<>(some);

@@ -78,7 +78,7 @@ public final class Meter {
     return Node.concat(0, columns);
   }
 
-  /** Adds the rows of a batch. If they {@code continue}, they and the next are one recording. */
+  /** Adds the rows of a batch. If {@code continues}, they and the next are one recording. */
   public void add(Tensor.Builder rows, int samples, boolean continues) {
     for (int sample = 0; sample < samples; sample++) {
       for (int column = 0; column < open.length; column++) {
