@@ -83,7 +83,7 @@ final class InputFiles {
     own.replaceAll((_, data) -> arranged(data, arranger));
     if (location.isPattern() || !leading.isPattern()) {
       Sources.requirePartners(leading, files.keySet(), location, own.keySet());
-      return own;
+      return ImmutableMap.copyOf(own);
     }
     Contents whole = Iterables.getOnlyElement(own.values());
     if (isSingleValue(whole, arranger)) {

@@ -178,11 +178,12 @@ class NamedValuesTest {
 
   @Test
   void aTiedRepeatHasTheKeysOfItsFirstCopy() {
-    String text = "input: {shape: [2], type: real}\nlayers: [%s]";
     Network tied =
         network(
-            text.formatted(
-                "{repeat: {times: 3, tied: true, layers: [{dense: {units: 2, bias: false}}]}}"));
+"""
+input: {shape: [2], type: real}
+layers: [repeat: {times: 3, tied: true, layers: [dense: {units: 2, bias: false}]}]
+""");
     Network doubling =
         tied.withWeights(Map.of("0.0.0.weight", Tensor.real(Shape.of(2, 2), 2.0, 0, 0, 3)));
     assertClose(
