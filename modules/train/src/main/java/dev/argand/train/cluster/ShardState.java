@@ -69,7 +69,6 @@ public final class ShardState {
   }
 
   @SuppressWarnings("NonApiType") // What a shard answers must be Serializable.
-  @SuppressWarnings("NonApiType") // A shard's answer must be serializable.
   HashMap<String, Labels.Seen> labels() {
     return ExampleReader.merge(
         ExampleReader.survey(problem, data),

@@ -104,7 +104,6 @@ public final class ExampleReader {
 
   /** Two surveys as one. */
   @SuppressWarnings("NonApiType") // What a shard answers must be Serializable.
-  @SuppressWarnings("NonApiType") // A shard's answer must be serializable.
   public static HashMap<String, Labels.Seen> merge(
       Map<String, Labels.Seen> first, Map<String, Labels.Seen> second) {
     HashMap<String, Labels.Seen> both = new HashMap<>(first);
