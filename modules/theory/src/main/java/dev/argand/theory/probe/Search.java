@@ -124,7 +124,7 @@ final class Search {
     Arrays.setAll(trials, _ -> new Trial(rows.outputs));
     Trial[] parentTrials = new Trial[terms.size()];
     for (int at = 0; at < trials.length; at++) {
-      boolean isRepeated = at > 0 && like.get(at) == like.get(at - 1);
+      boolean isRepeated = at > 0 && like.get(at).equals(like.get(at - 1));
       parentTrials[at] = isRepeated ? parentTrials[at - 1] : new Trial(rows.outputs);
     }
     Column scratch = new Column(Rows.BLOCK);

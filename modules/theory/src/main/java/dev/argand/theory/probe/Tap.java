@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A linear function of the data around a row: one value, or a filter of several. */
+@SuppressWarnings("EnumOrdinal") // Forms index an array on a hot path; nothing is stored.
 final class Tap {
   /** A form of a tap. It keeps its values for the latest batch, since many terms share them. */
   final class Factor {
