@@ -11,13 +11,13 @@ layers:
   - compute: level - z
   - concat: [level, z]
   - coordinates
-  - conv: {channels: 18, kernel: [5, 3]}
+  - conv: {channels: 12, kernel: [5, 3]}
   - relu
   # The dilations reach across the harmonics of a voice.
-  - residual: [conv: {channels: 18, kernel: 3, dilation: [3, 1]}, relu]
-  - residual: [conv: {channels: 18, kernel: 3, dilation: [9, 2]}, relu]
-  - residual: [conv: {channels: 18, kernel: [5, 1], dilation: [20, 1]}, relu]
-  - residual: [conv: {channels: 18, kernel: 3}, relu]
+  - residual: [conv: {channels: 12, kernel: 3, dilation: [3, 1]}, relu]
+  - residual: [conv: {channels: 12, kernel: 3, dilation: [9, 2]}, relu]
+  - residual: [conv: {channels: 12, kernel: [5, 1], dilation: [20, 1]}, relu]
+  - residual: [conv: {channels: 12, kernel: 3}, relu]
   - conv: {channels: 1, kernel: 1}
   - compute: spectrum * sigmoid(z)
   - istft: {size: 512, hop: 256, window: sqrt-hann}
