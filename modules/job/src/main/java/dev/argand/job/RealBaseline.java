@@ -94,7 +94,7 @@ final class RealBaseline {
     if (original.trace().output().domain() == Domain.COMPLEX) {
       layers.add(LayerSpec.of("to-complex"));
     }
-    Model model = original.model().withLayers(layers);
+    Model model = original.model().withGuarantees().withLayers(layers);
     // Keys have moved, and the new layers have nothing worth keeping.
     return model.train().containsKey("freeze")
         ? model.withTrain(Map.of("freeze", List.of()))

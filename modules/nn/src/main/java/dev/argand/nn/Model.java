@@ -1,8 +1,10 @@
 package dev.argand.nn;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.formula.Op;
@@ -45,6 +47,7 @@ import java.util.stream.Stream;
  * @param outputs the named values that it gives; if there are none it gives the last value, as
  *     {@code y}
  * @param train its training settings as {@linkplain PlainData plain data}, with canonical keys
+ * @param guarantees what it intends to hold for all weights; it is refused if that cannot be proved
  * @param origin where it stands in a file
  */
 public record Model(
@@ -52,6 +55,7 @@ public record Model(
     List<LayerSpec> layers,
     List<String> outputs,
     Map<String, Object> train,
+    Set<Guarantee> guarantees,
     Origin origin) {
   /** The name of an input that was given none. */
   public static final String DEFAULT_INPUT = "x";
@@ -70,6 +74,11 @@ public record Model(
           .perAxis()
           .map(Option.PerAxis::values)
           .where(names -> !names.isEmpty(), "a list of names")
+          .orElse(List.of());
+  private static final Option<List<Guarantee>> GUARANTEES =
+      Option.choice("guarantees", Guarantee.class)
+          .perAxis()
+          .map(Option.PerAxis::values)
           .orElse(List.of());
   private static final Option<List<LayerSpec>> LAYERS = Option.layers("layers");
   private static final Option<Map<String, Object>> TRAIN =
@@ -94,6 +103,7 @@ public record Model(
     outputs = List.copyOf(outputs);
     layers = List.copyOf(layers);
     train = canonical(train);
+    guarantees = Sets.immutableEnumSet(guarantees);
   }
 
   /** A model with no training settings. */
@@ -104,7 +114,12 @@ public record Model(
   /** A model with no training settings. */
   public static Model of(InputSpec input, List<? extends LayerSpec> layers) {
     return new Model(
-        Map.of(DEFAULT_INPUT, input), List.copyOf(layers), List.of(), Map.of(), Origin.NONE);
+        Map.of(DEFAULT_INPUT, input),
+        List.copyOf(layers),
+        List.of(),
+        Map.of(),
+        Set.of(),
+        Origin.NONE);
   }
 
   /**
@@ -125,7 +140,7 @@ public record Model(
       throw new ArgandException("a model needs at least one input and one output");
     }
     Composed.Listing listing = Composed.list(Value.uses(inputs), Value.uses(outputs));
-    return new Model(specs, listing.layers(), listing.outputs(), Map.of(), Origin.NONE);
+    return new Model(specs, listing.layers(), listing.outputs(), Map.of(), Set.of(), Origin.NONE);
   }
 
   /** An input, from which a model's other {@link Value}s are composed. */
@@ -154,7 +169,10 @@ public record Model(
       throw origin.locate(PlainData.expected("a model, with 'input:' and 'layers:',", data));
     }
     Options parts =
-        Options.of(List.of(INPUT, INPUTS, LAYERS, OUTPUTS, TRAIN), PlainData.ofMap(map), origin);
+        Options.of(
+            List.of(INPUT, INPUTS, LAYERS, OUTPUTS, TRAIN, GUARANTEES),
+            PlainData.ofMap(map),
+            origin);
     if (parts.isGiven(INPUT) && parts.isGiven(INPUTS)) {
       throw origin
           .part(INPUTS.name())
@@ -162,7 +180,13 @@ public record Model(
     }
     Map<String, InputSpec> inputs =
         parts.find(INPUT).map(only -> Map.of(DEFAULT_INPUT, only)).orElse(parts.get(INPUTS));
-    return new Model(inputs, parts.get(LAYERS), parts.get(OUTPUTS), parts.get(TRAIN), origin);
+    return new Model(
+        inputs,
+        parts.get(LAYERS),
+        parts.get(OUTPUTS),
+        parts.get(TRAIN),
+        Set.copyOf(parts.get(GUARANTEES)),
+        origin);
   }
 
   /**
@@ -190,7 +214,12 @@ public record Model(
 
   /** This model giving these named values. */
   public Model withOutputs(List<String> names) {
-    return new Model(inputs, layers, names, train, origin);
+    return new Model(inputs, layers, names, train, guarantees, origin);
+  }
+
+  /** This model declaring just these guarantees. */
+  public Model withGuarantees(Guarantee... intended) {
+    return new Model(inputs, layers, outputs, train, ImmutableSet.copyOf(intended), origin);
   }
 
   /** This model with more layers at its end. */
@@ -200,7 +229,7 @@ public record Model(
 
   /** This model with other layers. */
   public Model withLayers(List<? extends LayerSpec> others) {
-    return new Model(inputs, List.copyOf(others), outputs, train, origin);
+    return new Model(inputs, List.copyOf(others), outputs, train, guarantees, origin);
   }
 
   /** This model with another first input. */
@@ -212,7 +241,7 @@ public record Model(
   public Model withInput(String name, InputSpec spec) {
     Map<String, InputSpec> changed = new LinkedHashMap<>(inputs);
     changed.put(name, spec);
-    return new Model(changed, layers, outputs, train, origin);
+    return new Model(changed, layers, outputs, train, guarantees, origin);
   }
 
   /** This model with one training setting added or changed. */
@@ -231,12 +260,17 @@ public record Model(
   public Model withTrain(Map<String, ?> settings) {
     Map<String, Object> merged = new LinkedHashMap<>(train);
     merged.putAll(canonical(settings));
-    return new Model(inputs, layers, outputs, merged, origin);
+    return new Model(inputs, layers, outputs, merged, guarantees, origin);
   }
 
   Model withoutTrain(String key) {
     return new Model(
-        inputs, layers, outputs, Maps.filterKeys(train, own -> !own.equals(key)), origin);
+        inputs,
+        layers,
+        outputs,
+        Maps.filterKeys(train, own -> !own.equals(key)),
+        guarantees,
+        origin);
   }
 
   /**
@@ -260,6 +294,9 @@ public record Model(
     if (!outputs.isEmpty()) {
       sections.put(OUTPUTS.name(), outputs);
     }
+    if (!guarantees.isEmpty()) {
+      sections.put(GUARANTEES.name(), guarantees.stream().map(Guarantee::toString).toList());
+    }
     if (!train.isEmpty()) {
       sections.put("train", train);
     }
@@ -275,6 +312,28 @@ public record Model(
           }
         });
     return PlainData.ofMap(renamed);
+  }
+
+  /** A property that a model has whatever its weights, when it predicts. */
+  public enum Guarantee {
+    /** It has one spatial axis, and no output reads a later input. */
+    CAUSAL,
+    /** Away from padded ends, a shift of the input along any axis shifts the output with it. */
+    TIME_INVARIANT,
+    /** Turning the phase of the whole input turns that of the output by the same angle. */
+    PHASE_EQUIVARIANT,
+    /** Turning the phase of the whole input leaves the output as it is. */
+    PHASE_INVARIANT,
+    /** Negating the input negates the output. */
+    SIGN_EQUIVARIANT,
+    /** Negating the input leaves the output as it is. */
+    SIGN_INVARIANT;
+
+    /** Its name in a model file. */
+    @Override
+    public String toString() {
+      return PlainData.canonical(name());
+    }
   }
 
   /**

@@ -232,6 +232,7 @@ public final class Network {
         withLossFor(formerNames)
             .withoutTrain("metrics")
             .withoutTrain("monitor")
+            .withGuarantees()
             .withOutputs(List.of(names));
     Trace traced = Trace.of(changed, registry);
     List<Double> scales = new ArrayList<>();
@@ -515,7 +516,7 @@ public final class Network {
           "there is no layer %d: the model has %d, from 0".formatted(layer, count));
     }
     if (!model.outputs().isEmpty()) {
-      Model chain = model.withOutputs(List.of()).withoutTrain(LOSS);
+      Model chain = model.withGuarantees().withOutputs(List.of()).withoutTrain(LOSS);
       return new Network(chain, registry, Trace.of(chain, registry), weights, calibration)
           .withoutOutputSide()
           .cutAfter(layer);
@@ -575,7 +576,7 @@ public final class Network {
 
   /** Other layers, which keep the weights that have the same key and draw the rest. */
   private Network withLayers(List<LayerSpec> layers) {
-    Model changed = model.withLayers(layers);
+    Model changed = model.withGuarantees().withLayers(layers);
     Trace traced = Trace.of(changed, registry);
     if (model.train().containsKey(FREEZE)) {
       changed =

@@ -15,11 +15,14 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Layer;
+import dev.argand.core.plugin.Origin;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Registry;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.WeightKeys;
+import dev.argand.nn.tracing.Breaches;
+import dev.argand.nn.tracing.Locality;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A model's graph on one input, with all that was learned by building it. It holds no values, and
@@ -73,7 +77,9 @@ public record Trace(
    */
   public static Trace of(Model model, Registry registry) {
     Node input = Node.input("input", model.input().shape(), model.input().domain());
-    return of(model, registry, input, Mode.PREDICTION, "");
+    Trace trace = of(model, registry, input, Mode.PREDICTION, "");
+    model.guarantees().forEach(guarantee -> trace.require(guarantee, model.origin()));
+    return trace;
   }
 
   /** The graph on any node. Each variable is named {@code prefix} and then its weight's key. */
@@ -137,6 +143,42 @@ public record Trace(
         .filter(layer -> layer.is(Layer.Trait.SOFTMAX) || layer.is(Layer.Trait.SIGMOID))
         .filter(layer -> ends.contains(layer.output()))
         .findFirst();
+  }
+
+  /** All that is proved of it, whether or not its model declares it. */
+  public Set<Model.Guarantee> guarantees() {
+    return Stream.of(Model.Guarantee.values())
+        .filter(guarantee -> breach(guarantee).isEmpty())
+        .collect(Sets.toImmutableEnumSet());
+  }
+
+  private void require(Model.Guarantee guarantee, Origin origin) {
+    Optional<String> breach = breach(guarantee);
+    if (breach.isPresent()) {
+      String message = "the model is declared %s, but %s. Change the model, or its 'guarantees'";
+      throw origin
+          .part("guarantees")
+          .locate(new ArgandException(message.formatted(guarantee, breach.get())));
+    }
+  }
+
+  private Optional<String> breach(Model.Guarantee guarantee) {
+    Breaches breaches =
+        new Breaches(
+            input,
+            output,
+            new Locality(symmetry, reach),
+            steps.stream()
+                .map(step -> new Breaches.Step(step, step.output(), step.field()))
+                .toList());
+    return switch (guarantee) {
+      case CAUSAL -> breaches.lookAhead();
+      case TIME_INVARIANT -> breaches.dependenceOnPosition();
+      case PHASE_EQUIVARIANT -> breaches.otherPhase(1);
+      case PHASE_INVARIANT -> breaches.otherPhase(0);
+      case SIGN_EQUIVARIANT -> breaches.otherSign(1);
+      case SIGN_INVARIANT -> breaches.otherSign(0);
+    };
   }
 
   /** The weights that follow the gradient. */

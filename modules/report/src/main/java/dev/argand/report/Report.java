@@ -2,6 +2,7 @@ package dev.argand.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
@@ -330,14 +331,22 @@ public final class Report {
     }
     page.heading("Verdict");
     ModelVerdict verdict = ModelVerdict.of(network);
-    page.figures(
-        ImmutableMap.of(
-            "Universal family",
-            verdict.universal().name().toLowerCase(Locale.ROOT),
-            "Symmetry",
-            verdict.symmetry().label()));
-    verdict.reasons().forEach(page::paragraph);
-    verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
+    page.paragraph(verdict.approximates().summary());
+    if (!verdict.guarantees().isEmpty()) {
+      page.paragraph(
+          "Whatever its weights, it is " + Joiner.on(", ").join(verdict.guarantees()) + ".");
+    }
+    verdict.approximates().reasons().forEach(page::paragraph);
+    if (verdict.isUniversalityNews()) {
+      page.figures(
+          ImmutableMap.of(
+              "Universal family",
+              verdict.universal().name().toLowerCase(Locale.ROOT),
+              "Symmetry",
+              verdict.symmetry().label()));
+      verdict.reasons().forEach(page::paragraph);
+      verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
+    }
   }
 
   private static List<String> cells(Summary.Row row) {

@@ -9,6 +9,10 @@ record Finding(Answer answer, List<String> reasons) {
     return new Finding(Answer.YES, List.of(reasons));
   }
 
+  static String sentence(String clause) {
+    return Character.toUpperCase(clause.charAt(0)) + clause.substring(1) + ".";
+  }
+
   static Finding unknown(String... reasons) {
     return new Finding(Answer.UNKNOWN, List.of(reasons));
   }

@@ -6,6 +6,7 @@ import dev.argand.core.formula.Formula;
 import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Activation;
 import dev.argand.nn.TracedLayer;
+import dev.argand.theory.exact.Analysis;
 import java.util.Map;
 import java.util.Optional;
 
@@ -43,6 +44,12 @@ record Hidden(Formula formula, Domain domain, boolean learned) {
 
   Hidden then(Hidden next) {
     return new Hidden(next.formula.substitute("z", formula), domain, learned || next.learned);
+  }
+
+  /** Whether a power of the Laplacian removes it everywhere, whatever is learned. */
+  boolean isPolyharmonic() {
+    Analysis analysis = Analysis.on(domain, formula);
+    return !learned && analysis.polyharmonicOrder().isPresent() && analysis.holdsEverywhere();
   }
 
   RealVerdict onReals() {

@@ -3,26 +3,34 @@ package dev.argand.theory;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
-import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
+import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.nn.TracedLayer;
+import dev.argand.nn.Trace;
+import dev.argand.nn.tracing.Grading;
 import dev.argand.theory.probe.Abilities;
 import dev.argand.theory.probe.Abilities.Phase;
 import dev.argand.theory.probe.Window;
-import java.util.Arrays;
+import dev.argand.theory.scope.Footprint;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Derives from a network's graph the bounds that the probes hold against data. */
 final class ModelAbilities {
-  private static final List<Layer.Trait> AFFINE =
-      List.of(
-          Layer.Trait.CONVOLUTION,
-          Layer.Trait.SPLITS_PARTS,
-          Layer.Trait.JOINS_PARTS,
-          Layer.Trait.LINEAR_PROJECTION,
-          Layer.Trait.RUNNING_STATISTICS);
+  private static final Map<Model.Guarantee, Phase> PHASES =
+      Map.of(
+          Model.Guarantee.PHASE_EQUIVARIANT,
+          Phase.EQUIVARIANT,
+          Model.Guarantee.PHASE_INVARIANT,
+          Phase.INVARIANT,
+          Model.Guarantee.SIGN_EQUIVARIANT,
+          Phase.ODD,
+          Model.Guarantee.SIGN_INVARIANT,
+          Phase.EVEN);
 
   private ModelAbilities() {}
 
@@ -31,30 +39,35 @@ final class ModelAbilities {
     Window window = window(network);
     return new Abilities(
         window,
-        span(network),
-        phase(nodes, network.trace().input().domain()),
+        footprint(network)
+            .map(bounds -> bounds.axes().stream().map(Footprint.Axis::extent).toList())
+            .orElseGet(() -> window.axes().stream().map(Window.Axis::length).toList()),
+        phase(network.trace(), nodes),
         Grading.of(Law.DEGREE, nodes) <= 1,
         network.symmetry() == Symmetry.EQUIVARIANT);
   }
 
-  /** The widest field of any layer that is not known to be affine. */
-  private static List<Integer> span(Network network) {
-    Integer[] span = new Integer[network.reach().size()];
-    Arrays.fill(span, 1);
-    for (TracedLayer layer : network.trace().layers()) {
-      for (int axis = 0; axis < span.length && AFFINE.stream().noneMatch(layer::is); axis++) {
-        Reach field = axis < layer.field().size() ? layer.field().get(axis) : Reach.ALL;
-        span[axis] = Math.max(span[axis], Window.Axis.of(-field.before(), field.after()).length());
-      }
+  static Window window(Network network) {
+    Optional<Footprint> footprint = footprint(network);
+    List<Window.Axis> axes = new ArrayList<>();
+    for (Reach reach : network.reach()) {
+      Window.Axis all = Window.Axis.of(-reach.before(), reach.after());
+      List<Integer> holes =
+          footprint
+              .map(bounds -> bounds.axes().get(axes.size()))
+              // Around a ring, a far offset may be the same position as a hole.
+              .filter(axis ->
+                  !axis.wraps()
+                      || all.length() <= network.trace().input().shape().get(axes.size() + 1))
+              .map(axis -> axis.reads().holes())
+              .orElse(List.of());
+      axes.add(new Window.Axis(all.first(), all.last(), Set.copyOf(holes)));
     }
-    return List.of(span);
+    return new Window(List.copyOf(axes));
   }
 
-  static Window window(Network network) {
-    return new Window(
-        network.reach().stream()
-            .map(axis -> Window.Axis.of(-axis.before(), axis.after()))
-            .toList());
+  private static Optional<Footprint> footprint(Network network) {
+    return Footprint.of(network.trace(), network.trace().output());
   }
 
   /** Whether each output lies at a position of the input; after a resizing it may not. */
@@ -72,16 +85,15 @@ final class ModelAbilities {
     return true;
   }
 
-  private static Phase phase(List<Node> nodes, Domain input) {
-    double turns = input == Domain.COMPLEX ? Grading.of(Law.ROTATION, nodes) : Law.LOST;
-    if (turns == 0 || turns == 1) {
-      return turns == 0 ? Phase.INVARIANT : Phase.EQUIVARIANT;
+  private static Phase phase(Trace trace, List<Node> nodes) {
+    // The guarantees come in order, and one of phase says more than one of sign.
+    for (Model.Guarantee guarantee : trace.guarantees()) {
+      Phase phase = PHASES.get(guarantee);
+      if (phase != null) {
+        return phase;
+      }
     }
-    double parity = Grading.of(Law.PARITY, nodes);
-    if (parity == 0 || parity == 1) {
-      return parity == 0 ? Phase.EVEN : Phase.ODD;
-    }
-    return input == Domain.COMPLEX && Grading.of(Law.HOLOMORPHY, nodes) == 1
+    return trace.input().domain() == Domain.COMPLEX && Grading.of(Law.HOLOMORPHY, nodes) == 1
         ? Phase.HOLOMORPHIC
         : Phase.FREE;
   }

@@ -10,10 +10,15 @@ import dev.argand.core.plugin.Reach;
 import dev.argand.core.plugin.Symmetry;
 import dev.argand.nn.Trace;
 import dev.argand.nn.TracedLayer;
+import dev.argand.nn.tracing.Grading;
+import dev.argand.nn.tracing.Turn;
 import dev.argand.theory.exact.Analysis;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Proofs that a family is not universal. Each holds for all weights, widths and depths. */
@@ -26,9 +31,13 @@ final class Obstructions {
   private final List<Node> nodes;
 
   Obstructions(Layout layout) {
+    this(layout, layout.trace().output());
+  }
+
+  Obstructions(Layout layout, Node value) {
     this.layout = layout;
     this.trace = layout.trace();
-    this.nodes = Node.closure(List.of(trace.output()));
+    this.nodes = Node.closure(List.of(value));
   }
 
   /** Each obstruction as a clause, computed only when it is asked for. */
@@ -43,7 +52,22 @@ final class Obstructions {
         .flatMap(test -> test.get().stream());
   }
 
-  private double grade(Law law) {
+  /** The first obstruction that is hardly ever meant: a dropped input, or no real nonlinearity. */
+  Optional<String> unintended() {
+    return unreadInput()
+        .or(() -> trace.isChain() ? discardedInput() : Optional.empty())
+        .or(() -> linearity(grade(Law.DEGREE)))
+        .or(this::holomorphy);
+  }
+
+  private Optional<String> unreadInput() {
+    return trace.inputs().entrySet().stream()
+        .filter(input -> !nodes.contains(input.getValue()))
+        .findFirst()
+        .map(input -> "no output depends on the input '" + input.getKey() + "'");
+  }
+
+  private double grade(Grading.Rule law) {
     return Grading.of(law, nodes);
   }
 
@@ -97,10 +121,7 @@ final class Obstructions {
   private Optional<String> rigidity() {
     double degree = grade(Law.DEGREE);
     if (degree <= 1) {
-      return Optional.of(
-          degree == 0
-              ? "the output does not depend on the input"
-              : "every layer is affine, and so is the whole model");
+      return linearity(degree);
     }
     List<TracedLayer> body = layout.beforePooling();
     if (layout.endsWithPooling()
@@ -108,6 +129,35 @@ final class Obstructions {
         && Grading.of(Law.DEGREE, Node.closure(List.of(body.getLast().output()))) <= 1) {
       return Optional.of("every layer before the pooling is affine, so more layers add nothing");
     }
+    return holomorphy().or(() -> hasFixedDepth() ? boundedDegree(degree) : Optional.empty());
+  }
+
+  /**
+   * Why linear combinations of a value's channels miss maps of even one position, in every class.
+   */
+  Optional<String> atAnyWidth() {
+    double degree = grade(Law.DEGREE);
+    return linearity(degree)
+        .or(this::holomorphy)
+        .or(() -> boundedDegree(degree))
+        .or(this::shallowPolyharmonic)
+        .or(() ->
+            Optional.of(grade(Law.SCALING))
+                .filter(Double::isFinite)
+                .map(Obstructions::homogeneity));
+  }
+
+  private static Optional<String> linearity(double degree) {
+    if (degree <= 1) {
+      return Optional.of(
+          degree == 0
+              ? "the output does not depend on the input"
+              : "every layer is affine, and so is the whole model");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> holomorphy() {
     double holomorphy = isComplex() ? grade(Law.HOLOMORPHY) : Law.LOST;
     if (holomorphy > 0) {
       return Optional.of(
@@ -116,32 +166,60 @@ final class Obstructions {
                   : "the output is made of holomorphic functions and their conjugates, so it is harmonic and cannot approximate abs(z)^2")
               + " (Proposition 1.1, Theorem 1.4)");
     }
-    return Double.isFinite(degree) && hasFixedDepth()
+    return Optional.empty();
+  }
+
+  private static Optional<String> boundedDegree(double degree) {
+    return Double.isFinite(degree)
         ? Optional.of(
             "at this depth the output is a polynomial of degree %.0f at most, however wide the layers (Theorem 1.4)"
                 .formatted(degree))
         : Optional.empty();
   }
 
+  /**
+   * An affine function of polyharmonic functions of what is affine in the input is polyharmonic.
+   */
+  private Optional<String> shallowPolyharmonic() {
+    if (!isComplex()) {
+      return Optional.empty();
+    }
+    Map<Node, Double> degrees = Grading.all(Law.DEGREE, nodes, Set.of());
+    Map<Node, Double> holomorphy = Grading.all(Law.HOLOMORPHY, nodes, Set.of());
+    Set<Node> firstHidden =
+        trace.steps().stream()
+            .filter(step -> degrees.getOrDefault(step.input(), Law.LOST) == 1)
+            .filter(step -> holomorphy.getOrDefault(step.input(), Law.LOST) == 1)
+            .filter(step -> Hidden.of(step).filter(Hidden::isPolyharmonic).isPresent())
+            .map(TracedLayer::output)
+            .collect(Collectors.toSet());
+    return Grading.all(Law.DEGREE, nodes, firstHidden).getOrDefault(nodes.getLast(), Law.LOST) <= 1
+        ? Optional.of("the only hidden layer is polyharmonic, and so is the output (Theorem 1.3)")
+        : Optional.empty();
+  }
+
+  private static String homogeneity(double power) {
+    return power == 0
+        ? "the output ignores the input's overall scale"
+        : "with no biases and homogeneous activations, scaling the input only scales the output";
+  }
+
   private Optional<String> unwantedSymmetry() {
     if (grade(Law.DEGREE) == 0) {
       return Optional.empty();
     }
-    double rotation = isComplex() ? grade(Law.ROTATION) : Law.LOST;
+    double rotation = isComplex() ? grade(Turn.ROTATION) : Law.LOST;
     if (Double.isFinite(rotation)) {
       return Optional.of(
           rotation == 0
               ? "the output ignores the input's overall phase: no bias sees it before a modulus discards it"
-              : "with no biases and phase-preserving activations, turning the input's phase only turns the output's");
+              : "no layer adds a constant to a value that carries the phase, so turning the input's phase only turns the output's");
     }
     double scaling = grade(Law.SCALING);
     if (Double.isFinite(scaling)) {
-      return Optional.of(
-          scaling == 0
-              ? "the output ignores the input's overall scale"
-              : "with no biases and homogeneous activations, scaling the input only scales the output");
+      return Optional.of(homogeneity(scaling));
     }
-    double parity = grade(Law.PARITY);
+    double parity = grade(Turn.PARITY);
     if (Double.isFinite(parity)) {
       return Optional.of(
           "no bias breaks the symmetry between x and -x, so the output is an "

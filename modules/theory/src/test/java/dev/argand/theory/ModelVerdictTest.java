@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,8 +49,14 @@ class ModelVerdictTest {
     Model model = ModelFiles.parse("input: {shape: " + input + "}\nlayers: [" + cells.get(2) + "]");
     ModelVerdict verdict = ModelVerdict.of(model, REGISTRY);
     assertThat(verdict.universal()).as("%s", verdict.reasons()).hasToString(cells.get(0));
-    assertThat(ModelVerdict.restriction(Network.of(model, REGISTRY)).isPresent())
-        .isEqualTo(verdict.universal() == NO);
+    if (ModelVerdict.restriction(Network.of(model, REGISTRY)).isPresent()) {
+      assertThat(verdict.universal()).isEqualTo(NO);
+    }
+    if (model.input().spatialRank() == 0 && verdict.universal() != UNKNOWN) {
+      boolean isFree = verdict.approximates().phase().equals(Optional.of(ModelVerdict.Phase.FREE));
+      assertThat(verdict.universal() == YES ? verdict.approximates().verdict() == NO : isFree)
+          .isFalse();
+    }
     if (cells.size() > 3) {
       assertThat(String.join(" ", verdict.reasons())).contains(cells.get(3));
     }
@@ -149,11 +156,9 @@ class ModelVerdictTest {
             Layers.layer("modrelu"),
             Layers.dense(3),
             Layers.layer("modulus"));
-    assertThat(ModelVerdict.restriction(Network.of(model, REGISTRY))).isPresent();
-    assertThat(
-            ModelVerdict.restriction(
-                Network.of(model.withTrain("loss", "cross-entropy"), REGISTRY)))
-        .isEmpty();
+    assertThat(ModelVerdict.of(model, REGISTRY).universal()).isEqualTo(NO);
+    assertThat(ModelVerdict.of(model.withTrain("loss", "cross-entropy"), REGISTRY).universal())
+        .isNotEqualTo(NO);
   }
 
   private static final class Gate extends AbstractPlugin implements Layer {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** What ties a checkpoint to its run: a SHA-256 digest of each thing that the run depends on. */
@@ -76,7 +77,8 @@ final class RunIdentity {
 
   private static String structure(Network network) {
     Model model = network.model();
-    return new Model(model.inputs(), model.layers(), model.outputs(), Map.of(), model.origin())
+    return new Model(
+            model.inputs(), model.layers(), model.outputs(), Map.of(), Set.of(), model.origin())
         .toString();
   }
 

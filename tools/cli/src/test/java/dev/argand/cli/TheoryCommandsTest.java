@@ -8,6 +8,8 @@ import dev.argand.core.Tensor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
@@ -105,13 +107,10 @@ class TheoryCommandsTest extends Workspace {
   @Test
   void theCommandsOfTheManualRun() throws IOException {
     String page = Files.readString(ROOT.resolve("docs/theory.md"));
-    List<String> models =
-        page.lines()
-            .dropWhile(line -> !line.equals("```yaml"))
-            .skip(1)
-            .takeWhile(line -> !line.equals("```"))
-            .toList();
-    write("ring.yaml", String.join("\n", models));
+    for (Matcher block = Pattern.compile("(?s)```yaml\n# (\\S+)\n(.*?)```").matcher(page);
+        block.find(); ) {
+      write(block.group(1), block.group(2));
+    }
     write(
         "flow.yaml",
         "input: {shape: [1, 4], type: real}\nlayers: [flow: {layers: [fcnn: {channels: 1, kernel: 2}]}]");
@@ -129,6 +128,16 @@ class TheoryCommandsTest extends Workspace {
               .replaceAll("[a-z]+\\.[a-z]+", "@$0");
       printed.append(succeed(words + (words.startsWith("check") ? "" : " --backend scalar")).out());
     }
-    assertThat(printed.toString()).contains(page.replaceFirst("(?s).*?```text\n(.*?)```.*", "$1"));
+    assertThat(printed.toString())
+        .contains(
+            Pattern.compile("(?s)```text\n(.*?)```")
+                .matcher(page)
+                .results()
+                .map(block -> block.group(1))
+                .toList());
+    assertThat(succeed("check @amplifier.yaml --json").out().replaceAll("\\s", ""))
+        .contains(
+            "\"approximates\":{\"verdict\":\"yes\",\"span\":[5],\"phase\":\"equivariant\"",
+            "\"unread\":[[-6,-5]]");
   }
 }

@@ -73,6 +73,18 @@ public interface Layer extends Plugin {
      * prediction it is an affine map of each channel.
      */
     RUNNING_STATISTICS,
+    /**
+     * Divides the channels at each position by the root of a positive constant plus their mean
+     * square, perhaps after centring them, and may then apply the weights {@code weight}, {@code
+     * bias} to each.
+     */
+    CHANNEL_STATISTICS,
+    /**
+     * A recurrence with {@code units}, whose gates can be set so that it tends to h ← f(W x + U h +
+     * b) if it has biases. Unless it is given an {@code activation}, f is tanh, of the modulus on
+     * complex values.
+     */
+    GATED_RECURRENCE,
     /** The softmax over the channels: its input is the logits. */
     SOFTMAX,
     /** The logistic function of each entry: its input is the logits. */

@@ -55,7 +55,7 @@ final class Rewriting {
    */
   Network network(Precision precision) {
     weights.replaceAll((_, value) -> value.to(precision));
-    Model model = source.model().withLayers(layers);
+    Model model = source.model().withGuarantees().withLayers(layers);
     return Network.of(model, source.registry(), weights).withPropertiesOf(source);
   }
 }

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -197,6 +196,11 @@ public final class Analysis {
     return proves(() -> new Witnesses(formula, pointwise).exceedsDegree(0));
   }
 
+  /** Whether it is locally bounded, and bounded far out by a power of |z| below 1. */
+  public boolean growsSlowerThanLinearly() {
+    return Sizes.of(formula, pointwise).degree().orElse(1) < 1 - 1e-6;
+  }
+
   /** Whether its values are real and never change sign. */
   public boolean keepsItsSign() {
     Size whole = Sizes.of(formula, pointwise).size();
@@ -216,10 +220,13 @@ public final class Analysis {
    * linearly.
    */
   public boolean isGentleOnTheLine() {
+    return Sizes.of(formula, pointwise).degree().orElse(2) <= 1 && isLipschitzOnTheLine();
+  }
+
+  /** For a function of re(z) alone: whether it is Lipschitz on bounded sets. */
+  public boolean isLipschitzOnTheLine() {
     Sizes.Result whole = Sizes.of(formula, pointwise);
-    OptionalDouble degree = whole.degree();
-    return degree.isPresent()
-        && degree.getAsDouble() <= 1
+    return whole.degree().isPresent()
         && !whole.steep()
         && formula.terms().stream()
             .allMatch(term ->

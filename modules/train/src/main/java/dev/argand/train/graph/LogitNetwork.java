@@ -64,7 +64,10 @@ final class LogitNetwork {
     identity = last.spec().source().map(identity::from).orElse(identity);
     List<LayerSpec> layers = new ArrayList<>(network.model().layers());
     layers.set(index, identity);
-    return Network.of(network.model().withLayers(layers), network.registry(), network.weights())
+    return Network.of(
+            network.model().withGuarantees().withLayers(layers),
+            network.registry(),
+            network.weights())
         .withPropertiesOf(network);
   }
 }

@@ -33,9 +33,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Gives the verdict on an activation or on a model's family. */
-@Command(
-    name = "check",
-    description = "Says whether an activation or a model can approximate at all.")
+@Command(name = "check", description = "Says what an activation or a model can approximate.")
 @SuppressWarnings("NullAway.Init")
 public final class CheckCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file or a saved model.")
@@ -132,20 +130,31 @@ public final class CheckCommand extends Subcommand {
   private void checkModel(Model checked, Optional<DataLimits> limits) {
     Trace trace = Trace.of(checked, plugins.registry());
     ModelVerdict verdict = ModelVerdict.of(checked, plugins.registry(), trace);
+    ModelVerdict.Scope scope = verdict.approximates();
     Summary summary = new Summary(trace);
     Map<String, Object> results = new LinkedHashMap<>();
+    List<String> reasons = new ArrayList<>();
     if (json) {
       results.put("layers", summary.rows().stream().map(CheckCommand::fields).toList());
+      results.put("parameters", trace.parameterCount());
+      results.putAll(ScopeFields.forPrograms(verdict));
     } else {
+      console().result(scope.summary());
+      console().result("");
       summary.toString().lines().forEach(console()::result);
       console().result("");
+      results.put("parameters", trace.parameterCount());
+      results.putAll(ScopeFields.forPeople(verdict));
+      reasons.addAll(scope.reasons());
     }
-    results.put("parameters", trace.parameterCount());
-    results.put("symmetry", verdict.symmetry().label());
-    results.put("universal", verdict.universal().toString());
-    verdict.remedy().ifPresent(remedy -> results.put("remedy", remedy.description()));
+    if (json || verdict.isUniversalityNews()) {
+      results.put("symmetry", verdict.symmetry().label());
+      results.put("universal", verdict.universal().toString());
+      verdict.remedy().ifPresent(remedy -> results.put("remedy", remedy.description()));
+      reasons.addAll(verdict.reasons());
+    }
     limits.filter(_ -> json).map(LimitOptions::fields).ifPresent(results::putAll);
-    print(results, verdict.reasons());
+    print(results, reasons.stream().distinct().toList());
     limits.filter(_ -> !json).ifPresent(found -> LimitOptions.print(found, console()));
   }
 

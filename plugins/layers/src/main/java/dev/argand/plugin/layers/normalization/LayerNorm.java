@@ -6,6 +6,7 @@ import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
+import java.util.Set;
 
 /** Normalises over the channels, at each position of each sample. */
 public final class LayerNorm extends AbstractPlugin implements Layer {
@@ -16,6 +17,11 @@ public final class LayerNorm extends AbstractPlugin implements Layer {
         NormalizationSpec.METHOD,
         NormalizationSpec.EPS,
         NormalizationSpec.AFFINE);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.CHANNEL_STATISTICS);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.spec.LayerSpecs.NormalizationSpec;
 import dev.argand.core.spec.LayerSpecs.Spread;
+import java.util.Set;
 
 /** Scales the channels at each position to unit power, with no centring and no bias. */
 public final class RmsNorm extends AbstractPlugin implements Layer {
@@ -20,6 +21,11 @@ public final class RmsNorm extends AbstractPlugin implements Layer {
         METHOD,
         NormalizationSpec.EPS,
         NormalizationSpec.AFFINE);
+  }
+
+  @Override
+  public Set<Trait> traits() {
+    return Set.of(Trait.CHANNEL_STATISTICS);
   }
 
   @Override

@@ -23,6 +23,7 @@ import dev.argand.core.spec.LayerSpecs.WeightedSpec;
 import dev.argand.plugin.layers.linear.Bias;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** A gated cell that scans the only spatial axis, under the keys that PyTorch uses. */
@@ -75,6 +76,11 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
     if (x.shape().rank() != 2) {
       throw new ArgandException("it needs one spatial axis, but the input is " + x.shape());
     }
+  }
+
+  @Override
+  public final Set<Trait> traits() {
+    return Set.of(Trait.GATED_RECURRENCE);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.argand.theory;
+package dev.argand.nn.tracing;
 
 import com.google.common.collect.Streams;
 import dev.argand.core.Domain;
@@ -10,27 +10,71 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Follows a {@link Law} through a graph of primitives, so it needs to know no layer. */
-final class Grading {
+/** Follows a {@link Rule} through a graph of primitives, so it needs to know no layer. */
+public final class Grading {
+  /**
+   * A property of a function of the model's input that some operations pass on, whatever the
+   * weights. It is held as a grade: 1 for the input itself, 0 for a constant, {@link #LOST} once it
+   * may fail.
+   */
+  public interface Rule {
+    double LOST = Double.NaN;
+
+    default double sum(double a, double b) {
+      return a == b ? a : LOST;
+    }
+
+    default double product(double a, double b) {
+      return a + b;
+    }
+
+    /** The grade of a power of a value whose grade is not 0. */
+    default double power(double a, double exponent) {
+      return exponent % 1 == 0 ? a * exponent : LOST;
+    }
+
+    /** The grade of a function of a value whose grade is not 0. */
+    double function(Op op, double a);
+
+    /** Whether comparisons between values of one grade come out the same for all related inputs. */
+    default boolean keepsOrder() {
+      return false;
+    }
+
+    /** A second look at a formula in z that seemed to lose the property. */
+    default double throughDisguise(Formula formula, Domain domain, double a) {
+      return LOST;
+    }
+  }
+
   /** The grade of the number 0, which has every grade at once. */
   private static final double ZERO = Double.NEGATIVE_INFINITY;
 
   private record Use(Primitive.Elementwise map, List<Double> grades, Domain domain) {}
 
-  private final Law law;
+  private final Rule law;
   private final Map<Use, Double> maps = new HashMap<>();
 
-  private Grading(Law law) {
+  private Grading(Rule law) {
     this.law = law;
   }
 
   /** The grade of the last of the nodes, each of which follows its inputs. */
-  static double of(Law law, List<Node> nodes) {
+  public static double of(Rule law, List<Node> nodes) {
+    return all(law, nodes, Set.of()).getOrDefault(nodes.getLast(), 0.0);
+  }
+
+  /** The grade of each node, where those {@code given} count as inputs. */
+  public static Map<Node, Double> all(Rule law, List<Node> nodes, Set<Node> given) {
     Map<Node, Double> grades = new HashMap<>();
-    new Grading(law).gradeAll(nodes, grades);
-    return constantIfZero(grades.getOrDefault(nodes.getLast(), 0.0));
+    given.forEach(node -> grades.put(node, 1.0));
+    new Grading(law)
+        .gradeAll(nodes.stream().filter(node -> !given.contains(node)).toList(), grades);
+    grades.replaceAll((_, grade) -> constantIfZero(grade));
+    return grades;
   }
 
   /** Adds the grades of the nodes to those of a scan's arguments, if they are a body. */
@@ -90,7 +134,7 @@ final class Grading {
       case Primitive.Contract _, Primitive.Convolve _ ->
           product(inputs.getFirst(), inputs.getLast());
       case Primitive.Max _ -> extreme(inputs.getFirst(), inputs.getFirst());
-      default -> node.isBatched() || inputs.stream().anyMatch(grade -> grade != 0) ? Law.LOST : 0;
+      default -> node.isBatched() || inputs.stream().anyMatch(grade -> grade != 0) ? Rule.LOST : 0;
     };
   }
 
@@ -123,7 +167,7 @@ final class Grading {
 
   private double call(Formula.Call call, List<Double> grades) {
     if (grades.stream().anyMatch(grade -> Double.isNaN(grade))) {
-      return Law.LOST;
+      return Rule.LOST;
     }
     double a = grades.getFirst();
     double b = grades.getLast();
@@ -135,9 +179,9 @@ final class Grading {
       case POWER ->
           call.argument(1) instanceof Formula.Constant(double re, double im) && im == 0
               ? power(a, re)
-              : constantIfZero(a) == 0 && constantIfZero(b) == 0 ? 0 : Law.LOST;
+              : constantIfZero(a) == 0 && constantIfZero(b) == 0 ? 0 : Rule.LOST;
       case MAX, MIN -> extreme(a, b);
-      case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL -> Double.isNaN(extreme(a, b)) ? Law.LOST : 0;
+      case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL -> Double.isNaN(extreme(a, b)) ? Rule.LOST : 0;
       case AND, OR -> 0;
       case WHERE -> sum(grades.get(1), b);
       default -> function(call.op(), constantIfZero(a));
@@ -156,18 +200,18 @@ final class Grading {
     if (a == ZERO || b == ZERO) {
       return a == ZERO ? b : a;
     }
-    return Double.isNaN(a + b) ? Law.LOST : law.sum(a, b);
+    return Double.isNaN(a + b) ? Rule.LOST : law.sum(a, b);
   }
 
   private double product(double a, double b) {
     if (Double.isNaN(a + b)) {
-      return Law.LOST;
+      return Rule.LOST;
     }
     return a == ZERO || b == ZERO ? ZERO : law.product(a, b);
   }
 
   private double extreme(double a, double b) {
     boolean invariant = constantIfZero(a) == 0 && constantIfZero(b) == 0;
-    return invariant || law.keepsOrder() ? sum(a, b) : Law.LOST;
+    return invariant || law.keepsOrder() ? sum(a, b) : Rule.LOST;
   }
 }
