@@ -2,6 +2,7 @@ package dev.argand.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.plugin.Origin;
 import org.junit.jupiter.api.Test;
 

@@ -10,8 +10,9 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import com.google.common.primitives.UnsignedLong;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
+import dev.argand.io.DataArray.Encoding;
+import dev.argand.io.DataArray.Encoding.Family;
 import dev.argand.io.DataArray.Numbers;
-import dev.argand.io.Encoding.Family;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 

@@ -11,7 +11,7 @@ import dev.argand.core.Complex;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.io.SignalMetadata.Annotation;
+import dev.argand.io.Contents.SignalMetadata.Annotation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,6 +8,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
+import dev.argand.io.DataArray.Encoding;
 import dev.argand.io.DataArray.Numbers;
 import dev.argand.io.internal.Storage;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.nio.file.Files;

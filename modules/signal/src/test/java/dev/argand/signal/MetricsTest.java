@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.argand.core.Complex;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.signal.Spectrum.Leakage;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 

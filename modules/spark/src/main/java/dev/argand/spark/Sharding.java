@@ -21,7 +21,7 @@ import dev.argand.spark.column.PackedArray;
 import dev.argand.spark.column.Positions;
 import dev.argand.spark.recording.GatheredChunk;
 import dev.argand.spark.recording.Recordings;
-import dev.argand.train.Shard;
+import dev.argand.train.Cluster.Shard;
 import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.settings.Keys;

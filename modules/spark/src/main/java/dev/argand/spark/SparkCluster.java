@@ -4,7 +4,7 @@ import com.google.common.collect.Streams;
 import dev.argand.core.ArgandException;
 import dev.argand.nn.Predictor;
 import dev.argand.train.Cluster;
-import dev.argand.train.Shard;
+import dev.argand.train.Cluster.Shard;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import java.io.ByteArrayInputStream;

@@ -2,8 +2,8 @@ package dev.argand.spark;
 
 import com.google.common.base.Throwables;
 import dev.argand.core.ArgandException;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Precision;
-import dev.argand.core.Remedy;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Origin;
 import dev.argand.core.plugin.Registry;

@@ -1,7 +1,7 @@
 package dev.argand.store;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.formula.Formula;
 import dev.argand.core.internal.Json;
 import dev.argand.core.plugin.Option;

@@ -2,8 +2,8 @@ package dev.argand.store;
 
 import com.google.common.collect.Sets;
 import dev.argand.core.ArgandException;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.IfExists;
-import dev.argand.core.Remedy;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;

@@ -20,7 +20,7 @@ import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import dev.argand.train.data.Examples;
-import dev.argand.train.optim.FullBatchOptimizer;
+import dev.argand.train.optim.Minimizer.FullBatchOptimizer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace.Mode;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.internal.Block;
 import dev.argand.train.data.internal.Corpus;

@@ -1,7 +1,7 @@
 package dev.argand.train;
 
 import dev.argand.nn.Predictor;
-import dev.argand.signal.Leakage;
+import dev.argand.signal.Spectrum.Leakage;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.train.Cluster.Shard;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import dev.argand.train.optim.Objective;

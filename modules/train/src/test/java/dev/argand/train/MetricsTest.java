@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
+import dev.argand.train.Evaluation.Confusion;
 import dev.argand.train.data.Examples;
 import org.junit.jupiter.api.Test;
 

@@ -66,6 +66,7 @@ final class Rules {
               "dev.argand.core.formula",
               "dev.argand.core.graph",
               "dev.argand.core.plugin",
+              "dev.argand.core.spec",
               "dev.argand.train.optim",
               "dev.argand.train.builtin..",
               "dev.argand.signal.metric");

@@ -18,7 +18,7 @@ import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
 import dev.argand.cli.theory.ReproduceCommand;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.plugin.Registry;
 import java.io.PrintWriter;
 import java.nio.file.Path;

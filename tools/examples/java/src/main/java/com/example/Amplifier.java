@@ -6,7 +6,7 @@ import dev.argand.job.Networks;
 import dev.argand.job.TrainJob;
 import dev.argand.nn.Network;
 import dev.argand.train.Predistortion;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.nio.file.Path;
 
 /** Models an amplifier from the captures in a folder, and trains a predistorter for it. */

@@ -4,7 +4,7 @@ import static dev.argand.io.hdf.MappedHdf5.unsigned;
 import static dev.argand.io.hdf.MappedHdf5.unsignedByte;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Shape;
 import io.jhdf.dataset.chunked.Chunk;
 import io.jhdf.object.message.DataSpace;

@@ -9,7 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Longs;
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.io.DataArray;
 import dev.argand.io.hdf.Hdf5Type.HeapText;

@@ -5,8 +5,8 @@ import static dev.argand.io.hdf.MappedHdf5.unsigned;
 import static dev.argand.io.hdf.MappedHdf5.unsignedByte;
 
 import dev.argand.core.Domain;
-import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Family;
+import dev.argand.io.DataArray.Encoding;
+import dev.argand.io.DataArray.Encoding.Family;
 import dev.argand.io.internal.ComplexParts;
 import dev.argand.io.internal.Field;
 import io.jhdf.Utils;

@@ -1,7 +1,7 @@
 package dev.argand.io.dataset;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;

@@ -3,7 +3,7 @@ package dev.argand.io.dataset;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.argand.core.ArgandException;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.util.Optional;
 import java.util.OptionalInt;
 

@@ -6,7 +6,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
-import dev.argand.io.Encoding;
+import dev.argand.io.DataArray.Encoding;
 import dev.argand.io.Format;
 import dev.argand.io.internal.Packing;
 import dev.argand.io.internal.Storage;

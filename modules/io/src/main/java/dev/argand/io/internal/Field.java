@@ -3,7 +3,7 @@ package dev.argand.io.internal;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.io.DataArray;
-import dev.argand.io.Encoding;
+import dev.argand.io.DataArray.Encoding;
 import java.lang.foreign.MemorySegment;
 
 /**

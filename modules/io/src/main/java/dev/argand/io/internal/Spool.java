@@ -6,7 +6,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.io.DataArray;
-import dev.argand.io.Encoding;
+import dev.argand.io.DataArray.Encoding;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.argand.nn.internal;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Domain;
-import dev.argand.core.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;

@@ -1,9 +1,9 @@
 package dev.argand.nn.internal;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
-import dev.argand.core.Remedy;
 import dev.argand.core.Tensor;
 import java.util.Arrays;
 import java.util.BitSet;

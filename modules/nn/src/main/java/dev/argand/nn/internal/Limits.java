@@ -1,7 +1,7 @@
 package dev.argand.nn.internal;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 
 /** The sizes past which a model is refused at once, rather than left to exhaust the machine. */
 public final class Limits {

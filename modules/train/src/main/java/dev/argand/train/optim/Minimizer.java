@@ -1,6 +1,10 @@
 package dev.argand.train.optim;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Optimizer;
+import dev.argand.core.plugin.Options;
 import java.util.Map;
 
 /** A full-batch optimiser. It never moves to weights whose loss is higher or not finite. */
@@ -51,6 +55,17 @@ public interface Minimizer {
     /** The loss. */
     public double loss() {
       return slope.loss();
+    }
+  }
+
+  /** An {@link Optimizer} whose every step reads all the data, so it has no update for a batch. */
+  interface FullBatchOptimizer extends Optimizer {
+    /** A minimiser for one run; the seed fixes whatever it draws. */
+    Minimizer minimizer(Options options, long seed);
+
+    @Override
+    default Node update(Step step) {
+      throw new ArgandException(name() + " steps over all the data, so it needs a Trainer's run");
     }
   }
 }

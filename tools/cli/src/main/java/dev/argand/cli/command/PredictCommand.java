@@ -15,7 +15,7 @@ import dev.argand.io.dataset.FilePredictor.Result;
 import dev.argand.job.output.Inputs;
 import dev.argand.job.output.Outputs;
 import dev.argand.nn.Network;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.argand.cli.common;
 
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 
 /** The libraries' advice, in the command line's words. */
 public final class Advice {

@@ -8,7 +8,7 @@ import dev.argand.job.DataSource;
 import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Predistortion;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

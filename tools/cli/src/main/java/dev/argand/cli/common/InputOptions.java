@@ -4,7 +4,7 @@ import dev.argand.io.Location;
 import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions;
 import dev.argand.nn.Network;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import dev.argand.io.dataset.ReadOptions;
 import dev.argand.job.DataSource;
 import dev.argand.nn.Network;
 import dev.argand.theory.DataLimits;
-import dev.argand.train.data.Align;
+import dev.argand.train.data.Dataset.Align;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.argand.train.data.internal;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.Remedy;
+import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Reach;
@@ -11,8 +11,8 @@ import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.signal.Alignment;
-import dev.argand.train.data.Align;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.data.Dataset.Align;
 import dev.argand.train.data.Examples;
 import dev.argand.train.data.internal.Series.Samples;
 import dev.argand.train.data.internal.Series.Signal;

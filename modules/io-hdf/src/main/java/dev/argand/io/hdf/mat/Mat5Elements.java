@@ -7,8 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_32LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.argand.core.ArgandException;
-import dev.argand.io.Encoding;
-import dev.argand.io.Encoding.Family;
+import dev.argand.io.DataArray.Encoding;
+import dev.argand.io.DataArray.Encoding.Family;
 import dev.argand.io.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

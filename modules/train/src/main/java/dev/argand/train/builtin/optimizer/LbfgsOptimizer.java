@@ -3,8 +3,8 @@ package dev.argand.train.builtin.optimizer;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
-import dev.argand.train.optim.FullBatchOptimizer;
 import dev.argand.train.optim.Minimizer;
+import dev.argand.train.optim.Minimizer.FullBatchOptimizer;
 
 /** L-BFGS with a strong Wolfe line search. */
 public final class LbfgsOptimizer extends AbstractPlugin implements FullBatchOptimizer {

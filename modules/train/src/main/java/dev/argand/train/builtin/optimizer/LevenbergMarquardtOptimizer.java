@@ -3,8 +3,8 @@ package dev.argand.train.builtin.optimizer;
 import dev.argand.core.plugin.AbstractPlugin;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.plugin.Options;
-import dev.argand.train.optim.FullBatchOptimizer;
 import dev.argand.train.optim.Minimizer;
+import dev.argand.train.optim.Minimizer.FullBatchOptimizer;
 
 /** Damped Gauss–Newton steps, for losses that are sums of squares. */
 public final class LevenbergMarquardtOptimizer extends AbstractPlugin
