@@ -2,6 +2,7 @@ package dev.argand.compiler;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import dev.argand.compiler.rewrite.Additions;
 import dev.argand.core.formula.Formula;
@@ -45,6 +46,9 @@ final class ScanGradient {
 
   /** Chunks would save nothing. */
   private static final int FEW_STEPS = 8;
+
+  /** A product of this size is faster step by step, while both it and its factors are in cache. */
+  private static final Range<Long> SUMMED_IN_CACHE = Range.open(1L << 13, 1L << 18);
 
   private final Node loop;
   private final Scan scan;
@@ -212,7 +216,9 @@ final class ScanGradient {
     }
     long ofFactors = term.inputs().stream().mapToLong(ScanGradient::numbers).sum();
     boolean ofVectors = term.inputs().stream().allMatch(factor -> factor.shape().rank() < 2);
-    return (ofVectors || ofFactors <= numbers(term)) && fits(ofFactors / 2);
+    return !SUMMED_IN_CACHE.contains(numbers(term))
+        && (ofVectors || ofFactors <= numbers(term))
+        && fits(ofFactors / 2);
   }
 
   /** The backward scan, and what is read from it. */
