@@ -35,8 +35,7 @@ final class Workspace {
   private final ThreadPool.Job tileJob = (worker, count) -> runTiles(worker);
   private final ThreadPool.Job taskJob = this::runPartition;
 
-  private final BiConsumer<Launch, WorkerMemory> inPartitions =
-      (launch, memory) -> run(launch, memory, true);
+  private final BiConsumer<Launch, WorkerMemory> inPartitions = this::runInPartitions;
   private long preparedVersion = -1;
   private int preparedSize;
   private Batch batch = NO_BATCH;
@@ -159,6 +158,10 @@ final class Workspace {
     } else {
       launch.task().run(memory, 0, 1);
     }
+  }
+
+  private void runInPartitions(Launch launch, WorkerMemory memory) {
+    run(launch, memory, true);
   }
 
   private void runPartition(int partition, int partitions) {

@@ -141,7 +141,7 @@ final class RandomGraph {
     Scan.Values run =
         Node.scan(
             steps,
-            Scan.Direction.values()[random.nextInt(2)],
+            random.nextInt(2) == 0 ? Scan.Direction.FORWARD : Scan.Direction.BACKWARD,
             List.of(first, Node.constant(0).broadcastTo(state).times(first.sumAll())),
             List.of(sequence),
             (carries, slices) -> {

@@ -20,15 +20,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loops of layers with enough steps to become scans. */
 final class LongLoopsTest {
-  private static final String STEP =
-      "residual: {scale: 0.1, layers: [conv: {channels: 2, kernel: 3, padding: %s}, %s]}";
 
   private static Network repeated(int times, boolean tied, String padding, String inner) {
+    String step =
+        "residual: {scale: 0.1, layers: [conv: {channels: 2, kernel: 3, padding: %s}, %s]}"
+            .formatted(padding, inner);
     return Harness.network(
         Shape.of(2, 6),
         Domain.REAL,
-        "repeat: {times: %s, tied: %s, layers: [%s]}"
-            .formatted(times, tied, STEP.formatted(padding, inner)));
+        "repeat: {times: %s, tied: %s, layers: [%s]}".formatted(times, tied, step));
   }
 
   private static boolean scans(Trace trace) {
