@@ -155,10 +155,12 @@ public record Trace(
   private void require(Model.Guarantee guarantee, Origin origin) {
     Optional<String> breach = breach(guarantee);
     if (breach.isPresent()) {
-      String message = "the model is declared %s, but %s. Change the model, or its 'guarantees'";
       throw origin
           .part("guarantees")
-          .locate(new ArgandException(message.formatted(guarantee, breach.get())));
+          .locate(
+              new ArgandException(
+                  "the model is declared %s, but %s. Change the model, or its 'guarantees'"
+                      .formatted(guarantee, breach.get())));
     }
   }
 

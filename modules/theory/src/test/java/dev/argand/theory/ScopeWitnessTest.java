@@ -151,7 +151,7 @@ class ScopeWitnessTest {
             1 << count,
             index -> {
               int bit = index % LENGTH - first;
-              boolean isRaised = bit >= 0 && bit < count && ((index / LENGTH >> bit) & 1) == 1;
+              boolean isRaised = bit >= 0 && bit < count && (((index / LENGTH) >> bit) & 1) == 1;
               return isRaised ? new Complex(2, 1) : ZERO;
             });
     int entries = outputs.shape().from(1).size();

@@ -125,7 +125,7 @@ final class Widths {
     Node output = step.output();
     boolean isPlain = output.primitive() instanceof Primitive.Elementwise || isConcat(output);
     if (step.inner().isEmpty()) {
-      return !isPlain || step.reads().isEmpty() && !isConcat(output);
+      return !isPlain || (step.reads().isEmpty() && !isConcat(output));
     }
     return !isPlain
         && step.inner().stream().flatMap(List::stream).noneMatch(in -> in.output().equals(output));
