@@ -3,7 +3,6 @@ package dev.argand.theory;
 import dev.argand.core.Shape;
 import dev.argand.nn.Network;
 import dev.argand.theory.probe.Abilities;
-import dev.argand.theory.probe.Advice;
 import dev.argand.theory.probe.Effort;
 import dev.argand.theory.probe.Need;
 import dev.argand.theory.probe.Probes;

@@ -1,4 +1,4 @@
-package dev.argand.theory.probe;
+package dev.argand.theory;
 
 import com.google.common.base.Joiner;
 import dev.argand.core.Domain;
@@ -6,6 +6,9 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.TracedLayer;
+import dev.argand.theory.probe.Abilities;
+import dev.argand.theory.probe.Need;
+import dev.argand.theory.probe.Window;
 import dev.argand.theory.probe.Window.Axis;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,18 +16,18 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Says what a {@link Need} is, and how to edit a model to meet it. */
-public final class Advice {
+final class Advice {
   private final Network network;
   private final Abilities model;
 
   /** For a network with these abilities. */
-  public Advice(Network network, Abilities model) {
+  Advice(Network network, Abilities model) {
     this.network = network;
     this.model = model;
   }
 
   /** What the data have, as a clause. */
-  public String cause(Need need) {
+  String cause(Need need) {
     return switch (need) {
       case Need.Memory(Window needed) ->
           "the target depends on inputs at offsets %s, and the model's window is too short: %s%s"
@@ -57,7 +60,7 @@ public final class Advice {
   }
 
   /** The edit, as a clause. */
-  public String remedy(Need need) {
+  String remedy(Need need) {
     return switch (need) {
       case Need.Memory(Window needed) -> widening(needed);
       case Need.Interaction(List<Integer> span) ->
