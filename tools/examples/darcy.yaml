@@ -28,6 +28,6 @@ train:
   weight-decay: 0.05
   schedule: cosine
   batch: 32
-  epochs: 40
+  epochs: 100
   # The eight symmetries of the square.
   augment: [transpose, circular-flip]

@@ -264,7 +264,7 @@ class BrokenPluginsTest {
     assertThat(
             backend((graph, precision) ->
                 scalar(new Graph(graph.inputs(), graph.outputs()), precision)))
-        .containsExactly("stores updates after all reads");
+        .containsExactly("stores updates after all reads", "shares its variables, if it offers to");
   }
 
   @Test

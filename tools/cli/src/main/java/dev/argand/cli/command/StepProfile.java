@@ -26,7 +26,13 @@ record StepProfile(List<Row> layers, List<Row> kernels) {
     var _ = step.run().getAsDouble();
     int steps =
         Math.clamp((long) (seconds * 1e9 / (System.nanoTime() - start)), 1, Integer.MAX_VALUE);
-    List<Executable.Timing> timings = step.executable().profile(step.run()::getAsDouble, steps);
+    List<Executable.Timing> timings =
+        step.executable()
+            .profile(
+                () -> {
+                  var _ = step.run().getAsDouble();
+                },
+                steps);
     if (timings.isEmpty()) {
       throw new ArgandException("this backend does not time its kernels; leave out --profile");
     }

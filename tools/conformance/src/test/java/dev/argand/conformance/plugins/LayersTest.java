@@ -38,6 +38,9 @@ class LayersTest {
       real [2, 7, 6] | pool: {operator: max, window: [3, 2]}
       complex [1, 7] | pool: {operator: max-modulus, window: 2, stride: 1, padding: circular}
       complex [2, 3] | flatten
+      complex [2, 3] | {modulus: {}, as: size}, {conv: {channels: 2, kernel: 1}, from: x}, compute: z * tanh(size)
+      complex [2, 3] | {modulus: {}, as: size}, concat: [x, size]
+      real [2, 3] | {conv: {channels: 2, kernel: 2}, as: mix}, tanh, reuse: mix
       complex [2, 3] | modulus
       complex [2, 3] | real
       complex [2, 3] | imag
