@@ -45,6 +45,8 @@ class RecordingTest {
         "conv-transpose: {channels: 1, kernel: 3, stride: 2, padding: 2}",
         "residual: {layers: [conv: {channels: 2, kernel: 3, stride: 2}, conv-transpose: {channels: 1, kernel: 3, stride: 2}]}",
         "gru: 2, conv: {channels: 1, kernel: 1}",
+        "pad: {after: 2}, gru: 1",
+        "conv: {channels: 3, kernel: 1}, gru: 3, istft: {size: 3, hop: 2, center: false, window: hamming, type: complex}",
         "conv: {channels: 2, kernel: 4}, gru: 1, conv: {channels: 1, kernel: 3, anchor: last}, gru: 1",
         "conv: {channels: 1, kernel: 3, stride: 2}, gru: 1, upsample: 2"
       })

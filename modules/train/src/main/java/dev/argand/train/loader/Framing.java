@@ -108,11 +108,16 @@ final class Framing {
         : chunks.covering(scored, length);
   }
 
-  /** No output of a causal model reads what follows it, so its last frame can be filled up. */
+  /**
+   * No output of a causal model reads what follows it, so its last frame can be filled up. That
+   * fails if it has outputs past the input's end, as after a padding: those would read the filling.
+   */
   private int width(Chunk chunk) {
-    return frames.isRecurrent() && frames.reach().after() == 0
-        ? Math.toIntExact(chunks.before() + chunks.size() + chunks.after())
-        : chunk.width();
+    if (!frames.isRecurrent() || frames.reach().after() != 0) {
+      return chunk.width();
+    }
+    int full = Math.toIntExact(chunks.before() + chunks.size() + chunks.after());
+    return outputWidth(full) > chunks.outputsBefore(full) ? chunk.width() : full;
   }
 
   private int outputWidth(int width) {
