@@ -2,6 +2,7 @@ package dev.argand.nn;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -145,7 +146,8 @@ public record Model(
 
   /** An input, from which a model's other {@link Value}s are composed. */
   public static Value input(String name, InputSpec spec) {
-    return new Value(new Composed.Use(Composed.input(), Optional.of(name)), Optional.of(spec));
+    return new Value(
+        new Composed.Use(Composed.input(), Optional.of(name)), Optional.of(spec), List.of());
   }
 
   /** Refuses what cannot name a value. */
@@ -350,13 +352,17 @@ public record Model(
     private final Composed.Use use;
     private final Optional<InputSpec> spec;
 
-    private Value(Composed.Use use, Optional<InputSpec> spec) {
+    /** The results of the earlier layers of the call that made it. */
+    private final List<Composed.Use> earlier;
+
+    private Value(Composed.Use use, Optional<InputSpec> spec, List<Composed.Use> earlier) {
       this.use = use;
       this.spec = spec;
+      this.earlier = List.copyOf(earlier);
     }
 
     private Value(Composed step, Optional<String> name) {
-      this(new Composed.Use(step, name), Optional.empty());
+      this(new Composed.Use(step, name), Optional.empty(), List.of());
     }
 
     /** A formula over values, each under the name that the formula has for it. */
@@ -401,26 +407,42 @@ public record Model(
 
     /** This value after the layers, each of which gets weights of its own. */
     public Value then(LayerSpec... layers) {
-      Value value = this;
+      List<Composed.Use> results = new ArrayList<>(List.of(use));
       for (LayerSpec layer : layers) {
         if (layer.source().isPresent()) {
           throw new ArgandException("a layer that is applied to a value cannot also have 'from'");
         }
-        value = new Value(Composed.applying(List.of(value.use), _ -> layer), layer.label());
+        Composed step = Composed.applying(List.of(results.getLast()), _ -> layer);
+        results.add(new Composed.Use(step, layer.label()));
       }
-      return value;
+      return lastOf(results);
     }
 
-    /** This value after the layer that gave {@code result}, with the same weights. */
+    /**
+     * This value after the layers that gave {@code result}, with the same weights. Those are all
+     * the layers of one call of {@link #then}.
+     */
     public Value thenReusing(Value result) {
-      return new Value(
-          Composed.applying(List.of(use, result.use), names -> Layers.reuse(names.getFirst())),
-          Optional.empty());
+      List<Composed.Use> results = new ArrayList<>(List.of(use));
+      for (Composed.Use shared : Iterables.concat(result.earlier, List.of(result.use))) {
+        Composed step =
+            Composed.applying(
+                List.of(results.getLast(), shared), names -> Layers.reuse(names.getFirst()));
+        results.add(new Composed.Use(step, Optional.empty()));
+      }
+      return lastOf(results);
+    }
+
+    /** Takes this value, followed by the result of each layer of one call. */
+    private Value lastOf(List<Composed.Use> results) {
+      return results.size() == 1
+          ? this
+          : new Value(results.getLast(), Optional.empty(), results.subList(1, results.size() - 1));
     }
 
     /** The same value with a name, which an output, a loss and {@code freeze} go by. */
     public Value as(String name) {
-      return new Value(new Composed.Use(use.step(), Optional.of(name)), spec);
+      return new Value(new Composed.Use(use.step(), Optional.of(name)), spec, earlier);
     }
 
     /** The sum. Here as in formulas, a value without spatial axes applies at every position. */

@@ -98,6 +98,20 @@ class NamedValuesTest {
   }
 
   @Test
+  void reusingAppliesAllTheLayersOfOneCall() {
+    Value left = Model.input("left", InputSpec.complex(2));
+    Value right = Model.input("right", InputSpec.complex(2));
+    Value first = left.then(dense(2), modulus()).as("first");
+    Value second = right.thenReusing(first).as("second");
+    Model twins = Model.of(List.of(left, right), List.of(first, second));
+
+    Tensor same = complex(1, 3, 2);
+    Map<String, Tensor> outputs =
+        network(twins.toString()).predictor(EXACT).predict(Map.of("left", same, "right", same));
+    assertClose(outputs.get("second"), outputs.get("first"), 1e-12);
+  }
+
+  @Test
   void inputsOfUnlikeSizesRunAtAnySize() {
     Predictor predictor =
         network(
