@@ -66,8 +66,7 @@ final class Scopes {
     List<Reached> reached =
         reached(
             pooling.isPresent() ? repertoires.ofFeatures(subject) : repertoires.ofOutput(subject));
-    Optional<Reached> exact =
-        reached.stream().filter(each -> each.span.equals(limit())).findFirst();
+    Optional<Reached> exact = reached.stream().filter(this::meetsLimit).findFirst();
     if (exact.isPresent()) {
       String summary = subject(pooling) + " " + maps(exact.get(), subject) + ".";
       return scope(Answer.YES, exact, summary, whyYes(exact.get()));
@@ -149,6 +148,15 @@ final class Scopes {
       }
     }
     return span;
+  }
+
+  /**
+   * Without a footprint the limit is the whole input. After a stride, the one position that reads
+   * all of it may be among those that are skipped.
+   */
+  private boolean meetsLimit(Reached reached) {
+    return reached.span.equals(limit())
+        && (footprint.isPresent() || reached.skill.stride().stream().allMatch(step -> step == 1));
   }
 
   private List<Integer> limit() {
