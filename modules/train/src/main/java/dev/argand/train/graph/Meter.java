@@ -80,6 +80,10 @@ public final class Meter {
 
   /** Adds the rows of a batch. If {@code continues}, they and the next are one recording. */
   public void add(Tensor.Builder rows, int samples, boolean continues) {
+    if (metrics.isEmpty()) {
+      // The row then holds only a constant, which a graph gives once for the whole batch.
+      return;
+    }
     for (int sample = 0; sample < samples; sample++) {
       for (int column = 0; column < open.length; column++) {
         open[column] += rows.get(0, sample * open.length + column);

@@ -1,9 +1,13 @@
 package dev.argand.train.loader;
 
+import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
+import dev.argand.nn.Trace;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Dataset.Align;
@@ -13,9 +17,11 @@ import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The data, read and split, and the network with the classes, scales and peaks that they give. */
@@ -83,8 +89,11 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
     Bundle scored = problem.scored().outputBundle();
     List<String> regressions = problem.regressions();
     if (problem.settings().get(Keys.STANDARDIZE)) {
-      Scales input = scales(given, given.names(), name -> inputs.of(given, name));
-      Scales output = scales(network.outputBundle(), regressions, name -> targets.of(scored, name));
+      Scales input = scales(given, quantities(network.trace()), name -> inputs.of(given, name));
+      Scales output =
+          regressions.isEmpty()
+              ? Scales.NONE
+              : scales(network.outputBundle(), regressions, name -> targets.of(scored, name));
       network =
           network.withScales(
               kept(network.inputScales(), input), kept(network.outputScales(), output));
@@ -97,6 +106,26 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
                 targets.of(scored, regressions.getFirst()).peak()));
   }
 
+  /** The inputs other than those that hold indices, as an embedding's does. */
+  private static List<String> quantities(Trace trace) {
+    Set<Node> indices = new HashSet<>();
+    for (Node node : Node.closure(List.of(trace.output()))) {
+      if (node.primitive() instanceof Primitive.Gather) {
+        Node source = node.inputs().getLast();
+        while (!trace.inputs().containsValue(source) && isRearrangement(source)) {
+          source = source.inputs().getFirst();
+        }
+        indices.add(source);
+      }
+    }
+    return List.copyOf(Maps.filterValues(trace.inputs(), in -> !indices.contains(in)).keySet());
+  }
+
+  private static boolean isRearrangement(Node node) {
+    return node.primitive() instanceof Primitive.Reshape
+        || node.primitive() instanceof Primitive.View;
+  }
+
   /** The scales of some values of a bundle, and 1 for the others. */
   private static Scales scales(
       Bundle bundle, List<String> scaled, Function<String, Levels> levels) {
@@ -107,7 +136,7 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
               ? levels.apply(slot.name()).scales().byChannel()
               : Collections.nCopies(slot.channels(), 1.0));
     }
-    return scaled.isEmpty() ? Scales.NONE : new Scales(byChannel);
+    return new Scales(byChannel);
   }
 
   /** The segments on which a model that reads the whole signal is trained, or 0. */

@@ -141,6 +141,28 @@ class GraphTrainingTest {
     Network trained =
         Trainer.of(network, EXACT).fit(Examples.of(Map.of("x", real(1, 8, 1)), Map.of()));
     assertThat(requireNonNull(trained.weights().get("0.weight")).re(0)).isCloseTo(3, within(1e-6));
+
+    Network zero = network.withSomeWeights(Map.of("0.weight", Tensor.real(Shape.of(1, 1), 0)));
+    Examples two = Examples.of(Map.of("x", Tensor.real(Shape.of(2, 1), 1, 3)), Map.of());
+    assertThat(Evaluator.of(zero.predictor(EXACT)).evaluate(two).loss())
+        .isCloseTo((9 + 81) / 2.0, within(1e-12));
+  }
+
+  @Test
+  void standardizingLeavesIndicesWhole() {
+    Network network =
+        network(
+            """
+            inputs: {u: {shape: [1], type: real}, device: {shape: [1], type: real}}
+            layers: [{embedding: {entries: 3, channels: 1}, from: device}, compute: u * z]
+            train: {standardize: true, epochs: 1}
+            """);
+    Map<String, Tensor> inputs =
+        Map.of(
+            "u", Tensor.real(Shape.of(3, 1), 4, -4, 4),
+            "device", Tensor.real(Shape.of(3, 1), 0, 1, 2));
+    Network trained = Trainer.of(network, EXACT).fit(Examples.of(inputs, real(1, 3, 1)));
+    assertThat(trained.inputScales().byChannel()).containsExactly(4.0, 1.0);
   }
 
   @Test
