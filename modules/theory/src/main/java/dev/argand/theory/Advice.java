@@ -87,8 +87,10 @@ final class Advice {
   private String widening(Window needed) {
     Optional<TracedLayer> first =
         network.trace().layers().stream()
-            .filter(layer -> layer.parameterCount() > 0)
             .findFirst()
+            // A layer that comes after a modulus, or that a later one bypasses, cannot carry the
+            // signal.
+            .filter(_ -> network.trace().isChain())
             .filter(layer ->
                 layer.is(Layer.Trait.CONVOLUTION) || layer.is(Layer.Trait.CONVOLUTION_BLOCK))
             .filter(layer -> !hasHoles() && isPlain(layer));
@@ -120,7 +122,9 @@ final class Advice {
                 .formatted(
                     network.trace().input().shape().get(0),
                     options,
-                    ", or with more channels if its layers allow"));
+                    network.trace().isChain()
+                        ? ", or with more channels if its layers allow"
+                        : ", name it with 'as', and read that name wherever the input is read"));
   }
 
   /** Whether a layer keeps every position and has no dilation. */

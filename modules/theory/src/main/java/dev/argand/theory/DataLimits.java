@@ -139,7 +139,7 @@ public record DataLimits(
       sentences.add(
           String.format(
               Locale.ROOT,
-              "No limit was found: the probes see nothing in these data that the model cannot give. They reach an NMSE of %.1f dB.",
+              "No limit was found in the model's window, span, symmetries or linearity. The probes reach an NMSE of %.1f dB, which its layers may or may not match.",
               probeDb.getAsDouble()));
     }
     sentences.add(basis);

@@ -49,7 +49,7 @@ class NamedFilesTest extends Workspace {
   @Test
   void twoOutputsAreTrainedScoredAndWrittenByName() {
     Tensor signal = noise(1, 6, 4);
-    Tensor wave = times(signal, at -> at / 4 - 2.5);
+    Tensor wave = times(signal, at -> Math.floorDiv(at, 4) - 2.5);
     write("m.yaml", TWO_HEADS);
     write("signal.npy", signal);
     write("level.csv", "level\n-2.5\n-1.5\n-0.5\n0.5\n1.5\n2.5\n");
