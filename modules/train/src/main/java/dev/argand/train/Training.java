@@ -117,7 +117,8 @@ public final class Training {
     }
     if (hasRunItsCourse()) {
       loop.checkResult();
-      if (endsEpoch) {
+      // The loss of a first epoch is mostly that of the first weights.
+      if (endsEpoch && history.size() > 1) {
         plan.amplitudes().checkProgress(step, history.getLast().loss());
       }
     }
