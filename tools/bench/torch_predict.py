@@ -17,7 +17,8 @@ from torch_peer import Torch
 def main(model: str, weights: str, inputs: str, outputs: str) -> None:
     with torch.inference_mode():
         x = torch.from_numpy(np.load(inputs))
-        np.save(outputs, network.predict(Torch(), modelfile.load(Path(model)), load_file(weights), x).numpy())
+        y = network.predict(Torch(), modelfile.load(Path(model)), load_file(weights), x)
+        np.save(outputs, np.asarray(y))
 
 
 if __name__ == "__main__":

@@ -121,7 +121,7 @@ public record DataLimits(
   /**
    * Holds a network's model against data, which need not fit the heap.
    *
-   * @throws ArgandException if the data do not fit the model
+   * @throws dev.argand.core.ArgandException if the data do not fit the model
    */
   public static DataLimits of(Network network, Dataset data) {
     if (!hasOneTarget(network)) {
