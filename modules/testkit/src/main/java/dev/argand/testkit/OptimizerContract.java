@@ -56,19 +56,20 @@ public abstract class OptimizerContract extends Contract {
 
   @Override
   final Stream<DynamicTest> ownChecks(Registry registry) {
-    return forAcceptedDomains(
-        List.of(Domain.values()),
-        domain -> Trainer.of(network(registry, domain), EXACT).start(examples(domain, 1)),
-        domain -> {
+    // A complex network has real weights too, so neither domain may be refused.
+    return Stream.of(Domain.values())
+        .flatMap(domain -> {
           Network network = network(registry, domain);
           Examples examples = examples(domain, 1);
-          return Stream.of(
-              dynamicTest("lowers the loss", () -> lowersTheLoss(network, examples)),
-              dynamicTest("agrees on every backend", () -> agrees(network, examples)),
-              dynamicTest("resumes with the same bits", () -> resumes(network, examples)),
-              dynamicTest(
-                  "stays finite without a gradient",
-                  () -> Trainer.of(network, EXACT).fit(examples(domain, 0))));
+          return labelled(
+              domain,
+              Stream.of(
+                  dynamicTest("lowers the loss", () -> lowersTheLoss(network, examples)),
+                  dynamicTest("agrees on every backend", () -> agrees(network, examples)),
+                  dynamicTest("resumes with the same bits", () -> resumes(network, examples)),
+                  dynamicTest(
+                      "stays finite without a gradient",
+                      () -> Trainer.of(network, EXACT).fit(examples(domain, 0)))));
         });
   }
 

@@ -2,6 +2,7 @@ package dev.argand.train.graph;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
@@ -88,6 +89,10 @@ final class WeightUpdates {
   }
 
   private static Graph.Update update(Node variable, Node value) {
+    if (variable.domain() == Domain.REAL && value.domain() == Domain.COMPLEX) {
+      throw new ArgandException(
+          "the optimiser gives complex values for real ones; log and sqrt are complex unless their argument is abs(...)");
+    }
     Node full = value.broadcastTo(variable.shape());
     return new Graph.Update(variable, variable.domain() == Domain.REAL ? full : full.toComplex());
   }

@@ -6,6 +6,7 @@ import dev.argand.core.Domain;
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
+import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Loss;
@@ -36,7 +37,13 @@ import java.util.stream.Stream;
  * double precision, so that no amplitude overflows and the size of the pieces does not show.
  */
 public final class Scores {
+  /** Up to this many entries in a batch, interpreting the sums is quicker than making kernels. */
+  private static final int MOST_INTERPRETED = 1 << 17;
+
+  private static final String INTERPRETER = "scalar";
+
   private final Problem problem;
+  private int batchEntries;
   private final List<Configured<Metric>> metrics;
   private final Meter meter;
   private final RunningLoss running = new RunningLoss();
@@ -62,9 +69,20 @@ public final class Scores {
     this.metrics = List.copyOf(byName.values());
     this.meter = segment.isPresent() ? Meter.ofSegments(metrics) : Meter.of(metrics);
     this.figures = Suppliers.memoize(() -> Meter.figures(metrics, meter.takeTotals()));
-    RunSettings run = problem.run().withPrecision(Precision.DOUBLE);
-    this.compiled = new CompiledGraph(this::graph, graph -> run.compile(registry, graph), Map.of());
+    this.compiled = new CompiledGraph(this::graph, this::compile, Map.of());
     this.needsWholeRecordings = !problem.loss().addsOverPositions();
+  }
+
+  private Executable compile(Graph graph) {
+    Registry registry = problem.network().registry();
+    RunSettings run = problem.run().withPrecision(Precision.DOUBLE);
+    boolean interprets =
+        batchEntries <= MOST_INTERPRETED
+            && run.backend().isEmpty()
+            && registry.entries().stream()
+                .anyMatch(entry ->
+                    entry.kind() == Registry.Kind.BACKEND && entry.name().equals(INTERPRETER));
+    return (interprets ? run.withBackend(INTERPRETER) : run).compile(registry, graph);
   }
 
   private Graph graph(List<Tensor> data) {
@@ -107,6 +125,7 @@ public final class Scores {
         Batch.of(
             List.of(joined(Played::input), joined(Played::prediction), joined(Played::target)));
     waiting.clear();
+    batchEntries = batch.inputs().get(1).size();
     List<Tensor.Builder> outputs = compiled.run(batch);
     running.add(outputs);
     meter.add(outputs.getLast(), batch.size(), played.continues());

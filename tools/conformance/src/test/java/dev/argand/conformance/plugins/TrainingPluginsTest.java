@@ -75,6 +75,13 @@ class TrainingPluginsTest {
     }
   }
 
+  private record LeavesTheReals(String name, String summary) implements Optimizer {
+    @Override
+    public Node update(Step step) {
+      return step.weight().minus(step.gradient().times(step.rate().map("sqrt(z)")));
+    }
+  }
+
   private record MeanTooEarly(String name, String summary, Goal goal) implements Metric {
     @Override
     public List<Node> sums(Loss.Sample sample) {
@@ -104,6 +111,8 @@ class TrainingPluginsTest {
         .containsExactly("leaves out the neighbours in a frame");
     assertThat(failures(Registry.Kind.OPTIMIZER, new Uphill("broken", "?")))
         .containsExactly("lowers the loss");
+    assertThat(failures(Registry.Kind.OPTIMIZER, new LeavesTheReals("broken", "?")))
+        .contains("lowers the loss");
     assertThat(failures(Registry.Kind.METRIC, new MeanTooEarly("broken", "?", Metric.Goal.HIGHER)))
         .containsExactly("adds over positions", "prefers the right answer");
   }
