@@ -57,7 +57,6 @@ public final class Scores {
    */
   public Scores(Problem problem, List<String> names, OptionalInt segment) {
     Settings settings = problem.settings();
-    Registry registry = problem.network().registry();
     Map<String, Configured<Metric>> byName = new LinkedHashMap<>();
     Stream.concat(
             names.stream()
