@@ -9,6 +9,7 @@ import java.lang.module.ModuleDescriptor.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +36,7 @@ class ModuleDescriptorsTest {
             module.requires().stream()
                 .filter(used -> !used.modifiers().contains(Requires.Modifier.MANDATED))
                 .map(ModuleDescriptorsTest::describe),
-            module.exports().stream().map(exported -> "exports " + exported),
+            module.exports().stream().map(ModuleDescriptorsTest::describe),
             module.opens().stream().map(opened -> "opens " + opened),
             module.uses().stream().map(service -> "uses " + service),
             module.provides().stream().map(provided -> "provides " + provided.service()))
@@ -48,5 +49,10 @@ class ModuleDescriptorsTest {
         .sorted()
         .map(modifier -> modifier.name().toLowerCase(Locale.ROOT) + " ")
         .collect(joining("", "requires ", used.name()));
+  }
+
+  private static String describe(ModuleDescriptor.Exports exported) {
+    String targets = exported.isQualified() ? " to " + new TreeSet<>(exported.targets()) : "";
+    return "exports " + exported.source() + targets;
   }
 }
