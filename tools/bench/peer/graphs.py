@@ -34,7 +34,7 @@ class Builder:
         self.reusable: list[tuple[str, Kind]] = []
 
     def inputs(self) -> Setting:
-        space = self.random.choice([(7,), (6,), (3, 4)])
+        space = self.random.choice([(7,), (6,), (37,), (3, 4)])
         for name, spaces in ("u", [space]), ("c", [()]), ("w", [space, space, (5,), ()]):
             self.values[name] = Kind(self.random.randint(1, 2), self.random.choice(spaces), self.random.random() < 0.6)
         order = self.random.sample(list(self.values), 3)
@@ -98,8 +98,19 @@ class Builder:
             {"flow": {"steps": 3, "method": self.random.choice(["euler", "rk4"]), "layers": body}},
             {"residual": {"layers": body}},
         ]
-        recurrent = [{"gru": {"units": kind.channels}}] * 2 if len(kind.space) == 1 else []
-        return self.random.choice(loops + recurrent)
+        return self.random.choice(loops + (self.recurrences(kind.channels) if len(kind.space) == 1 else []))
+
+    def recurrences(self, channels: int) -> list[Setting]:
+        cell = self.random.choice(["gru", "lstm"])
+        both_ways = [{cell: {"units": 2, "bidirectional": True}}, {"conv": {"channels": channels, "kernel": 1}}]
+        nested = {"times": 3, "tied": True, "layers": [{cell: {"units": channels}}]}
+        return [
+            {"gru": {"units": channels}},
+            {"lstm": {"units": channels}},
+            {"lru": {"units": 3}},
+            {"sequence": {"layers": both_ways}},
+            {"repeat": nested},
+        ]
 
     def model(self) -> Model:
         inputs = self.inputs()

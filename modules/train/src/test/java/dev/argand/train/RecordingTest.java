@@ -64,6 +64,31 @@ class RecordingTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "stft: {size: 8, hop: 4}, conv: {channels: 8, kernel: 1}, istft: {size: 8, hop: 4, type: complex}",
+        "pool: {operator: mean, window: 4}, conv: {channels: 1, kernel: 3}, upsample: 4"
+      })
+  void aTargetPastTheLastWholeStrideIsNotScored(String layers) {
+    Network network = network("shape: [1, 16], type: complex", layers, "");
+    Tensor input = complex(1, 43);
+    Tensor target = complex(2, 43);
+    double ofOutputs =
+        trainer(network).learner().gradient(Examples.of(input, target.slice(0, 0, 40))).loss();
+    assertThat(evaluator(network).evaluate(Examples.of(input, target)).loss())
+        .isCloseTo(ofOutputs, within(1e-12));
+  }
+
+  @Test
+  void aTargetIsNotCutToFitOutputsThatStartLate() {
+    String unpadded =
+        "pool: {operator: mean, window: 4}, upsample: 4, conv: {channels: 1, kernel: 3, padding: none}";
+    Examples recording = Examples.of(complex(1, 40), complex(2, 40));
+    assertThatThrownBy(() -> evaluator(network(INPUT, unpadded, "")).evaluate(recording))
+        .hasMessageContaining("the model turns into 38, but the target has 40");
+  }
+
   @Test
   void excerptsAreSplitAndTrainedOnAsTheWholeRecording() {
     Network network =

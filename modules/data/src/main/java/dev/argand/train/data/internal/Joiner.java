@@ -138,21 +138,36 @@ final class Joiner {
     long instants = signal.input().length();
     long predicted = network.outputLength(instants);
     long wanted = signal.target().length();
-    // An encoder and decoder may round an odd length up; those outputs are not scored.
-    Reach reach = network.reach().getFirst();
-    boolean isRoundedUp =
-        wanted == Chunks.of(reach, 1).outputsBefore(instants)
-            && wanted < predicted
-            && predicted - wanted < reach.outputs();
-    if (wanted != predicted && !isRoundedUp) {
-      throw new ArgandException(
-          "the input has %d instants%s, but the target has %d"
-              .formatted(
-                  instants,
-                  predicted == instants ? "" : ", which the model turns into " + predicted,
-                  wanted));
+    if (wanted == predicted || (wanted < predicted && differsByRounding(instants, wanted))) {
+      return signal;
     }
-    return signal;
+    if (differsByRounding(instants, wanted) && keepsWholeStrides(instants)) {
+      return new Signal(
+          signal.input(), Recording.of(predicted, signal.target()::read), signal.excerpt());
+    }
+    throw new ArgandException(
+        "the input has %d instants%s, but the target has %d"
+            .formatted(
+                instants,
+                predicted == instants ? "" : ", which the model turns into " + predicted,
+                wanted));
+  }
+
+  /**
+   * An encoder and decoder, such as a pair of short-time transforms, round a length up or down to
+   * whole strides. What only the output or only the target has at the end is not scored.
+   */
+  private boolean differsByRounding(long instants, long wanted) {
+    Reach reach = network.reach().getFirst();
+    return wanted == Chunks.of(reach, 1).outputsBefore(instants)
+        && Math.abs(network.outputLength(instants) - wanted) < reach.outputs();
+  }
+
+  /** A model without padding is short at any length, and its outputs start late. */
+  private boolean keepsWholeStrides(long instants) {
+    Reach reach = network.reach().getFirst();
+    long strides = Math.ceilDiv(instants, reach.period());
+    return network.outputLength(strides * reach.period()) == strides * reach.outputs();
   }
 
   private Signal aligned(Signal signal) {
