@@ -13,12 +13,15 @@ layers:
   - repeat:
       times: 4
       layers:
-        - parallel:
-            join: sum
-            branches:
-              - - spectral-conv: {channels: 16, modes: 5}
-              - - conv: {channels: 16, kernel: 1}
-        - gelu
+        - residual:
+            - parallel:
+                join: sum
+                branches:
+                  - - spectral-conv: {channels: 16, modes: 7}
+                  - - conv: {channels: 16, kernel: 1}
+            - gelu
+            - conv: {channels: 16, kernel: 1}
+            - gelu
   - conv: {channels: 1, kernel: 1}
   - compute: bump * z
 train:
