@@ -125,17 +125,22 @@ public final class Trainer {
     return start(() -> survey(cluster).plan(stepsPerRound));
   }
 
-  private Training start(Supplier<TrainingPlan> plan) {
-    Optional<String> pooled =
+  private void requireLossThatAddsUp() {
+    Optional<String> ratio =
         problem
             .settings()
             .weighted()
-            .filter(_ -> problem.settings().isFullBatch())
             .flatMap(sum -> sum.termThatDoesNotAddUp(problem.settings().loss().options()));
-    if (pooled.isPresent()) {
+    if (ratio.isPresent()) {
       throw new ArgandException(
           "the term '%s' of the loss is a ratio whose divisor depends on the data, so a full-batch optimiser cannot add it to others; use adam, or a plain mean such as mse, with no mask, class weights or ignored label"
-              .formatted(pooled.get()));
+              .formatted(ratio.get()));
+    }
+  }
+
+  private Training start(Supplier<TrainingPlan> plan) {
+    if (problem.settings().isFullBatch()) {
+      requireLossThatAddsUp();
     }
     List<String> idle = problem.settings().idleKeys();
     if (!idle.isEmpty()) {
@@ -163,12 +168,14 @@ public final class Trainer {
 
   /** The loss on these data as a function of the learned weights, with no weight decay. */
   public Objective objective(Dataset data) {
+    requireLossThatAddsUp();
     Preparation ready = Preparation.of(problem, data, validation);
     return new DataObjective(ready.problem(), ready.training());
   }
 
   /** As {@link #objective(Dataset)}, on the data of all shards. */
   public Objective objective(Cluster cluster) {
+    requireLossThatAddsUp();
     return survey(cluster);
   }
 

@@ -309,4 +309,13 @@ class GraphTrainingTest {
         .isInstanceOf(ArgandException.class)
         .hasMessageContaining(cause);
   }
+
+  @Test
+  void termsThatDoNotAddUpAreNoObjective() {
+    String text =
+        NamedValuesTest.RECEIVER.replaceAll(
+            "train: .*", "train: {loss: {wave: nmse, kind: cross-entropy}}");
+    assertThatThrownBy(() -> Trainer.of(network(text), EXACT).objective(receiverData()))
+        .hasMessageContaining("the term 'wave' of the loss is a ratio");
+  }
 }
