@@ -13,13 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable array of real or complex numbers, in row-major order. Every factory copies what it
- * is given and every accessor returns a copy. An index is a position in that order.
+ * is given, except {@link #wrap}, and every accessor returns a copy. An index is a position in that
+ * order.
  */
 public final class Tensor {
   private final Shape shape;
   private final Plane[] parts;
 
   private Tensor(Shape shape, Plane... parts) {
+    requireSize(shape, parts);
+    this.shape = shape;
+    this.parts = parts;
+  }
+
+  private static void requireSize(Shape shape, Plane[] parts) {
     for (Plane part : parts) {
       if (part.length() != shape.size()) {
         throw new ArgandException(
@@ -32,8 +39,28 @@ public final class Tensor {
                 + " were given");
       }
     }
-    this.shape = shape;
-    this.parts = parts;
+  }
+
+  /**
+   * A tensor that reads your own arrays, with no copy: the real parts and, if it is complex, the
+   * imaginary parts. It changes when they do, so write to them only while nothing is using it.
+   */
+  public static Tensor wrap(Shape shape, Plane... parts) {
+    return new Tensor(shape, checkedParts(shape, parts));
+  }
+
+  private static Plane[] checkedParts(Shape shape, Plane[] parts) {
+    if (parts.length < 1 || parts.length > 2) {
+      throw new ArgandException(
+          "a tensor has real parts and may have imaginary ones, but "
+              + parts.length
+              + " arrays were given");
+    }
+    if (parts[0].precision() != parts[parts.length - 1].precision()) {
+      throw new ArgandException("the real and imaginary parts differ in precision");
+    }
+    requireSize(shape, parts);
+    return parts.clone();
   }
 
   /** A real tensor in single precision. */
@@ -107,7 +134,14 @@ public final class Tensor {
 
   /** A tensor of zeros to fill in. */
   public static Builder builder(Shape shape, Domain domain, Precision precision) {
-    return new Builder(shape, domain, precision);
+    Plane[] parts = new Plane[domain.parts()];
+    Arrays.setAll(parts, _ -> Plane.zeros(precision, shape.size()));
+    return new Builder(shape, parts);
+  }
+
+  /** A builder that writes to your own arrays, which are given as to {@link #wrap}. */
+  public static Builder builder(Shape shape, Plane... parts) {
+    return new Builder(shape, checkedParts(shape, parts));
   }
 
   /** The tensors joined along an axis; complex or double if any of them is. */
@@ -300,12 +334,14 @@ public final class Tensor {
     private final Plane[] parts;
     private boolean built;
 
-    private Builder(Shape shape, Domain domain, Precision precision) {
+    private Builder(Shape shape, Plane[] parts) {
       this.shape = shape;
-      this.parts = new Plane[domain.parts()];
-      for (int part = 0; part < parts.length; part++) {
-        parts[part] = Plane.zeros(precision, shape.size());
-      }
+      this.parts = parts;
+    }
+
+    /** Real or complex. */
+    public Domain domain() {
+      return parts.length == 1 ? Domain.REAL : Domain.COMPLEX;
     }
 
     /** The sizes of the axes. */

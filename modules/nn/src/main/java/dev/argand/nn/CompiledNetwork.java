@@ -11,16 +11,27 @@ import dev.argand.nn.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A network compiled for one shape of sample, in the user's units.
  *
+ * <p>A cache may evict it while other threads run it. So each holder has a lease, which {@link
+ * #close} returns, and the executable is closed with the last.
+ *
  * @param feeds the inputs after the first, in a stream's window
  * @param results the names of the outputs after the first
+ * @param leases how many hold it; none once it is closed
  */
 record CompiledNetwork(
-    Key key, Executable executable, Node output, List<Carries.Input> feeds, List<String> results) {
+    Key key,
+    Executable executable,
+    Node output,
+    List<Carries.Input> feeds,
+    List<String> results,
+    AtomicLong leases)
+    implements AutoCloseable {
 
   /** What a plan is for; only a recurrent stream has a window. */
   record Key(Shape shape, Mode mode, Carries.@Nullable Streamed window) {
@@ -29,7 +40,22 @@ record CompiledNetwork(
     }
   }
 
-  /** {@code sibling} is a plan for another key, whose weights this one shares if it can. */
+  /** Takes another lease, unless the executable is closed. */
+  boolean lease() {
+    return leases.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  @Override
+  public void close() {
+    if (leases.decrementAndGet() == 0) {
+      executable.close();
+    }
+  }
+
+  /**
+   * The result has one lease. {@code sibling} is a plan for another key, whose weights this one
+   * shares if it can.
+   */
   static CompiledNetwork compile(
       Network network,
       Backend backend,
@@ -82,6 +108,6 @@ record CompiledNetwork(
               network.load(own, "");
               return own;
             });
-    return new CompiledNetwork(key, executable, output, feeds, results);
+    return new CompiledNetwork(key, executable, output, feeds, results, new AtomicLong(1));
   }
 }

@@ -54,8 +54,7 @@ abstract sealed class PredictedRecording implements Recording {
     }
     Chunks chunks = Chunks.of(reach, width - margins);
     Shape chunk = network.model().input().shape().with(1, (int) chunks.width(length));
-    return Optional.of(
-        new InChunks(predictor, input, chunks, predictor.plan(chunk).output().shape()));
+    return Optional.of(new InChunks(predictor, input, chunks, predictor.outputShape(chunk)));
   }
 
   /** Runs batches of overlapping chunks, so that one plan serves and every core has work. */

@@ -13,6 +13,7 @@ import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.argand.core.ArgandException;
 import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Domain;
+import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -23,17 +24,21 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.internal.Suggestions;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.FlatArray;
 import dev.argand.nn.internal.Interpretation;
 import dev.argand.nn.internal.Inversion;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.NamedArrays;
-import java.util.Collections;
+import dev.argand.nn.internal.PreparedCall;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,6 +50,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
   private static final int PLANS = 16;
+  private static final int IDLE_CALLS = 64;
+
+  private record FlatCall(FlatArray input, FlatArray output) {}
 
   private final Network network;
   private final RunSettings settings;
@@ -60,6 +68,9 @@ public final class Predictor {
   private final Cache<Bundle, Predictor> resized;
   // Most callers repeat one shape, and the cache's bookkeeping would cost as much as a small job.
   private volatile @Nullable CompiledNetwork latest;
+  // This kind of queue, unlike the others, allocates nothing.
+  private final Queue<FlatCall> idleFlatCalls = new ArrayBlockingQueue<>(IDLE_CALLS);
+  private final Queue<PreparedCall> idleCalls = new ArrayBlockingQueue<>(IDLE_CALLS);
 
   Predictor(Network network, RunSettings settings) {
     this.backend = settings.backend(network.registry());
@@ -70,18 +81,28 @@ public final class Predictor {
     this.outputs = network.outputBundle();
     this.given = Map.of();
     this.takesArrays = inputs.isSingle() && outputs.isSingle();
-    this.resized = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(PLANS).build();
+    this.resized = Predictor.<Predictor>cache(evicted -> evicted.plans.invalidateAll()).build();
     this.canStream = Suppliers.memoize(() -> SignalStream.suits(network));
-    this.plans =
-        CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(PLANS)
-            .build(CacheLoader.from(this::compile));
+    this.plans = cache(CompiledNetwork::close).build(CacheLoader.from(this::compile));
+  }
+
+  private static <V> CacheBuilder<Object, V> cache(Consumer<V> onEviction) {
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
+        .maximumSize(PLANS)
+        .<Object, V>removalListener(
+            removed -> onEviction.accept(Objects.requireNonNull(removed.getValue())));
   }
 
   private CompiledNetwork compile(CompiledNetwork.Key key) {
-    return CompiledNetwork.compile(
-        network, backend, settings, key, plans.asMap().values().stream().findAny());
+    for (CompiledNetwork sibling : plans.asMap().values()) {
+      if (sibling.lease()) {
+        try (sibling) {
+          return CompiledNetwork.compile(network, backend, settings, key, Optional.of(sibling));
+        }
+      }
+    }
+    return CompiledNetwork.compile(network, backend, settings, key, Optional.empty());
   }
 
   private Predictor(Predictor other, Map<String, Tensor> given, boolean takesArrays) {
@@ -143,14 +164,122 @@ public final class Predictor {
    * recording is cut up with the same result, so its working memory is bounded.
    */
   public Tensor predict(Tensor input) {
+    PreparedCall call = prepare(input);
+    if (call == null) {
+      return predictInPieces(input);
+    }
+    Tensor.Builder output = room(call.outputShape());
+    call.run(input, output);
+    idleCalls.offer(call);
+    return output.build();
+  }
+
+  /**
+   * As {@link #predict(Tensor)}, into room that can be used again. With {@link Tensor#wrap} and
+   * {@link Tensor#builder(Shape, Plane...)}, both are your own arrays, of which none may serve
+   * twice. Once warm, a batch [n, channels, *space] of the same shape as the last allocates
+   * nothing, unless it is a long recording or the model has several inputs.
+   *
+   * @throws ArgandException if the room has another shape or domain than the outputs
+   */
+  public void predict(Tensor input, Tensor.Builder output) {
+    PreparedCall call = prepare(input);
+    if (call == null) {
+      Tensor result = predictInPieces(input);
+      PreparedCall.requireRoom(output, result.shape(), result.domain());
+      output.write(0, result, 0, result.size());
+    } else {
+      PreparedCall.requireRoom(output, call.outputShape(), network.trace().output().domain());
+      call.run(input, output);
+      idleCalls.offer(call);
+    }
+  }
+
+  /**
+   * Predicts one or more samples of the model's input shape, which lie one after the other. Complex
+   * values, in and out, are I, Q, I, Q, … Once warm, as many samples as the last time allocate
+   * nothing.
+   *
+   * @throws ArgandException if an array has the wrong length, or the model has several inputs
+   */
+  public void predict(float[] input, float[] output) {
+    predictFlat(input, output);
+  }
+
+  /** As {@link #predict(float[], float[])}. */
+  public void predict(double[] input, double[] output) {
+    predictFlat(input, output);
+  }
+
+  private void predictFlat(Object input, Object output) {
+    FlatCall call = idleFlatCalls.poll();
+    if (call == null || !call.input.fits(input)) {
+      call = prepareFlat(input);
+    }
+    predict(call.input.read(input), call.output.room());
+    call.output.write(output);
+    idleFlatCalls.offer(call);
+  }
+
+  private FlatCall prepareFlat(Object array) {
+    if (!takesArrays) {
+      throw new ArgandException(
+          "flat arrays serve a model with one input and one output; give tensors by name");
+    }
+    Node input = network.trace().input();
+    Node output = network.trace().output();
+    FlatArray samples = FlatArray.ofSamples(input.shape(), input.domain(), array);
+    Shape shape = output.shape().prepend(samples.room().shape().get(0));
+    checkRoom(shape, output.domain());
+    return new FlatCall(samples, new FlatArray(shape, output.domain(), array));
+  }
+
+  /** The call for this input, unless it is empty, must be packed or is a recording to be cut up. */
+  private @Nullable PreparedCall prepare(Tensor input) {
+    PreparedCall idle = idleCalls.poll();
+    if (idle != null && idle.takes(input)) {
+      return idle;
+    }
+    if (!takesArrays) {
+      return null;
+    }
+    Interpretation read = interpret(input, network.trace().input());
+    Tensor batch = read.apply(input);
+    if (batch.size() == 0 || isCutUp(batch)) {
+      return null;
+    }
+    CompiledNetwork.Key key = CompiledNetwork.Key.whole(batch.shape().from(1), Mode.PREDICTION);
+    return new PreparedCall(
+        input, read, outputShape(key.shape()), (samples, room) -> run(key, samples, room));
+  }
+
+  private void run(CompiledNetwork.Key key, Batch batch, List<Tensor.Builder> room) {
+    try (CompiledNetwork plan = lease(key)) {
+      if (plan.output().isBatched()) {
+        plan.executable().run(batch, room);
+        return;
+      }
+      Tensor same = plan.executable().run(batch.inputs().getFirst()).getFirst();
+      for (int sample = 0; sample < batch.size(); sample++) {
+        room.getFirst().write(sample * same.size(), same, 0, same.size());
+      }
+    }
+  }
+
+  private boolean isCutUp(Tensor batch) {
+    return mapsSignals()
+        && !isDeclared(batch)
+        && PredictedRecording.of(this, Recording.of(batch)).isPresent();
+  }
+
+  private Tensor predictInPieces(Tensor input) {
     if (!takesArrays) {
       return only(predict(Map.of(NamedArrays.UNNAMED, input)));
     }
     Interpretation read = interpret(input, network.trace().input());
     Tensor batch = read.apply(input);
-    boolean mayBeLong = mapsSignals() && batch.size() > 0 && !isDeclared(batch);
     return read.likeInput(
-        mayBeLong ? predict(Recording.of(batch)).read() : whole(batch, Mode.PREDICTION));
+        batch.size() > 0 ? predict(Recording.of(batch)).read() : whole(batch, Mode.PREDICTION));
   }
 
   /**
@@ -287,7 +416,9 @@ public final class Predictor {
 
   /** The compiled prediction for the declared input shape, which can explain itself. */
   public Executable executable() {
-    return plan(network.model().input().shape()).executable();
+    // The caller may keep it, so the lease is never returned.
+    return lease(CompiledNetwork.Key.whole(network.model().input().shape(), Mode.PREDICTION))
+        .executable();
   }
 
   /**
@@ -393,19 +524,16 @@ public final class Predictor {
   }
 
   Tensor whole(Tensor batch, Mode mode) {
-    CompiledNetwork plan = plan(CompiledNetwork.Key.whole(batch.shape().from(1), mode));
-    int samples = batch.shape().get(0);
-    checkRoom(plan.output().shape().prepend(samples), plan.output().domain());
-    List<Tensor.Builder> outputs = plan.executable().newOutputs(Math.max(1, samples));
-    if (samples > 0) {
-      plan.executable().run(Batch.of(List.of(batch)), outputs);
+    CompiledNetwork.Key key = CompiledNetwork.Key.whole(batch.shape().from(1), mode);
+    try (CompiledNetwork plan = lease(key)) {
+      Shape shape = plan.output().shape().prepend(batch.shape().get(0));
+      checkRoom(shape, plan.output().domain());
+      Tensor.Builder room = Tensor.builder(shape, plan.output().domain(), settings.precision());
+      if (shape.get(0) > 0) {
+        run(key, Batch.of(List.of(batch)), List.of(room));
+      }
+      return room.build();
     }
-    Tensor result = outputs.getFirst().build();
-    if (!plan.output().isBatched()) {
-      Tensor one = result.reshape(result.shape().prepend(1));
-      result = Tensor.concat(0, Collections.nCopies(Math.max(1, samples), one));
-    }
-    return samples == 0 ? result.slice(0, 0, 0) : result;
   }
 
   /** Room for outputs. */
@@ -422,13 +550,17 @@ public final class Predictor {
     }
   }
 
-  CompiledNetwork plan(Shape sample) {
-    return plan(CompiledNetwork.Key.whole(sample, Mode.PREDICTION));
+  /** The shape of the output for one sample of this shape. */
+  Shape outputShape(Shape sample) {
+    try (CompiledNetwork plan = lease(CompiledNetwork.Key.whole(sample, Mode.PREDICTION))) {
+      return plan.output().shape();
+    }
   }
 
-  CompiledNetwork plan(CompiledNetwork.Key key) {
+  /** The plan for a key, which stays open until the caller closes it, even if it is evicted. */
+  CompiledNetwork lease(CompiledNetwork.Key key) {
     CompiledNetwork plan = latest;
-    if (plan == null || !plan.key().equals(key)) {
+    while (plan == null || !plan.key().equals(key) || !plan.lease()) {
       if (key.shape().size() == 0) {
         throw new ArgandException("a sample of shape " + key.shape() + " is empty");
       }

@@ -214,8 +214,13 @@ public final class SignalStream {
       return predictor.predict(window);
     }
     Carries.Streamed place = new Carries.Streamed((int) (previousEnd - start), known, last);
-    CompiledNetwork plan =
-        predictor.plan(new CompiledNetwork.Key(window.shape().from(1), Mode.PREDICTION, place));
+    try (CompiledNetwork plan =
+        predictor.lease(new CompiledNetwork.Key(window.shape().from(1), Mode.PREDICTION, place))) {
+      return run(window, plan);
+    }
+  }
+
+  private Tensor run(Tensor window, CompiledNetwork plan) {
     List<Tensor> inputs = new ArrayList<>(List.of(window));
     for (Carries.Input feed : plan.feeds()) {
       Node node = feed.node();

@@ -36,7 +36,9 @@ public interface Executable extends AutoCloseable {
   /**
    * Runs one batch and applies the updates. Once warm, it allocates nothing.
    *
-   * @param outputs from {@link #newOutputs}, for at least this many samples; may be used again
+   * @param outputs room for at least this many samples, from {@link #newOutputs} or {@linkplain
+   *     Tensor#builder(dev.argand.core.Shape, dev.argand.core.Plane...) in the caller's arrays}; it
+   *     may be used again, and shares no array with an input
    */
   void run(Batch batch, List<Tensor.Builder> outputs);
 

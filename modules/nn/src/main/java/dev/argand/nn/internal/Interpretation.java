@@ -89,7 +89,12 @@ public record Interpretation(Kind kind, Shape batch) {
 
   /** Outputs [samples, …] as they are given back: with an axis for samples if the array had one. */
   public Tensor likeInput(Tensor outputs) {
-    return kind == Kind.SAMPLES ? outputs : outputs.reshape(outputs.shape().from(1));
+    return kind == Kind.SAMPLES ? outputs : outputs.reshape(likeInput(outputs.shape()));
+  }
+
+  /** The shape in which outputs of this shape are given back. */
+  public Shape likeInput(Shape outputs) {
+    return kind == Kind.SAMPLES ? outputs : outputs.from(1);
   }
 
   /** In words, such as "800 real sample(s) of shape [1, 16]", for so many samples or instants. */

@@ -1,6 +1,7 @@
 package dev.argand.train.graph;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.RemovalNotification;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
@@ -31,7 +32,8 @@ public final class CompiledGraph {
       CacheBuilder.newBuilder()
           .maximumSize(1024)
           .softValues()
-          .<List<Shape>, Compiled>build()
+          .<List<Shape>, Compiled>removalListener(CompiledGraph::close)
+          .build()
           .asMap();
   private Map<String, Tensor> waiting;
   private @Nullable Executable current;
@@ -46,6 +48,14 @@ public final class CompiledGraph {
     this.builder = builder;
     this.compiler = compiler;
     this.waiting = values;
+  }
+
+  /** The present executable was used last, so it is never the one that a newcomer evicts. */
+  private static void close(RemovalNotification<List<Shape>, Compiled> evicted) {
+    Compiled value = evicted.getValue();
+    if (value != null && evicted.wasEvicted()) {
+      value.executable.close();
+    }
   }
 
   /** The executable for these data, holding the present variables. */
