@@ -37,6 +37,19 @@ class Jax(Operations):
         self.key, key = jax.random.split(self.key)
         return jax.random.bernoulli(key, 1 - rate, shape) * (1 / (1 - rate))
 
+    def pad(self, x: Array, axis: int, widths: tuple[int, int], mode: str) -> Array:
+        name = {"zeros": "constant", "replicate": "edge", "circular": "wrap"}.get(mode, mode)
+        return jnp.pad(x, [widths if each == axis else (0, 0) for each in range(x.ndim)], name)
+
+    def indices(self, x: Array) -> Array:
+        return x.astype(jnp.int32)
+
+    def median(self, x: Array) -> Array:
+        return jnp.sort(x, -1)[..., (x.shape[-1] - 1) // 2]
+
+    def largest(self, x: Array, count: int) -> Array:
+        return jax.lax.top_k(x, count)[0]
+
     def pad_with_zeros(self, x: Array, widths: Widths) -> Array:
         return jnp.pad(x, [(0, 0), (0, 0), *widths])
 

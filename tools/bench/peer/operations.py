@@ -216,6 +216,22 @@ class Operations:
         """0 with probability `rate`, else 1 / (1 - rate)."""
         raise NotImplementedError
 
+    def pad(self, x: Array, axis: int, widths: tuple[int, int], mode: str) -> Array:
+        """Along one axis, in a mode of the layer `pad`."""
+        raise NotImplementedError
+
+    def indices(self, x: Array) -> Array:
+        """Whole numbers in the type that indexes an array."""
+        raise NotImplementedError
+
+    def median(self, x: Array) -> Array:
+        """Of the last axis; the lower of two."""
+        raise NotImplementedError
+
+    def largest(self, x: Array, count: int) -> Array:
+        """The largest entries of the last axis."""
+        raise NotImplementedError
+
     def pad_with_zeros(self, x: Array, widths: Widths) -> Array:
         raise NotImplementedError
 

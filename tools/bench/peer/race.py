@@ -3,8 +3,8 @@
     tools/bench/peer/env torch tools/bench/peer/race.py MODEL.yaml... [--mode predict] [--batch 1] [--quick | --all]
 
 The ratio is the fastest peer's best median over Argand's best median, so above 1 is ahead. A model named in
-fastest.yaml meets only the peers listed there, unless --all is given. A file named *-double.yaml runs in double
-precision. Set ARGAND to use another launcher than this checkout's.
+fastest.yaml meets only the peers listed there, unless --all is given. In prediction every model also meets ONNX
+Runtime. A file named *-double.yaml runs in double precision. Set ARGAND to use another launcher than this checkout's.
 """
 
 import argparse
@@ -70,11 +70,12 @@ def argand_ms(path: Path, mode: str, batch: int, double: bool) -> float:
 def peers_for(path: Path, model: modelfile.Model, options: argparse.Namespace) -> list[str]:
     if options.peers:
         return options.peers.split(",")
+    predictors = ["onnx"] if options.mode == "predict" else []
     if options.all:
-        return FORMS[model["input"]["type"]].split()
+        return FORMS[model["input"]["type"]].split() + predictors
     usual = (QUICK_FORMS if options.quick else FORMS)[model["input"]["type"]].split()
     peers = modelfile.load(HERE / "fastest.yaml").get(path.stem, usual)
-    return [peer for peer in peers if "nhwc" not in peer or len(model["input"]["shape"]) == 3]
+    return [peer for peer in peers if "nhwc" not in peer or len(model["input"]["shape"]) == 3] + predictors
 
 
 def race(path: Path, options: argparse.Namespace, timers: Timers) -> float:

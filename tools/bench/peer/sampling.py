@@ -13,10 +13,10 @@ def reduce(ops: Operations, operator: Setting, x: Array) -> Array:
     if name in ("sum", "mean"):
         return each_part(lambda part: getattr(ops.xp, name)(part, -1), x)
     if name == "median":
-        return ops.xp.median(x, -1).values
+        return ops.median(x)
     if name == "top-k":
         k = options.get("k", 2) if isinstance(options, dict) else options
-        return ops.xp.topk(x, min(k, x.shape[-1])).values.mean(-1)
+        return ops.largest(x, min(k, x.shape[-1])).mean(-1)
     if name == "l2-norm":
         return ops.xp.sqrt(ops.square_modulus(x).sum(-1))
     if name == "softmax-modulus":

@@ -1,9 +1,9 @@
-"""Layers that rearrange, extend or look up, and spectrograms. Those that call PyTorch's own functions need PyTorch."""
+"""Layers that rearrange, extend or look up, and spectrograms."""
+
+import functools
 
 from modelfile import Scope, Setting, Table
 from operations import Array, each_part
-
-MODES = {"zeros": "constant"}
 
 
 def transpose(scope: Scope, x: Array) -> Array:
@@ -15,11 +15,9 @@ def transpose(scope: Scope, x: Array) -> Array:
 def pad(scope: Scope, x: Array) -> Array:
     margins, modes = scope.per_axis("margin", x, 0), scope.per_axis("mode", x, "zeros")
     ends = zip(scope.per_axis("before", x, margins), scope.per_axis("after", x, margins), modes, strict=True)
-    y = scope.ops.native(x)
-    for axis, (before, after, mode) in enumerate(ends):
-        widths = [0, 0] * (len(modes) - 1 - axis) + [before, after] + [0, 0] * axis
-        y = scope.ops.xp.nn.functional.pad(y, widths, MODES.get(mode, mode))
-    return scope.ops.restored(y)
+    for axis, (before, after, mode) in enumerate(ends, start=2):
+        x = each_part(functools.partial(scope.ops.pad, axis=axis, widths=(before, after), mode=mode), x)
+    return x
 
 
 def coordinates(scope: Scope, x: Array) -> Array:
@@ -32,13 +30,16 @@ def coordinates(scope: Scope, x: Array) -> Array:
 def embedding(scope: Scope, x: Array) -> Array:
     ops, shape = scope.ops, [scope.get("entries"), scope.get("channels")]
     table = scope.weight("weight", shape, scope.get("type", "real") == "complex", spread=1)
-    # The product with 0 gives the indices a gradient to compare.
-    vectors = ops.move(table[x.long()], -1, 2) + 0 * x[:, :, None]
+    vectors = ops.move(table[ops.indices(x)], -1, 2)
+    if getattr(x, "requires_grad", False):  # gives the indices a gradient to compare
+        vectors = vectors + 0 * x[:, :, None]
     return vectors.reshape((x.shape[0], -1, *x.shape[2:]))
 
 
 def framing(scope: Scope, x: Array) -> dict[str, Setting]:
     torch, size = scope.ops.xp, scope.get("size")
+    if not hasattr(torch, "stft"):
+        raise NotImplementedError("spectrograms are PyTorch's own")
     hann = torch.hann_window(size, dtype=x.real.dtype)
     hamming = torch.hamming_window(size, dtype=hann.dtype)
     windows = {"hann": hann, "sqrt-hann": hann.sqrt(), "hamming": hamming, "rectangular": torch.ones_like(hann)}
@@ -48,9 +49,9 @@ def framing(scope: Scope, x: Array) -> dict[str, Setting]:
 
 
 def stft(scope: Scope, x: Array) -> Array:
-    ops, mode = scope.ops, scope.get("padding", "reflect")
+    ops, mode, frames = scope.ops, scope.get("padding", "reflect").replace("zeros", "constant"), framing(scope, x)
     signals = ops.native(x).reshape(-1, x.shape[-1])
-    spectra = ops.xp.stft(signals, **framing(scope, x), pad_mode=MODES.get(mode, mode), return_complex=True)
+    spectra = ops.xp.stft(signals, **frames, pad_mode=mode, return_complex=True)
     channels = (x.shape[1], -1) if scope.get("frequency", "channels") == "axis" else (-1,)
     return ops.restored(spectra.reshape(x.shape[0], *channels, spectra.shape[-1]))
 
@@ -58,8 +59,8 @@ def stft(scope: Scope, x: Array) -> Array:
 def istft(scope: Scope, x: Array) -> Array:
     ops, size, real = scope.ops, scope.get("size"), scope.get("type", "real") == "real"
     spectra = ops.native(x).reshape(-1, size // 2 + 1 if real else size, x.shape[-1])
-    length = scope.options.get("length")
-    signals = ops.xp.istft(spectra, **framing(scope, x), onesided=real, length=length, return_complex=not real)
+    length, frames = scope.options.get("length"), framing(scope, x)
+    signals = ops.xp.istft(spectra, **frames, onesided=real, length=length, return_complex=not real)
     return ops.restored(signals.reshape(x.shape[0], -1, signals.shape[-1]))
 
 

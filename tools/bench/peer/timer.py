@@ -2,12 +2,13 @@
 
     echo '{"model": "m.yaml", "peer": "torch+planar", "mode": "train", "batch": 32}' | ./env torch timer.py
 
-A peer is torch or jax, followed by any of +planar, +taps and (torch only) +nhwc, +compile. A job may also give
-"double" and "seconds". A training step is forward, backward and an Adam update, on every core.
+A peer is torch, jax or (to predict) onnx, followed by any of +planar, +taps and (torch only) +nhwc, +compile.
+A job may also give "double" and "seconds". A training step is forward, backward and an Adam update, on every core.
 """
 
 import importlib
 import json
+import os
 import statistics
 import sys
 import time
@@ -36,13 +37,15 @@ def median_ms(model: str, peer: str, mode: str, batch: int, double: bool = False
 
 
 def main() -> None:
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # the exporter prints a graph that it cannot export
     for line in sys.stdin:
         answer: dict[str, float | str]
         try:
             answer = {"median_ms": median_ms(**json.loads(line))}
         except (RuntimeError, TypeError, ValueError) as fault:  # a form that the framework cannot run
             answer = {"fault": f"{type(fault).__name__}: {fault}"}
-        print(json.dumps(answer), flush=True)
+        print(json.dumps(answer), file=answers, flush=True)
 
 
 if __name__ == "__main__":

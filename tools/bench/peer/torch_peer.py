@@ -48,6 +48,19 @@ class Torch(Operations):
     def attend(self, q: Array, k: Array, v: Array, causal: bool, rate: float, scale: float) -> Array:
         return F.scaled_dot_product_attention(q, k, v, dropout_p=rate, is_causal=causal, scale=scale)
 
+    def pad(self, x: Array, axis: int, widths: tuple[int, int], mode: str) -> Array:
+        all_widths = [0, 0] * (x.ndim - 1 - axis) + [*widths] + [0, 0] * (axis - 2)
+        return F.pad(x, all_widths, "constant" if mode == "zeros" else mode)
+
+    def indices(self, x: Array) -> Array:
+        return x.long()
+
+    def median(self, x: Array) -> Array:
+        return torch.median(x, -1).values
+
+    def largest(self, x: Array, count: int) -> Array:
+        return torch.topk(x, count).values
+
     def pad_with_zeros(self, x: Array, widths: Widths) -> Array:
         return F.pad(x, [width for pair in reversed(widths) for width in pair])
 

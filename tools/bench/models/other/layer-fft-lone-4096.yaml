@@ -1,0 +1,6 @@
+# fft alone, on 32 lines of 4,096 points. The gain makes the gradient pass through it.
+input: {shape: [1, 4096], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - fft
+train: {batch: 32}

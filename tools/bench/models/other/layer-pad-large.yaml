@@ -1,0 +1,6 @@
+# pad, large. The gain makes the gradient pass through it.
+input: {shape: [16, 64, 64], type: complex}
+layers:
+  - activation: {formula: gain * z, parameters: {gain: 1}}
+  - pad: {margin: 3, mode: reflect}
+train: {batch: 16}
