@@ -59,6 +59,9 @@ abstract sealed class PredictedRecording implements Recording {
 
   /** Runs batches of overlapping chunks, so that one plan serves and every core has work. */
   private static final class InChunks extends PredictedRecording {
+    /** It is not taken from the threads, since the size of a batch decides the rounding. */
+    private static final int FEWEST_ROWS = 4;
+
     private final Chunks chunks;
     private final Shape chunkOutput;
     private final int signals;
@@ -75,7 +78,7 @@ abstract sealed class PredictedRecording implements Recording {
       Shape instant = input.read(0, 1).shape();
       signals = instant.get(0);
       long numbers = chunks.width(input.length()) * Math.max(chunkOutput.get(0), instant.get(1));
-      long rows = Math.max(2L * predictor.settings().threads(), NUMBERS_PER_BATCH / numbers);
+      long rows = Math.max(FEWEST_ROWS, NUMBERS_PER_BATCH / numbers);
       perBatch = (int) Math.max(1, rows / signals);
     }
 

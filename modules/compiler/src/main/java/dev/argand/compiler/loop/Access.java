@@ -30,7 +30,7 @@ public final class Access {
     return offset;
   }
 
-  /** The place of the space's first point within the buffer's region, for worker 0. */
+  /** The place of the space's first point within the buffer's region, for slot 0. */
   public int address() {
     return buffer.address() + offset;
   }

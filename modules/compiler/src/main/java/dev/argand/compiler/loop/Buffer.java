@@ -21,7 +21,7 @@ public final class Buffer {
   private final Region region;
   private final int size;
   private final int pitch;
-  private final int workerStride;
+  private final int slotStride;
   private final int stripStride;
   private final int stepStride;
   private final Buffer owner;
@@ -31,20 +31,20 @@ public final class Buffer {
       Region region,
       int size,
       int pitch,
-      int workerStride,
+      int slotStride,
       int stripStride,
       int stepStride,
       @Nullable Buffer owner) {
     this.region = region;
     this.size = size;
     this.pitch = pitch;
-    this.workerStride = workerStride;
+    this.slotStride = slotStride;
     this.stripStride = stripStride;
     this.stepStride = stepStride;
     this.owner = owner == null ? this : owner;
   }
 
-  /** A buffer that all workers see alike. */
+  /** A buffer that all tiles see alike. */
   public Buffer(Region region, int size) {
     this(region, size, 0, 0, 0, 0, null);
   }
@@ -54,14 +54,16 @@ public final class Buffer {
     return new Buffer(region, size, pitch, 0, 0, 0, null);
   }
 
-  /** A shared buffer in which each worker sees its own copy, {@code stride} after the last. */
-  public static Buffer perWorker(int size, int stride) {
+  /**
+   * A shared buffer in which each gradient slot has its own copy, {@code stride} after the last.
+   */
+  public static Buffer perSlot(int size, int stride) {
     return new Buffer(Region.SHARED, size, 0, stride, 0, 0, null);
   }
 
   /** The same memory, seen {@code stride} further on from each strip to the next. */
   public Buffer advancing(int stride) {
-    return new Buffer(region, size, pitch, workerStride, stride, stepStride, owner);
+    return new Buffer(region, size, pitch, slotStride, stride, stepStride, owner);
   }
 
   /**
@@ -69,7 +71,7 @@ public final class Buffer {
    * next.
    */
   public Buffer stepping(int stride) {
-    return new Buffer(region, size, pitch, workerStride, stripStride, stride, owner);
+    return new Buffer(region, size, pitch, slotStride, stripStride, stride, owner);
   }
 
   /** The distance between the places of successive steps, or 0. */
@@ -99,9 +101,9 @@ public final class Buffer {
     return pitch;
   }
 
-  /** The distance between the copies of successive workers, or 0. */
-  public int workerStride() {
-    return workerStride;
+  /** The distance between the copies of successive slots, or 0. */
+  public int slotStride() {
+    return slotStride;
   }
 
   /** The distance between the places of successive strips, or 0. */

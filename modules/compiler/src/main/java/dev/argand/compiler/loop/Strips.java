@@ -2,6 +2,7 @@ package dev.argand.compiler.loop;
 
 import dev.argand.core.Shape;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +23,13 @@ public record Strips(
     boolean independent,
     List<Statement> sources)
     implements Statement {
+  /** A loop or product, as strips hold them, over another space and with its accesses changed. */
+  public static Statement over(Statement member, Shape space, UnaryOperator<Access> change) {
+    return member instanceof Loop loop
+        ? loop.over(space, change)
+        : ((Product) member).over(space, change);
+  }
+
   @Override
   public Shape space() {
     return Shape.of(count, 1);

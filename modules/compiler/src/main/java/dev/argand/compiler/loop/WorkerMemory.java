@@ -4,7 +4,7 @@ import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import org.jspecify.annotations.Nullable;
 
-/** What one worker sees while it runs tasks. Only that worker uses it. */
+/** What one thread sees while it runs tasks. */
 public final class WorkerMemory {
   /** The numbers that may be read, and written back unchanged, past the end of any buffer. */
   public static final int SLACK = 64;
@@ -18,24 +18,23 @@ public final class WorkerMemory {
   private final Plane state;
   private final Plane shared;
   private final Plane scratch;
-  private final int worker;
   private Plane tile;
   private @Nullable WorkerMemory spare;
   private long seed;
   private int firstSample;
+  private int slot;
   private int strip;
   private int step;
   private int[] integers = new int[64];
 
   /**
-   * The memory of one worker, which adds its sums over the batch into copy {@code worker}. Its
-   * region for strips, which starts with the scratch room, has {@code stripSize} numbers.
+   * The memory of one thread. Its region for strips, which starts with the scratch room, has {@code
+   * stripSize} numbers.
    */
-  public WorkerMemory(Plane state, Plane shared, int stripSize, int worker) {
+  public WorkerMemory(Plane state, Plane shared, int stripSize) {
     this.state = state;
     this.shared = shared;
     this.tile = shared;
-    this.worker = worker;
     this.scratch = Plane.zeros(state.precision(), stripSize);
   }
 
@@ -68,6 +67,19 @@ public final class WorkerMemory {
     firstSample = first;
   }
 
+  /** Turns to the copy of each sum over the batch that the tile adds to. */
+  public void useSlot(int index) {
+    slot = index;
+  }
+
+  /** Turns to the same tile, slot, strip and step as another thread. */
+  public void follow(WorkerMemory leader) {
+    useTile(leader.tile, leader.seed, leader.firstSample);
+    slot = leader.slot;
+    strip = leader.strip;
+    step = leader.step;
+  }
+
   /** Turns to one of some {@link Strips}. */
   public void useStrip(int index) {
     strip = index;
@@ -93,16 +105,11 @@ public final class WorkerMemory {
     return firstSample;
   }
 
-  /** Which copy of a per-worker buffer this worker sees. */
-  public int worker() {
-    return worker;
-  }
-
-  /** Where an access starts in its region, for this worker, strip and step. */
+  /** Where an access starts in its region, for this slot, strip and step. */
   public int address(Access access) {
     Buffer buffer = access.buffer();
     return access.address()
-        + worker * buffer.workerStride()
+        + slot * buffer.slotStride()
         + strip * buffer.stripStride()
         + step * buffer.stepStride();
   }
@@ -115,7 +122,7 @@ public final class WorkerMemory {
   /** A memory whose tile region has at least this size, for a task that runs tasks of its own. */
   public WorkerMemory spare(int size) {
     if (spare == null || spare.tile.length() < size) {
-      spare = new WorkerMemory(state, shared, 0, worker);
+      spare = new WorkerMemory(state, shared, 0);
       spare.tile = Plane.zeros(state.precision(), size);
     }
     return spare;

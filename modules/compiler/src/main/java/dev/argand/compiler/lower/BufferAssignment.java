@@ -35,7 +35,7 @@ final class BufferAssignment {
   private static final int MAX_NESTING = 32;
 
   private final int tile;
-  private final int workers;
+  private final int slots;
   private final boolean single;
   private final Set<Node> wholeSums = new HashSet<>();
   private final Map<Node, Supplier<List<Access>>> hints = new HashMap<>();
@@ -48,7 +48,7 @@ final class BufferAssignment {
 
   BufferAssignment(FlatGraph flat, Tiling tiling) {
     tile = tiling.tile();
-    workers = tiling.workers();
+    slots = tiling.slots();
     single = tiling.single();
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
@@ -105,7 +105,7 @@ final class BufferAssignment {
     return Optional.ofNullable(sums.get(node));
   }
 
-  /** Whether a node is all that a worker puts into its sum, which then needs no zeros first. */
+  /** Whether a node is all that its slot gets of a sum, which then needs no zeros first. */
   boolean isWholeSum(Node node) {
     return wholeSums.contains(node);
   }
@@ -122,7 +122,11 @@ final class BufferAssignment {
     return !needMemory.contains(node);
   }
 
-  /** The per-worker buffers that start each run as zeros: all but those of whole sums. */
+  boolean sumsOverBatch() {
+    return !sums.isEmpty();
+  }
+
+  /** The per-slot buffers that start each run as zeros: all but those of whole sums. */
   List<Buffer> accumulators() {
     return accumulators;
   }
@@ -243,7 +247,7 @@ final class BufferAssignment {
     if (node.primitive() instanceof Primitive.BatchSum) {
       int stride = WorkerMemory.inOddLines(node.shape().size() + WorkerMemory.SLACK);
       List<Buffer> copies =
-          Stream.generate(() -> Buffer.perWorker(Shape.of(workers, stride).size(), stride))
+          Stream.generate(() -> Buffer.perSlot(Shape.of(slots, stride).size(), stride))
               .limit(node.domain().parts())
               .toList();
       Node term = node.inputs().getFirst();

@@ -12,7 +12,8 @@ import java.util.List;
  * @param phases even ones run once for the batch, odd ones once for each tile
  * @param inputs where a tile's samples must be before the first odd phase
  * @param outputs where the results are after the last phase of their kind
- * @param accumulators the per-worker buffers, which must start as zeros
+ * @param sumsOverBatch whether the tiles add to slots
+ * @param accumulators the per-slot buffers, which must start as zeros
  * @param batchSize where the number of samples must be before the first phase
  * @param sharedSize the length of the shared region
  * @param tileSize the length of one tile's region
@@ -24,6 +25,7 @@ public record LoopProgram(
     List<List<Statement>> phases,
     List<Port> inputs,
     List<Port> outputs,
+    boolean sumsOverBatch,
     List<Buffer> accumulators,
     Buffer batchSize,
     int sharedSize,
@@ -40,11 +42,10 @@ public record LoopProgram(
   public record Pass(String name, int statements) {}
 
   /** The numbers that a run of one batch holds, besides the variables. */
-  public long workingNumbers(Tiling tiling, int batch) {
-    long tiles = isStaged() ? Math.ceilDiv(batch, tiling.tile()) : tiling.workers();
+  public long workingNumbers(int tiles, int workers, int threads) {
     return sharedSize
-        + tiles * tileSize
-        + (long) (tiling.workers() + tiling.partitions()) * stripSize;
+        + (long) (isStaged() ? tiles : workers) * tileSize
+        + (long) threads * stripSize;
   }
 
   /** With sums over the batch in mid-graph, each tile keeps its own memory from phase to phase. */

@@ -39,7 +39,6 @@ public final class Lowering {
   private final Map<Node, RangeGuard.Fallback> fallbacks;
   private final Map<Node, FlatGraph.Body> bodies;
   private final Tiling tiling;
-  private final int workers;
 
   final CpuTarget target;
   private final Buffer batchSize;
@@ -65,14 +64,14 @@ public final class Lowering {
     bodies = flat.bodies();
     batchSize = outer == null ? new Buffer(Buffer.Region.SHARED, 1) : outer.batchSize;
     fallbacks = flat.fallbacks();
-    workers = tiling.workers();
     buffers = new BufferAssignment(flat, tiling);
     schedule = new Schedule(flat.nodes(), outer == null ? new Labels() : outer.schedule.labels());
     loops = new LoopWriter(schedule, target);
     values = new LoweredValues(buffers, schedule, loops);
     lines = new AxisLowering(values, buffers, schedule, loops, target);
     // A copy of the weights serves every tile, and every run until they change.
-    double sharedCost = tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / workers : 0.05;
+    double sharedCost =
+        tiling.single() && !flat.graph().updates().isEmpty() ? 1.0 / tiling.slots() : 0.05;
     contractions = new Contractions(values, buffers, schedule, loops, target, sharedCost);
   }
 
@@ -87,11 +86,15 @@ public final class Lowering {
   /** The lowering of a scan's body. Each step adds to its sums, as if it were another tile. */
   Lowering forBody(FlatGraph body) {
     return new Lowering(
-        body, state, target, new Tiling(tiling.tile(), workers, tiling.partitions(), false), this);
+        body,
+        state,
+        target,
+        new Tiling(tiling.tile(), tiling.slots(), false, tiling.divided()),
+        this);
   }
 
-  int threadsOfTile() {
-    return workers == 1 ? tiling.partitions() : 1;
+  boolean isDivided() {
+    return tiling.divided();
   }
 
   private LoopProgram finish(Graph graph) {
@@ -124,6 +127,7 @@ public final class Lowering {
         phases,
         inputs,
         outputs,
+        buffers.sumsOverBatch(),
         buffers.accumulators(),
         batchSize,
         allocation.size(Buffer.Region.SHARED),
@@ -139,16 +143,14 @@ public final class Lowering {
     List<List<Statement>> phases = after("lower to real planes", schedule.finish(region -> region));
     if (target instanceof CpuTarget.Simd simd) {
       phases =
-          after(
-              "fuse loops",
-              schedule.finish(region -> Fusion.fuse(region, simd, threadsOfTile() > 1)));
+          after("fuse loops", schedule.finish(region -> Fusion.fuse(region, simd, isDivided())));
       schedule.labels().merge(phases);
     }
     phases = after("remove dead stores", DeadStores.remove(phases, kept));
     if (target instanceof CpuTarget.Simd simd) {
       List<Buffer> outside = Stream.concat(kept.stream(), given.stream()).toList();
 
-      phases = after("strip-mine", StripMining.apply(phases, outside, simd, threadsOfTile()));
+      phases = after("strip-mine", StripMining.apply(phases, outside, simd, isDivided()));
     }
     return phases;
   }
@@ -365,25 +367,24 @@ public final class Lowering {
     if (!buffers.passesOn(node)) {
       add(node.inputs().getFirst(), node.inputs().getFirst(), copies);
     }
-    if (workers == 1) {
+    if (tiling.slots() == 1) {
       return ComplexExpr.load(copies);
     }
-    ComplexExpr byWorker =
+    ComplexExpr bySlot =
         ComplexExpr.load(copies)
             .move(copy ->
                 new Access(
                     copy.buffer(),
                     0,
                     IntStream.concat(
-                            IntStream.of(copy.buffer().workerStride()),
-                            IntStream.of(copy.strides()))
+                            IntStream.of(copy.buffer().slotStride()), IntStream.of(copy.strides()))
                         .toArray()));
     List<Access> total = buffers.planes(node);
     loops.reduce(
         schedule.phase(node),
-        buffers.space(node).prepend(workers),
+        buffers.space(node).prepend(tiling.slots()),
         total.stream().map(plane -> Layouts.broadcast(plane, node.shape().rank() + 1)).toList(),
-        byWorker,
+        bySlot,
         Loop.Mode.ADD);
     return ComplexExpr.load(total);
   }

@@ -185,9 +185,7 @@ final class ScanLowering {
               .schedule
               .finish(region ->
                   Fusion.fuse(
-                      region.stream().map(this::readInPlace).toList(),
-                      simd,
-                      inner.threadsOfTile() > 1))
+                      region.stream().map(this::readInPlace).toList(), simd, inner.isDivided()))
               .get(STEP);
       inner.schedule.labels().merge(List.of(step));
     }
@@ -235,7 +233,6 @@ final class ScanLowering {
         .map(Access::buffer)
         .filter(buffer -> !written.contains(buffer))
         .forEach(outside::add);
-    return StripMining.apply(List.of(List.of(), step), outside, simd, inner.threadsOfTile())
-        .get(STEP);
+    return StripMining.apply(List.of(List.of(), step), outside, simd, inner.isDivided()).get(STEP);
   }
 }

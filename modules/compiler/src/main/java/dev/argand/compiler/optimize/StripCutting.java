@@ -4,7 +4,6 @@ import com.google.common.collect.Multiset;
 import com.google.common.math.LongMath;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
-import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
@@ -16,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Chooses the length of a group's strips, and shrinks the buffers that only the group uses. */
@@ -195,10 +193,7 @@ final class StripCutting {
     return group.members().stream()
         .map(member -> {
           Shape space = member.statement().space().with(member.axis(), points.applyAsInt(member));
-          UnaryOperator<Access> move = access -> move(access, member);
-          return member.statement() instanceof Loop loop
-              ? (Statement) loop.over(space, move)
-              : ((Product) member.statement()).over(space, move);
+          return Strips.over(member.statement(), space, access -> move(access, member));
         })
         .toList();
   }

@@ -37,9 +37,6 @@ public final class StripMining {
   /** The search for a producer ends after this many other statements, which keeps it linear. */
   private static final int PATIENCE = 64;
 
-  /** Threads that divide strips want at least this many each. */
-  private static final int STRIPS_PER_THREAD = 4;
-
   /** GEMMs gain most, and go first: a chain of loops alone could take their neighbours away. */
   private enum Round {
     WITH_GEMM,
@@ -51,23 +48,23 @@ public final class StripMining {
   private final Multiset<Buffer> uses = HashMultiset.create();
   private final long room;
   private final int lanes;
-  private final int partitions;
+  private final boolean divided;
 
-  private StripMining(CpuTarget.Simd target, int partitions) {
+  private StripMining(CpuTarget.Simd target, boolean divided) {
     room = target.cached();
     lanes = target.lanes();
-    this.partitions = partitions;
+    this.divided = divided;
   }
 
   /**
    * The phases with the same effect.
    *
    * @param outside the buffers that are also used outside the phases
-   * @param partitions the threads that share each statement of a tile
+   * @param divided whether threads will divide each statement of a tile
    */
   public static List<List<Statement>> apply(
-      List<List<Statement>> phases, List<Buffer> outside, CpuTarget.Simd target, int partitions) {
-    StripMining pass = new StripMining(target, partitions);
+      List<List<Statement>> phases, List<Buffer> outside, CpuTarget.Simd target, boolean divided) {
+    StripMining pass = new StripMining(target, divided);
     pass.uses.addAll(outside);
     phases.stream()
         .flatMap(List::stream)
@@ -112,7 +109,7 @@ public final class StripMining {
     List<Candidate> candidates = new ArrayList<>();
     int sampleAxis = last.space().rank() - 1;
     for (int axis = 0; axis < sampleAxis; axis++) {
-      StripGroup.of(last, axis, partitions > 1, lanes)
+      StripGroup.of(last, axis, divided, lanes)
           .map(group -> grow(group, earlier))
           .filter(group -> round == Round.ANY || hasGemm(group))
           .ifPresent(group -> candidates.add(new Candidate(group, new StripCutting(group, room))));
@@ -123,9 +120,8 @@ public final class StripMining {
   }
 
   private boolean pays(Candidate candidate) {
-    int fewestStrips = partitions == 1 ? 2 : STRIPS_PER_THREAD * partitions;
     boolean passesHalfTheCache = 2 * candidate.cutting.passed() > room;
-    return candidate.cutting.count() >= fewestStrips && passesHalfTheCache;
+    return candidate.cutting.count() > 1 && passesHalfTheCache;
   }
 
   private static boolean hasGemm(StripGroup group) {

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a program's statements into tasks, which time themselves if there is a profiler. */
 record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
-  Launch launch(Statement statement, int threads) {
-    if (statement instanceof Iteration iteration) {
-      return new Launch(new IterationTask(iteration, this, threads), 1);
-    }
-    boolean divisible = !(statement instanceof Strips strips) || strips.independent();
-    return Launch.of(bind(statement, statement), statement.work(), divisible ? threads : 1);
+  List<Launch> launches(List<Statement> statements) {
+    return statements.stream().map(this::launch).toList();
+  }
+
+  Launch launch(Statement statement) {
+    return new Launch(statement, bind(statement, statement));
   }
 
   /** {@code source} is the statement as it was before it was cut into strips. */
@@ -40,10 +40,10 @@ record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
           case FourierStage stage -> ((CpuTarget.Simd) target).bind(stage);
           case Lookup lookup -> new LookupTask(lookup);
           case Sort sort -> new SortTask(sort);
-          case Iteration iteration -> new IterationTask(iteration, this, 1);
+          case Iteration iteration -> new IterationTask(iteration, this);
           case Noise noise -> new NoiseTask(noise);
         };
-    if (profiler == null || statement instanceof Strips) {
+    if (profiler == null || statement instanceof Strips || statement instanceof Iteration) {
       return task;
     }
     String kernel =

@@ -5,39 +5,33 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.graph.Primitive.Scan;
 import java.util.*;
-import java.util.function.BiConsumer;
+import java.util.List;
 
-/** Runs the steps of a scan in order. Threads can share only the statements within a step. */
+/** Runs the steps of a scan in order, on one thread. */
 final class IterationTask implements Task {
   private final int count;
   private final Scan.Direction direction;
-  private final Launch[] body;
+  private final List<Launch> body;
+  private final Task[] tasks;
 
-  IterationTask(Iteration iteration, Binder binder, int threads) {
+  IterationTask(Iteration iteration, Binder binder) {
     count = iteration.count();
     direction = iteration.direction();
-    body =
-        iteration.body().stream()
-            .map(statement -> binder.launch(statement, threads))
-            .toArray(Launch[]::new);
+    body = binder.launches(iteration.body());
+    tasks = body.stream().map(Launch::task).toArray(Task[]::new);
   }
 
-  Launch[] body() {
+  List<Launch> body() {
     return body;
   }
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    run(memory, (launch, own) -> launch.task().run(own, 0, 1));
-  }
-
-  /** Has {@code runner} run each statement of each step. */
-  void run(WorkerMemory memory, BiConsumer<Launch, WorkerMemory> runner) {
     int outer = memory.step();
     for (int done = 0; done < count; done++) {
       memory.useStep(direction.step(done, count));
-      for (Launch launch : body) {
-        runner.accept(launch, memory);
+      for (Task task : tasks) {
+        task.run(memory, 0, 1);
       }
     }
     memory.useStep(outer);

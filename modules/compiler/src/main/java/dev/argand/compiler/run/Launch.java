@@ -1,17 +1,18 @@
 package dev.argand.compiler.run;
 
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.schedule.Scheduler;
 
-/** A statement bound to what runs it, in at most {@code partitions} partitions. */
-record Launch(Task task, int partitions) {
-  /** Less work than this, in operations, is done sooner than it could be shared. */
-  private static final double WORK_PER_PARTITION = 40_000;
-
-  static Launch of(Task task, double work, int threads) {
-    return new Launch(task, partitionsFor(work, threads));
-  }
-
-  static int partitionsFor(double work, int threads) {
-    return Math.clamp((long) (work / WORK_PER_PARTITION), 1, threads);
+/** A statement with the task that runs it. */
+record Launch(Statement statement, Task task) {
+  /** The partitions that so many threads should make of the task. */
+  int partitions(int threads) {
+    int most =
+        statement instanceof Strips strips
+            ? Math.min(threads, strips.independent() ? strips.count() : 1)
+            : threads;
+    return Scheduler.partitions(statement.work(), most);
   }
 }

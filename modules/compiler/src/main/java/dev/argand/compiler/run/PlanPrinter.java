@@ -13,6 +13,7 @@ import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.compiler.schedule.Scheduler;
 import dev.argand.core.Plane;
 import java.util.HashSet;
 import java.util.List;
@@ -24,23 +25,27 @@ import java.util.stream.Collectors;
 final class PlanPrinter {
   private final LoopProgram program;
   private final Tiling tiling;
+  private final int batch;
+  private final int threads;
+  private final int tiles;
+  private final Scheduler.Division division;
   private final StringBuilder statements = new StringBuilder();
   private final Set<String> kernels = new HashSet<>();
 
-  private PlanPrinter(BoundProgram plan) {
+  PlanPrinter(BoundProgram plan, int batch, int threads) {
     program = plan.program();
     tiling = plan.tiling();
-    Launch[][] launches = plan.launches(tiling.tile());
-    for (int phase = 0; phase < launches.length; phase++) {
-      printPhase(phase, launches[phase]);
+    this.batch = batch;
+    this.threads = threads;
+    tiles = Math.ceilDiv(batch, tiling.tile());
+    division = plan.scheduler().divide(tiles, threads);
+    List<BoundProgram.Phase> phases = plan.phases(tiling.tile());
+    for (int phase = 0; phase < phases.size(); phase++) {
+      printPhase(phase, phases.get(phase).launches());
     }
   }
 
-  static String print(FlatGraph graph, BoundProgram plan, VariableStore variables, int batch) {
-    return new PlanPrinter(plan).summarize(graph, variables.memory(), batch);
-  }
-
-  private String summarize(FlatGraph graph, Plane variables, int batch) {
+  String print(FlatGraph graph, Plane variables) {
     long winograd = graph.fallbacks().values().stream().distinct().count();
     double kib = variables.precision().bytes() / 1024.0;
     String passes =
@@ -52,7 +57,7 @@ final class PlanPrinter {
         """
         passes
           expand convolutions    %d nodes, %d in Winograd's form
-        %stiles    %d of %d samples, for a batch of %d
+        %stiles    %d of %d samples, for a batch of %d%s
         threads  %d on tiles of their own, up to %d on one statement
         memory   %.0f KiB of variables, %.0f KiB of working memory, %.0f KiB in a tile
         kernels  %d
@@ -61,63 +66,71 @@ final class PlanPrinter {
         graph.nodes().size(),
         winograd,
         passes,
-        Math.ceilDiv(batch, tiling.tile()),
+        tiles,
         tiling.tile(),
         batch,
-        tiling.workers(),
-        tiling.partitions(),
+        tiling.slots() > 1 ? ", summed in " + tiling.slots() + " slots" : "",
+        division.workers(),
+        division.threadsEach(),
         variables.length() * kib,
-        program.workingNumbers(tiling, batch) * kib,
+        program.workingNumbers(tiles, division.workers(), threads) * kib,
         program.tileSize() * kib,
         kernels.size(),
         statements);
   }
 
-  private void printPhase(int phase, Launch[] launches) {
+  private void printPhase(int phase, List<Launch> launches) {
     boolean perTile = phase % 2 == 1;
-    if (launches.length > 0) {
+    if (!launches.isEmpty()) {
       String when = phase == 0 ? "when the variables have changed" : "once for the batch";
       statements.append('\n').append(perTile ? "for each tile" : when).append('\n');
     }
-    printAll("  ", program.phases().get(phase), launches, perTile);
+    printAll("  ", launches, perTile ? division.threadsEach() : threads);
   }
 
-  private void printAll(String indent, List<Statement> all, Launch[] launches, boolean perTile) {
-    for (int index = 0; index < launches.length; index++) {
-      Statement statement = all.get(index);
-      int partitions = perTile && tiling.workers() > 1 ? 1 : launches[index].partitions();
-      String threads = partitions == 1 ? "" : " on " + partitions + " threads";
-      if (statement instanceof Iteration steps
-          && launches[index].task() instanceof IterationTask task) {
+  private void printAll(String indent, List<Launch> launches, int available) {
+    for (Launch launch : launches) {
+      Statement statement = launch.statement();
+      if (statement instanceof Iteration steps && launch.task() instanceof IterationTask task) {
         statements.append(indent).append("for each of ").append(steps.count()).append(" steps\n");
-        printAll(indent + "  ", steps.body(), task.body(), perTile);
-      } else if (statement instanceof Strips strips
-          && launches[index].task() instanceof StripTask task) {
+        printAll(indent + "  ", task.body(), available);
+      } else if (statement instanceof Strips strips && launch.task() instanceof StripTask task) {
+        boolean within = Scheduler.dividesWithin(strips, available);
         statements
             .append(indent)
             .append("for each of ")
             .append(strips.count())
             .append(" strips")
-            .append(threads)
+            .append(on(within ? 1 : launch.partitions(available)))
             .append('\n');
         for (int inner = 0; inner < strips.body().size(); inner++) {
+          Statement member = strips.body().get(inner);
           printStatement(
               indent + "  ",
-              strips.body().get(inner),
+              member,
               strips.sources().get(inner),
               task.kernels(inner),
-              "");
+              on(within ? Scheduler.partitions(member.work(), available) : 1));
         }
       } else {
-        printStatement(indent, statement, statement, launches[index].task().kernels(), threads);
+        printStatement(
+            indent,
+            statement,
+            statement,
+            launch.task().kernels(),
+            on(launch.partitions(available)));
       }
     }
   }
 
+  private static String on(int partitions) {
+    return partitions == 1 ? "" : " on " + partitions + " threads";
+  }
+
   private void printStatement(
-      String indent, Statement statement, Statement source, List<String> names, String threads) {
+      String indent, Statement statement, Statement source, List<String> names, String on) {
     kernels.addAll(names);
-    String what = indent + kind(statement) + " " + sizes(statement) + threads;
+    String what = indent + kind(statement) + " " + sizes(statement) + on;
     String line =
         "%-44s  %-28s  %s"
             .formatted(

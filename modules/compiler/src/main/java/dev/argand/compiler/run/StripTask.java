@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs strips in order. Threads share the strips, not the statements within one. */
+/** Runs strips in order. A partition is some whole strips. */
 final class StripTask implements Task {
   private final int count;
   private final Task[] body;

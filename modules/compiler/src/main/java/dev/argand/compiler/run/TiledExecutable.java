@@ -10,6 +10,10 @@ import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Lowering;
 import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.rewrite.FlatGraph;
+import dev.argand.compiler.schedule.CostModel;
+import dev.argand.compiler.schedule.Scheduler;
+import dev.argand.compiler.threads.Team;
+import dev.argand.compiler.threads.ThreadPool;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
@@ -29,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class TiledExecutable implements Executable {
   private static final int MAX_PLANS = 8;
 
-  private record Recent(int batchSize, BoundProgram plan) {}
+  private record Recent(int batchSize, BoundProgram plan, int threads) {}
 
   private final FlatGraph flat;
   private final CpuTarget target;
@@ -45,6 +49,7 @@ public final class TiledExecutable implements Executable {
           .asMap();
   private volatile @Nullable Recent recent;
   private volatile @Nullable Profiler profiler;
+  private volatile Team.Source pool = ThreadPool.SHARED;
   private volatile boolean closed;
 
   /** Prepares a graph; plans are made when a batch first needs them. */
@@ -135,45 +140,70 @@ public final class TiledExecutable implements Executable {
   @Override
   public void run(Batch batch, List<Tensor.Builder> outputs) {
     check(batch);
-    BoundProgram plan = plan(batch.size());
-    Workspace workspace = plan.acquire();
-    workspace.run(batch, outputs);
-    plan.release(workspace);
+    Recent planned = plan(batch.size());
+    Workspace workspace = planned.plan.acquire();
+    if (planned.threads == 1) {
+      workspace.run(batch, outputs, Team.ALONE, 1);
+    } else {
+      Team team = pool.hire(threads);
+      try {
+        workspace.run(batch, outputs, team, planned.threads);
+      } finally {
+        pool.dismiss(team);
+      }
+    }
+    planned.plan.release(workspace);
     if (!flat.graph().updates().isEmpty()) {
       state.changed();
     }
   }
 
-  private BoundProgram plan(int batchSize) {
+  /** Takes its threads from elsewhere than the pool of the process, as a simulation does. */
+  public void useThreadsOf(Team.Source source) {
+    pool = source;
+  }
+
+  /** How so many threads would work on the tiles of a batch. */
+  public Scheduler.Division division(int batchSize, int available) {
+    BoundProgram plan = plan(batchSize).plan;
+    return plan.scheduler()
+        .divide(
+            Math.ceilDiv(batchSize, plan.tiling().tile()), costModel.threads(batchSize, available));
+  }
+
+  private Recent plan(int batchSize) {
     checkState(!closed, "the executable is closed");
     Recent last = recent;
     if (last == null || last.batchSize != batchSize) {
-      last =
-          new Recent(
-              batchSize,
-              plans.computeIfAbsent(
-                  costModel.tiling(batchSize, threads), tiling -> newPlan(tiling, batchSize)));
+      BoundProgram plan = plans.computeIfAbsent(costModel.tiling(batchSize), this::newPlan);
+      last = new Recent(batchSize, plan, costModel.threads(batchSize, threads));
       recent = last;
     }
-    return last.plan;
+    return last;
   }
 
-  private BoundProgram newPlan(Tiling preferred, int batchSize) {
+  private BoundProgram newPlan(Tiling preferred) {
     Tiling tiling = preferred;
     LoopProgram program = Lowering.lower(flat, state::planes, target, tiling);
-    // The heap has a say only where the plan might not run at all.
-    long bytes = program.workingNumbers(tiling, batchSize) * target.precision().bytes();
-    if (bytes > Runtime.getRuntime().maxMemory() / 2 && !program.isStaged()) {
-      tiling = CostModel.leanest(tiling.partitions());
+    // The heap has a say in the tiling only where the plan might not run at all.
+    long room = Runtime.getRuntime().maxMemory() / 2 / target.precision().bytes();
+    if (!program.isStaged() && program.workingNumbers(1, 1, 1) > room) {
+      tiling = CostModel.leanest();
       program = Lowering.lower(flat, state::planes, target, tiling);
     }
-    return new BoundProgram(program, tiling, state, new Binder(target, program.labels(), profiler));
+    return new BoundProgram(
+        program,
+        tiling,
+        new Scheduler(program, tiling, room),
+        state,
+        new Binder(target, program.labels(), profiler));
   }
 
   @Override
   public String explain(int batchSize) {
     checkArgument(batchSize > 0, "the batch is empty");
-    return PlanPrinter.print(flat, plan(batchSize), state, batchSize);
+    Recent planned = plan(batchSize);
+    return new PlanPrinter(planned.plan, batchSize, planned.threads).print(flat, state.memory());
   }
 
   @Override

@@ -5,18 +5,25 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.schedule.Scheduler;
+import dev.argand.compiler.threads.Team;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
-/** The memory for one run of a plan at a time, and the running of it. */
+/**
+ * The memory for one run of a plan at a time, and the running of it. The whole team runs the phases
+ * that come once for the batch. For those of the tiles it splits into workers, which take
+ * {@linkplain Scheduler#turns turns} as they come free.
+ */
 final class Workspace {
   private static final Batch NO_BATCH = Batch.of(List.of());
+
+  /** The workers for so many threads and tiles. */
+  private record Crew(int threads, int tiles, Worker whole, List<Worker> workers) {}
 
   private final BoundProgram plan;
   private final VariableStore state;
@@ -25,23 +32,26 @@ final class Workspace {
   private final Plane variables;
   private final Plane shared;
   private final List<Plane> tiles = new ArrayList<>();
-  private final WorkerMemory[] workers;
-  private final WorkerMemory[] partitionMemories;
+  private final List<WorkerMemory> memories = new ArrayList<>();
   private final Transfer[][] inputs;
   private final Transfer[][] outputs;
-  private final Launch loading;
-  private final Launch storing;
-  private final AtomicInteger nextTile = new AtomicInteger();
-  private final ThreadPool.Job tileJob = (worker, count) -> runTiles(worker);
-  private final ThreadPool.Job taskJob = this::runPartition;
+  private final Copying loading;
+  private final Copying storing;
+  private final Team.Turns turns = this::takeTurn;
 
-  private final BiConsumer<Launch, WorkerMemory> inPartitions = this::runInPartitions;
+  private Crew crew;
   private long preparedVersion = -1;
   private int preparedSize;
   private Batch batch = NO_BATCH;
   private List<Tensor.Builder> results = List.of();
   private int phase;
-  private Task task = (memory, partition, partitions) -> {};
+
+  /** The moving of a tile's samples in or out, which takes so many operations. */
+  private record Copying(Task task, double work) {
+    void run(Worker worker) {
+      worker.divide(task, Scheduler.partitions(work, worker.threads()));
+    }
+  }
 
   Workspace(BoundProgram plan, VariableStore state) {
     this.plan = plan;
@@ -50,14 +60,7 @@ final class Workspace {
     tiling = plan.tiling();
     variables = state.memory();
     shared = Plane.zeros(variables.precision(), program.sharedSize());
-    workers =
-        IntStream.range(0, tiling.workers())
-            .mapToObj(worker -> new WorkerMemory(variables, shared, program.stripSize(), worker))
-            .toArray(WorkerMemory[]::new);
-    partitionMemories =
-        IntStream.range(0, tiling.partitions())
-            .mapToObj(partition -> new WorkerMemory(variables, shared, program.stripSize(), 0))
-            .toArray(WorkerMemory[]::new);
+    crew = new Crew(0, 0, worker(0, 1, 1), List.of());
     inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
     loading = transfer(this::load, program.inputs());
@@ -73,111 +76,111 @@ final class Workspace {
     return variables == state.memory();
   }
 
-  void run(Batch samples, List<Tensor.Builder> into) {
+  /** Runs a batch on at most so many of a team's threads. */
+  void run(Batch samples, List<Tensor.Builder> into, Team team, int threads) {
     batch = samples;
     results = into;
-    while (tiles.size() < (program.isStaged() ? tileCount() : workers.length)) {
-      tiles.add(Plane.zeros(shared.precision(), program.tileSize()));
-    }
-    Launch[][] launches = plan.launches(tiling.tile());
+    organize(team, Math.min(threads, team.size()), Math.ceilDiv(batch.size(), tiling.tile()));
     if (preparedVersion != state.version() || preparedSize != batch.size()) {
       preparedVersion = -1;
       shared.set(program.batchSize().address(), batch.size());
-      runLaunches(launches[0], partitionMemories[0], true);
+      runOnce(0);
       preparedVersion = state.version();
       preparedSize = batch.size();
     }
-    for (phase = 1; phase < launches.length; phase += 2) {
-      nextTile.set(0);
-      ThreadPool.run(tileJob, workers.length);
-      runLaunches(launches[phase + 1], partitionMemories[0], true);
+    for (phase = 1; phase < program.phases().size(); phase += 2) {
+      team.deal(turns, plan.scheduler().turns(crew.tiles), crew.workers.size());
+      runOnce(phase + 1);
     }
-    store(false, partitionMemories[0], 0, 1);
+    store(false, crew.whole.memory(), 0, 1);
     batch = NO_BATCH;
     results = List.of();
   }
 
-  private int tileCount() {
-    return Math.ceilDiv(batch.size(), tiling.tile());
-  }
-
-  private void runTiles(int worker) {
-    WorkerMemory memory = workers[worker];
-    List<Buffer> accumulators = program.accumulators();
-    if (accumulators
-        .isEmpty()) { // No sum runs over several tiles, so a slow thread can simply take fewer.
-      for (int tile = worker;
-          tile < tileCount();
-          tile = workers.length + nextTile.getAndIncrement()) {
-        runTile(tile, memory);
-      }
-      return;
+  private void organize(Team team, int threads, int tileCount) {
+    if (crew.threads != threads || crew.tiles != tileCount) {
+      Scheduler.Division division = plan.scheduler().divide(tileCount, threads);
+      List<Worker> workers =
+          IntStream.range(0, division.workers())
+              .mapToObj(first -> worker(first, division.workers(), division.threadsEach()))
+              .toList();
+      crew = new Crew(threads, tileCount, worker(0, 1, threads), workers);
+      allocateTiles(program.isStaged() ? tileCount : workers.size(), division.threadsEach());
     }
-    for (int index = 0; phase == 1 && index < accumulators.size(); index++) {
-      Buffer sum = accumulators.get(index);
-      shared.clear(sum.address() + worker * sum.workerStride(), sum.workerStride());
-    }
-    for (int tile = worker; tile < tileCount(); tile += workers.length) {
-      runTile(tile, memory);
+    crew.whole.lead(team);
+    Team[] groups = team.groups(crew.workers.size());
+    for (int index = 0; index < groups.length; index++) {
+      crew.workers.get(index).lead(groups[index]);
     }
   }
 
-  private void runTile(int tile, WorkerMemory memory) {
-    Plane plane = tiles.get(program.isStaged() ? tile : memory.worker());
-    int first = tile * tiling.tile();
-    memory.useTile(plane, batch.seed(), first);
-    boolean alone = workers.length == 1;
-    for (int partition = 0; alone && partition < partitionMemories.length; partition++) {
-      partitionMemories[partition].useTile(plane, batch.seed(), first);
+  /** A worker with so many threads, which are {@code step} apart in the team. */
+  private Worker worker(int first, int step, int threads) {
+    while (memories.size() <= first + (threads - 1) * step) {
+      memories.add(new WorkerMemory(variables, shared, program.stripSize()));
     }
+    return new Worker(
+        IntStream.range(0, threads)
+            .mapToObj(thread -> memories.get(first + thread * step))
+            .toArray(WorkerMemory[]::new));
+  }
 
+  private void allocateTiles(int count, int threadsEach) {
+    int size =
+        threadsEach == 1
+            ? program.tileSize()
+            : Math.addExact(Staging.stripStart(program.tileSize()), program.stripSize());
+    tiles.removeIf(tile -> tile.length() < size);
+    while (tiles.size() < count) {
+      tiles.add(Plane.zeros(shared.precision(), size));
+    }
+  }
+
+  private void runOnce(int evenPhase) {
+    crew.whole.memory().useSlot(0);
+    crew.whole.run(plan.phases(tiling.tile()).get(evenPhase).stages(crew.threads));
+  }
+
+  /** A slot's tiles are one turn, so its sums have the same order whoever takes it. */
+  private void takeTurn(int turn, int index) {
+    Worker worker = crew.workers.get(index);
+    if (program.sumsOverBatch()) {
+      openSlot(turn, worker);
+    }
+    for (int tile = turn; tile < crew.tiles; tile += plan.scheduler().turns(crew.tiles)) {
+      Plane plane = tiles.get(program.isStaged() ? tile : index);
+      worker.memory().useTile(plane, batch.seed(), tile * tiling.tile());
+      runTile(worker);
+    }
+  }
+
+  private void openSlot(int slot, Worker worker) {
+    worker.memory().useSlot(slot);
+    for (int index = 0; phase == 1 && index < program.accumulators().size(); index++) {
+      Buffer sum = program.accumulators().get(index);
+      shared.clear(sum.address() + slot * sum.slotStride(), sum.slotStride());
+    }
+  }
+
+  private void runTile(Worker worker) {
     if (phase == 1) {
-      run(loading, memory, alone);
+      loading.run(worker);
     }
-    runLaunches(plan.launches(samples(memory))[phase], memory, alone);
+    worker.run(plan.phases(samples(worker.memory())).get(phase).stages(worker.threads()));
     if (phase == program.phases().size() - 2) {
-      run(storing, memory, alone);
+      storing.run(worker);
     }
   }
 
-  private void runLaunches(Launch[] launches, WorkerMemory memory, boolean mayPartition) {
-    for (Launch launch : launches) {
-      run(launch, memory, mayPartition);
-    }
-  }
-
-  private void run(Launch launch, WorkerMemory memory, boolean mayPartition) {
-    if (mayPartition && launch.partitions() > 1) {
-      task = launch.task();
-      for (WorkerMemory other : partitionMemories) {
-        other.useStep(memory.step());
-      }
-      ThreadPool.run(taskJob, launch.partitions());
-    } else if (mayPartition && launch.task() instanceof IterationTask steps) {
-      steps.run(memory, inPartitions);
-    } else {
-      launch.task().run(memory, 0, 1);
-    }
-  }
-
-  private void runInPartitions(Launch launch, WorkerMemory memory) {
-    run(launch, memory, true);
-  }
-
-  private void runPartition(int partition, int partitions) {
-    task.run(partitionMemories[partition], partition, partitions);
-  }
-
-  private Launch transfer(Task move, List<LoopProgram.Port> ports) {
+  private Copying transfer(Task move, List<LoopProgram.Port> ports) {
     double numbers =
         ports.stream()
             .filter(LoopProgram.Port::batched)
             .mapToDouble(port -> port.shape().entries())
             .sum();
-    return Launch.of(
+    return new Copying(
         plan.binder().timed(move, List.of("input and output"), "transfer"),
-        2 * numbers * tiling.tile(),
-        tiling.partitions());
+        2 * numbers * tiling.tile());
   }
 
   private int samples(WorkerMemory memory) {

@@ -1,2 +1,2 @@
-/** The runtime: chooses tiles, binds statements to tasks, runs, explains and times them. */
+/** The runtime: binds statements to tasks, runs, explains and times them. */
 package dev.argand.compiler.run;

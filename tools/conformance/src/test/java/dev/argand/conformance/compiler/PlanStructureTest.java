@@ -69,7 +69,7 @@ class PlanStructureTest {
   @Test
   void aDenseNetworkHasThreeProductsForEachLayerAndFewKernels() {
     String plan = prediction(DENSE).explain(64);
-    assertThat(lines(plan, "gemm M=32 N=64 K=32")).hasSize(6);
+    assertThat(lines(plan, "gemm M=32 N=32 K=32")).hasSize(6);
     assertThat(Integer.parseInt(lines(plan, "kernels").getFirst().replaceAll("\\D", "")))
         .isBetween(3, 8);
   }

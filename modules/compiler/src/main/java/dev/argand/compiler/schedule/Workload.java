@@ -1,4 +1,4 @@
-package dev.argand.compiler.run;
+package dev.argand.compiler.schedule;
 
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
@@ -25,6 +25,7 @@ final class Workload {
   private double storedNumbers;
   private double largestValue = 1;
   private double largestWeights;
+  private double summedNumbers;
   private Shape largestShape = Shape.SCALAR;
   private boolean breaksRows;
   private boolean hasWindows;
@@ -55,6 +56,9 @@ final class Workload {
               && call.op() == Op.ADD;
       if (addsTerms || node.primitive() instanceof Primitive.BatchSum) {
         summed.addAll(node.inputs());
+      }
+      if (node.primitive() instanceof Primitive.BatchSum) {
+        summedNumbers += node.domain().parts() * node.shape().entries();
       }
       if (node.primitive() instanceof Primitive.Fourier) {
         transformed.addAll(node.inputs());
@@ -88,6 +92,11 @@ final class Workload {
 
   double largestWeights() {
     return largestWeights;
+  }
+
+  /** The numbers in all sums over the batch. */
+  double summedNumbers() {
+    return summedNumbers;
   }
 
   boolean sumsOverBatch() {

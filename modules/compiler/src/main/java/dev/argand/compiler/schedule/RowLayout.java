@@ -1,4 +1,4 @@
-package dev.argand.compiler.run;
+package dev.argand.compiler.schedule;
 
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;

@@ -1,0 +1,150 @@
+package dev.argand.compiler.run;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.Iteration;
+import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Strips;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.schedule.Scheduler;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Gathers statements into {@link Stage}s for a number of threads. Neighbours share a stage unless
+ * one writes memory that another uses. That is judged by addresses, since buffers reuse room.
+ */
+final class Staging {
+  private final Binder binder;
+  private final int tileSize;
+  private final int threads;
+  private final List<Stage> stages = new ArrayList<>();
+  private final List<Launch> open = new ArrayList<>();
+  private final Map<Buffer, Buffer> moved = new HashMap<>();
+  private final RangeSet<Long> read = TreeRangeSet.create();
+  private final RangeSet<Long> written = TreeRangeSet.create();
+
+  private Staging(Binder binder, int tileSize, int threads) {
+    this.binder = binder;
+    this.tileSize = tileSize;
+    this.threads = threads;
+  }
+
+  /** With several threads, a tile's array needs the room of a strip behind its {@code tileSize}. */
+  static List<Stage> of(List<Launch> launches, Binder binder, int tileSize, int threads) {
+    if (threads == 1) {
+      return launches.stream().<Stage>map(launch -> new Stage.Alone(launch.task())).toList();
+    }
+    Staging staging = new Staging(binder, tileSize, threads);
+    launches.forEach(staging::add);
+    staging.close();
+    return List.copyOf(staging.stages);
+  }
+
+  private void add(Launch launch) {
+    switch (launch.statement()) {
+      case Iteration steps -> {
+        close();
+        List<Stage> body = of(((IterationTask) launch.task()).body(), binder, tileSize, threads);
+        stages.add(
+            body.stream().allMatch(Stage.Alone.class::isInstance)
+                ? new Stage.Alone(launch.task())
+                : new Stage.StepByStep(steps, body));
+      }
+      case Strips strips when Scheduler.dividesWithin(strips, threads) -> {
+        close();
+        stages.add(
+            new Stage.StripByStrip(
+                strips.count(), inTile(strips.body(), strips), inTile(strips.last(), strips)));
+      }
+      default -> join(launch);
+    }
+  }
+
+  private void join(Launch launch) {
+    List<Range<Long>> reads = places(launch.statement().reads(), 0);
+    List<Range<Long>> writes = places(launch.statement().writes(), overhang(launch.statement()));
+    if (reads.stream().anyMatch(written::intersects)
+        || writes.stream().anyMatch(place -> read.intersects(place) || written.intersects(place))) {
+      close();
+    }
+    open.add(launch);
+    read.addAll(reads);
+    written.addAll(writes);
+  }
+
+  /** Whole buffers, with the regions one after another. A strip's room is each thread's own. */
+  private static List<Range<Long>> places(List<Access> accesses, int overhang) {
+    List<Range<Long>> places = new ArrayList<>();
+    for (Access access : accesses) {
+      Buffer buffer = access.buffer();
+      if (buffer.region() != Buffer.Region.STRIP) {
+        long start = ((long) buffer.region().ordinal() << Integer.SIZE) + buffer.address();
+        places.add(Range.closedOpen(start, start + buffer.size() + overhang));
+      }
+    }
+    return places;
+  }
+
+  /** A vector that is longer than its row writes back what follows, maybe in the next buffer. */
+  private static int overhang(Statement statement) {
+    return statement instanceof Loop loop && loop.contiguousRun() < WorkerMemory.LINE
+        ? WorkerMemory.LINE
+        : 0;
+  }
+
+  private void close() {
+    double work = open.stream().mapToDouble(launch -> launch.statement().work()).sum();
+    int pieces = open.stream().mapToInt(launch -> launch.partitions(threads)).sum();
+    int sharing = Math.min(pieces, Scheduler.partitions(work, threads));
+    if (sharing > 1) {
+      stages.add(new Stage.Together(open, sharing));
+    } else {
+      open.forEach(launch -> stages.add(new Stage.Alone(launch.task())));
+    }
+    open.clear();
+    read.clear();
+    written.clear();
+  }
+
+  /** A strip's statements, with its buffers moved to where all threads of the worker see them. */
+  private List<Stage> inTile(List<Statement> statements, Strips strips) {
+    List<Launch> launches =
+        IntStream.range(0, statements.size())
+            .mapToObj(index -> {
+              Statement statement =
+                  Strips.over(statements.get(index), statements.get(index).space(), this::inTile);
+              return new Launch(statement, binder.bind(statement, strips.sources().get(index)));
+            })
+            .toList();
+    return of(launches, binder, tileSize, threads);
+  }
+
+  private Access inTile(Access access) {
+    if (access.buffer().region() != Buffer.Region.STRIP) {
+      return access;
+    }
+    return new Access(
+        moved.computeIfAbsent(access.buffer(), this::behindTile),
+        access.offset(),
+        access.strides());
+  }
+
+  private Buffer behindTile(Buffer inStrip) {
+    Buffer buffer = Buffer.ofRows(Buffer.Region.TILE, inStrip.size(), inStrip.pitch());
+    buffer.placeAt(stripStart(tileSize) + inStrip.address());
+    return buffer;
+  }
+
+  /** Where the room of a strip starts in a tile's array, so that its buffers stay aligned. */
+  static int stripStart(int tileSize) {
+    return WorkerMemory.inOddLines(tileSize);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.argand.compiler.schedule;
+
+import dev.argand.compiler.loop.CpuTarget;
+import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.rewrite.FlatGraph;
+
+/**
+ * Chooses how a batch is cut. The choice depends on the graph, the target and the batch size alone,
+ * because it fixes the order of sums. The {@link Scheduler} then fits the threads to it.
+ *
+ * <p>A <em>tile</em> is some samples that go through the whole graph together. Tiles are as small
+ * as stays efficient, and a batch that is worth two threads has at least two. A <em>slot</em> is a
+ * copy of every sum over the batch, to which a fixed set of tiles adds in a fixed order. More slots
+ * let more tiles run at once, but each must be cleared and added up.
+ */
+public final class CostModel {
+  /** Less work than this, in operations, is done sooner than another thread could join in. */
+  private static final double WORK_PER_THREAD = 150_000;
+
+  /** A slot needs this many operations for each number that it holds, so that it costs little. */
+  private static final double WORK_PER_SLOT_NUMBER = 512;
+
+  private static final int MAX_SLOTS = 64;
+  private static final int MAX_THREADS = 1024;
+
+  /** The largest value of a tile should fit the second-level cache several times over. */
+  private static final double VALUE_BYTES = 64 << 10;
+
+  /** What the values of all tiles in flight may take. */
+  private static final double WORKING_BYTES = 512 << 20;
+
+  private static final int MAX_TILE = 256;
+
+  /** With fewer, statements are too short for threads to divide. */
+  private static final int MANY_WEIGHTS = 1 << 15;
+
+  private final Workload load;
+  private final int lanes;
+  private final int bytes;
+
+  /** A model of one graph on one target. */
+  public CostModel(FlatGraph graph, CpuTarget target) {
+    load = new Workload(graph);
+    lanes = target instanceof CpuTarget.Simd simd ? simd.lanes() : 16;
+    bytes = target.precision().bytes();
+  }
+
+  /** How many of the available threads a batch has work for. */
+  public int threads(int batch, int available) {
+    return Math.clamp(
+        (long) (load.work(batch) / WORK_PER_THREAD), 1, Math.min(available, MAX_THREADS));
+  }
+
+  /** The tiles and slots for a batch. */
+  public Tiling tiling(int batch) {
+    int halves = threads(batch, 2);
+    int granule = granule(batch);
+    int tile =
+        granule > 1 && gradientsOutweighSamples(batch, halves)
+            ? roundUp(batch, granule)
+            : tile(batch, halves, granule);
+    int tiles = Math.ceilDiv(batch, tile);
+    int slots = load.sumsOverBatch() ? Math.min(tiles, mostSlots(batch)) : 1;
+    return new Tiling(tile, slots, tiles == slots, tiles < halves);
+  }
+
+  /** The tiling that takes the least memory: one sample at a time. */
+  public static Tiling leanest() {
+    return new Tiling(1, 1, false, true);
+  }
+
+  /** A power of two, which the usual numbers of cores divide. */
+  private int mostSlots(int batch) {
+    double numbers = Math.max(1, load.summedNumbers());
+    double paid = Math.max(2, load.work(batch) / WORK_PER_SLOT_NUMBER / numbers);
+    double fitting = WORKING_BYTES / bytes / numbers;
+    return Integer.highestOneBit(Math.clamp((long) Math.min(paid, fitting), 1, MAX_SLOTS));
+  }
+
+  /** Whether a copy of the gradients for each part would be larger than that part's values. */
+  private boolean gradientsOutweighSamples(int batch, int parts) {
+    double valuesOfPart = load.largestValue() * Math.ceilDiv(batch, parts);
+    return load.sumsOverBatch()
+        && batch <= MAX_TILE
+        && load.largestWeights() >= Math.max(MANY_WEIGHTS, valuesOfPart)
+        && batch <= samplesThatFit();
+  }
+
+  /** Tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */
+  private int granule(int batch) {
+    boolean longRows = load.rowLength() >= 4 * lanes && !load.breaksRows();
+    boolean rowsFillMore = load.rowLength() >= lanes && 2 * batch < lanes;
+    return batch == 1 || samplesThatFit() < lanes || longRows || rowsFillMore ? 1 : lanes;
+  }
+
+  /**
+   * Equal tiles for each part of the batch, as near to the preferred size as the granule allows.
+   */
+  private int tile(int batch, int parts, int granule) {
+    int samplesOfPart = Math.ceilDiv(batch, parts);
+    int preferred = Math.max(1, (int) preferredTile(parts) / granule) * granule;
+    int tilesOfPart = Math.ceilDiv(samplesOfPart, preferred);
+    int tile = roundUp(Math.ceilDiv(samplesOfPart, tilesOfPart), granule);
+    if (granule > 1) {
+      return tile;
+    }
+    // A few samples would not fill the lanes, yet keep the rows from filling them.
+    int wholeVectors = (tile + lanes / 2) / lanes * lanes;
+    return wholeVectors > 0 && samplesOfPart % wholeVectors == 0 ? wholeVectors : 1;
+  }
+
+  /** As many samples as stay in cache, but enough to pay for reading the weights and gradients. */
+  private double preferredTile(int parts) {
+    double inCache = VALUE_BYTES / bytes / load.largestValue();
+    double samplesPerVector = (double) lanes / load.rowLength();
+    double paying =
+        load.sumsOverBatch()
+            ? Math.max(16 * samplesPerVector, load.largestWeights() / load.largestValue())
+            : 8 * samplesPerVector;
+    return Math.min(Math.max(inCache, paying), Math.min(MAX_TILE, samplesThatFit() / parts));
+  }
+
+  private double samplesThatFit() {
+    return WORKING_BYTES / bytes / Math.max(1, load.storedNumbers());
+  }
+
+  private static int roundUp(int count, int multiple) {
+    return Math.ceilDiv(count, multiple) * multiple;
+  }
+}

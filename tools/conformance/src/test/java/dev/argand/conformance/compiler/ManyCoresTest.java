@@ -1,0 +1,92 @@
+package dev.argand.conformance.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.argand.compiler.run.TiledExecutable;
+import dev.argand.compiler.threads.ThreadPool;
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Executable;
+import dev.argand.nn.Network;
+import dev.argand.nn.RunSettings;
+import dev.argand.store.ModelFiles;
+import dev.argand.train.loop.BenchmarkStep;
+import dev.argand.train.settings.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** More threads are never fewer busy ones, and never other bits. */
+class ManyCoresTest {
+  private static final RunSettings VECTOR = RunSettings.defaults().withBackend("vector");
+
+  @AfterEach
+  void useTheMachinesCache() {
+    System.clearProperty("argand.cache");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    // the workload, and the fewest of 16 threads that its training step keeps busy
+    "mlp-small, 8",
+    "mlp-zlogz, 8",
+    "mlp-wide, 16",
+    "conv1d-iq, 16",
+    "conv2d-sar, 16",
+    "rescnn-narrow, 8",
+    "code-flow, 8",
+    "cnn-real, 16"
+  })
+  void fromOneThreadTo128NoWorkloadLosesBusyThreads(String workload, int busyOf16) {
+    Path folder = Path.of(System.getProperty("argand.root"), "tools/bench/models/workloads");
+    Network network = Network.of(ModelFiles.read(folder.resolve(workload + ".yaml")));
+    int batch = Settings.of(network).batch();
+    int[] training = busyThreads(BenchmarkStep.of(network, VECTOR, batch).executable(), batch);
+    assertThat(training).isSorted().startsWith(1, 2);
+    assertThat(training[15]).isBetween(busyOf16, 16);
+    assertThat(busyThreads(network.predictor(VECTOR).executable(), batch))
+        .isSorted()
+        .startsWith(1, 2);
+  }
+
+  private static int[] busyThreads(Executable executable, int batch) {
+    return IntStream.rangeClosed(1, 128)
+        .map(threads -> ((TiledExecutable) executable).division(batch, threads).busy())
+        .toArray();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          slots of several tiles | 1100 | [48]         | dense: 48, relu, dense: 2
+          one wide tile          | 40   | [192]        | dense: 192, relu, dense: 2
+          strips                 | 35   | [2, 12, 12]  | conv: {channels: 32, kernel: 3}, relu, pool: {operator: mean, window: 2}
+          a sum in mid-graph     | 600  | [48]         | dense: 48, batch-norm, dense: 2
+          """)
+  void poolsOf16And64ProcessorsGiveTheBitsOfOneThread(
+      String what, int batch, String shape, String layers) {
+    System.setProperty("argand.cache", "64");
+    Network network =
+        Network.of(
+            ModelFiles.parse(
+                "{input: {shape: %s, type: real}, layers: [%s]}".formatted(shape, layers)));
+    List<Tensor> alone = afterTwoSteps(network, batch, 1);
+    assertThat(afterTwoSteps(network, batch, 16)).as(what).isEqualTo(alone);
+    assertThat(afterTwoSteps(network, batch, 64)).as(what).isEqualTo(alone);
+  }
+
+  /** The weights and the optimiser's moments. */
+  private static List<Tensor> afterTwoSteps(Network network, int batch, int processors) {
+    BenchmarkStep step = BenchmarkStep.of(network, VECTOR.withThreads(processors), batch);
+    TiledExecutable executable = (TiledExecutable) step.executable();
+    executable.useThreadsOf(new ThreadPool(processors));
+    assertThat(executable.division(batch, processors).busy())
+        .isGreaterThanOrEqualTo(Math.min(processors, 8));
+    assertThat(step.getAsDouble() + step.getAsDouble()).isFinite();
+    return executable.variables().stream().sorted().map(executable::get).toList();
+  }
+}
