@@ -12,6 +12,7 @@ import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.schedule.Scheduler;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,8 @@ final class Staging {
   private final List<Stage> stages = new ArrayList<>();
   private final List<Launch> open = new ArrayList<>();
   private final Map<Buffer, Buffer> moved = new HashMap<>();
-  private final RangeSet<Long> read = TreeRangeSet.create();
-  private final RangeSet<Long> written = TreeRangeSet.create();
+  private Footprint read = new Footprint();
+  private Footprint written = new Footprint();
 
   private Staging(Binder binder, int tileSize, int threads) {
     this.binder = binder;
@@ -69,28 +70,44 @@ final class Staging {
   }
 
   private void join(Launch launch) {
-    List<Range<Long>> reads = places(launch.statement().reads(), 0);
-    List<Range<Long>> writes = places(launch.statement().writes(), overhang(launch.statement()));
-    if (reads.stream().anyMatch(written::intersects)
-        || writes.stream().anyMatch(place -> read.intersects(place) || written.intersects(place))) {
+    List<Access> reads = launch.statement().reads();
+    List<Access> writes = launch.statement().writes();
+    int overhang = overhang(launch.statement());
+    if (written.meets(reads, 0)
+        || written.meets(writes, overhang)
+        || read.meets(writes, overhang)) {
       close();
     }
     open.add(launch);
-    read.addAll(reads);
-    written.addAll(writes);
+    read.add(reads, 0);
+    written.add(writes, overhang);
   }
 
-  /** Whole buffers, with the regions one after another. A strip's room is each thread's own. */
-  private static List<Range<Long>> places(List<Access> accesses, int overhang) {
-    List<Range<Long>> places = new ArrayList<>();
-    for (Access access : accesses) {
-      Buffer buffer = access.buffer();
-      if (buffer.region() != Buffer.Region.STRIP) {
-        long start = ((long) buffer.region().ordinal() << Integer.SIZE) + buffer.address();
-        places.add(Range.closedOpen(start, start + buffer.size() + overhang));
+  /** The room of whole buffers, each with an overhang. That for strips is each thread's own. */
+  private static final class Footprint {
+    private final Map<Buffer.Region, RangeSet<Integer>> places = new EnumMap<>(Buffer.Region.class);
+
+    void add(List<Access> accesses, int overhang) {
+      for (Access access : accesses) {
+        if (access.buffer().region() != Buffer.Region.STRIP) {
+          inRegionOf(access).add(room(access, overhang));
+        }
       }
     }
-    return places;
+
+    boolean meets(List<Access> accesses, int overhang) {
+      return accesses.stream()
+          .anyMatch(access -> inRegionOf(access).intersects(room(access, overhang)));
+    }
+
+    private RangeSet<Integer> inRegionOf(Access access) {
+      return places.computeIfAbsent(access.buffer().region(), _ -> TreeRangeSet.create());
+    }
+
+    private static Range<Integer> room(Access access, int overhang) {
+      Buffer buffer = access.buffer();
+      return Range.closedOpen(buffer.address(), buffer.address() + buffer.size() + overhang);
+    }
   }
 
   /** A vector that is longer than its row writes back what follows, maybe in the next buffer. */
@@ -110,8 +127,8 @@ final class Staging {
       open.forEach(launch -> stages.add(new Stage.Alone(launch.task())));
     }
     open.clear();
-    read.clear();
-    written.clear();
+    read = new Footprint();
+    written = new Footprint();
   }
 
   /** A strip's statements, with its buffers moved to where all threads of the worker see them. */
