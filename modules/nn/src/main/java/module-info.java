@@ -8,6 +8,8 @@ module dev.argand.nn {
   requires com.google.common;
 
   exports dev.argand.nn;
+  exports dev.argand.nn.stream to
+      dev.argand.onnx;
   exports dev.argand.nn.tracing to
       dev.argand.theory;
   exports dev.argand.nn.internal to

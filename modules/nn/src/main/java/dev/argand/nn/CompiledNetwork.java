@@ -6,13 +6,10 @@ import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.nn.Trace.Mode;
-import dev.argand.nn.internal.Carries;
 import dev.argand.nn.internal.Limits;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A network compiled for one shape of sample, in the user's units.
@@ -20,25 +17,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A cache may evict it while other threads run it. So each holder has a lease, which {@link
  * #close} returns, and the executable is closed with the last.
  *
- * @param feeds the inputs after the first, in a stream's window
- * @param results the names of the outputs after the first
  * @param leases how many hold it; none once it is closed
  */
-record CompiledNetwork(
-    Key key,
-    Executable executable,
-    Node output,
-    List<Carries.Input> feeds,
-    List<String> results,
-    AtomicLong leases)
+record CompiledNetwork(Key key, Executable executable, Node output, AtomicLong leases)
     implements AutoCloseable {
 
-  /** What a plan is for; only a recurrent stream has a window. */
-  record Key(Shape shape, Mode mode, Carries.@Nullable Streamed window) {
-    static Key whole(Shape shape, Mode mode) {
-      return new Key(shape, mode, null);
-    }
-  }
+  /** What a plan is for. */
+  record Key(Shape shape, Mode mode) {}
 
   /** Takes another lease, unless the executable is closed. */
   boolean lease() {
@@ -69,12 +54,9 @@ record CompiledNetwork(
         !inverse && key.shape.equals(declared.shape())
             ? declared
             : Node.input("input", key.shape, declared.domain());
-    Carries carries = key.window == null ? null : network.carries(key.window);
     Node scaled = inverse ? network.toLayerOutput(input) : network.toLayerInput(input);
     Trace trace =
-        carries == null && !inverse && scaled.equals(declared)
-            ? network.trace()
-            : network.trace(scaled, key.mode, "", carries);
+        !inverse && scaled.equals(declared) ? network.trace() : network.trace(scaled, key.mode);
     for (TracedLayer step : trace.steps()) {
       Node value = step.output();
       double bytes =
@@ -86,28 +68,29 @@ record CompiledNetwork(
         inverse
             ? network.inputScales().multiply(trace.output())
             : network.toUserOutput(trace.output());
-    List<Node> inputs = new ArrayList<>(List.of(input));
-    List<Node> outputs = new ArrayList<>(List.of(output));
-    List<Carries.Input> feeds = carries == null ? List.of() : carries.inputs();
-    List<String> results = carries == null ? List.of() : List.copyOf(carries.results().keySet());
-    feeds.forEach(feed -> inputs.add(feed.node()));
-    if (carries != null) {
-      outputs.addAll(carries.results().values());
-    }
-    Graph graph = new Graph(inputs, outputs);
-    // Weights cannot be set while the sibling runs, so it must hold them all already.
+    Graph graph = new Graph(List.of(input), List.of(output));
     Executable executable =
-        sibling
-            .map(CompiledNetwork::executable)
-            .flatMap(other ->
-                other
-                    .withSharedVariables(graph)
-                    .filter(shared -> other.variables().containsAll(shared.variables())))
-            .orElseGet(() -> {
-              Executable own = backend.compile(graph, settings.precision(), settings.threads());
-              network.load(own, "");
-              return own;
-            });
-    return new CompiledNetwork(key, executable, output, feeds, results, new AtomicLong(1));
+        executable(network, backend, settings, graph, sibling.map(CompiledNetwork::executable));
+    return new CompiledNetwork(key, executable, output, new AtomicLong(1));
+  }
+
+  /** A graph of the network with its weights, which are those of {@code sibling} if they can be. */
+  static Executable executable(
+      Network network,
+      Backend backend,
+      RunSettings settings,
+      Graph graph,
+      Optional<Executable> sibling) {
+    // Weights cannot be set while the sibling runs, so it must hold them all already.
+    return sibling
+        .flatMap(other ->
+            other
+                .withSharedVariables(graph)
+                .filter(shared -> other.variables().containsAll(shared.variables())))
+        .orElseGet(() -> {
+          Executable own = backend.compile(graph, settings.precision(), settings.threads());
+          network.load(own, "");
+          return own;
+        });
   }
 }

@@ -25,9 +25,11 @@ import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.LossTerm;
 import dev.argand.nn.internal.StridePadding;
+import dev.argand.nn.stream.Window;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +39,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -680,6 +683,42 @@ public final class Network {
     }
     Carries carries = carries(new Carries.Streamed(0, trace.input().shape().get(1), true));
     return trace(trace.input(), Mode.PREDICTION, "", carries);
+  }
+
+  /**
+   * In words, the first layer behind the outputs that reads the signal in some way, apart from the
+   * past that recurrent layers carry. Not part of the API.
+   */
+  public String firstLayer(Predicate<Reach> reads) {
+    Trace carried = carriedTrace();
+    Set<Node> used = new HashSet<>(Node.closure(List.of(carried.output())));
+    List<TracedLayer> steps =
+        carried.steps().stream().filter(step -> used.contains(step.output())).toList();
+    return steps.stream()
+        .filter(step -> step.output().shape().rank() > 1 || step.input().shape().rank() > 1)
+        .filter(step -> step.field().stream().anyMatch(reads))
+        .findFirst()
+        .map(TracedLayer::toString)
+        .orElse("the model");
+  }
+
+  /** The graph on a stretch of a stream. */
+  Window window(Carries.Streamed place) {
+    Node declared = trace.input();
+    Node input = Node.input("window", declared.shape().with(1, place.known()), declared.domain());
+    Carries carries = carries(place);
+    Trace traced = trace(toLayerInput(input), Mode.PREDICTION, "", carries);
+    Map<String, Window.Stage> stages = new LinkedHashMap<>();
+    stages.put("input", new Window.Stage(input, Reach.POINT, true));
+    Map<String, Integer> applications = new HashMap<>();
+    for (TracedLayer step : traced.steps()) {
+      String name = step.key() + "#" + applications.merge(step.key(), 1, Integer::sum);
+      if (step.output().shape().rank() > 1 && Window.streams(step.field())) {
+        boolean recurs = carries.isRecurrent(step.key());
+        stages.put(name, new Window.Stage(step.output(), step.field().getFirst(), recurs));
+      }
+    }
+    return Window.of(input, toUserOutput(traced.output()), stages, carries);
   }
 
   /**

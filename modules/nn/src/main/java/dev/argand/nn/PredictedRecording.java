@@ -9,6 +9,8 @@ import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
 import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.nn.stream.BlockRunner;
+import dev.argand.nn.stream.StreamPlans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -134,18 +136,17 @@ abstract sealed class PredictedRecording implements Recording {
   /** Runs a recurrence from the start, and again if a reader steps back. */
   private static final class Streamed extends PredictedRecording {
     private final long length;
-    private final long blockSize;
-    private SignalStream stream;
+    private final StreamPlans plans;
+    private final BlockRunner runner;
     private List<Tensor> held = new ArrayList<>();
     private long heldFrom;
     private long heldTo;
-    private long pushed;
 
     Streamed(Predictor predictor, Recording input) {
       super(predictor, input);
-      stream = predictor.stream();
+      plans = predictor.streamPlans();
+      runner = new BlockRunner(plans, input.read(0, 1).shape().get(0));
       length = predictor.network().outputLength(input.length());
-      blockSize = (long) stream.step() * Math.ceilDiv(SHORTEST_CHUNK, stream.step());
     }
 
     @Override
@@ -156,25 +157,32 @@ abstract sealed class PredictedRecording implements Recording {
     @Override
     public Tensor read(long from, long to) {
       if (from < heldFrom) {
-        stream = predictor.stream();
+        runner.reset();
         held = new ArrayList<>();
-        heldFrom = heldTo = pushed = 0;
+        heldFrom = heldTo = 0;
       }
       while (heldTo < to || held.isEmpty()) {
         if (heldTo <= from) {
           held.clear();
           heldFrom = heldTo;
         }
-        long end = Math.min(input.length(), pushed + blockSize);
-        held.add(pushed == end ? stream.finish() : stream.push(input.read(pushed, end)));
+        held.add(next());
         heldTo += held.getLast().shape().get(2);
-        pushed = end;
       }
       Tensor rest =
           Tensor.concat(2, held).slice(2, (int) (from - heldFrom), (int) (heldTo - heldFrom));
       held = new ArrayList<>(List.of(rest));
       heldFrom = from;
       return to == heldTo ? rest : rest.slice(2, 0, (int) (to - from));
+    }
+
+    /** The outputs of the head, of the longest block or of the rest, so three plans will do. */
+    private Tensor next() {
+      long start = runner.taken();
+      long end = start + (start < plans.headLength() ? plans.headLength() : plans.longest());
+      return end <= input.length()
+          ? runner.push(input.read(start, end), BlockRunner.Repairs.NONE)
+          : runner.finishWith(input.read(start, input.length()));
     }
   }
 

@@ -30,6 +30,8 @@ import dev.argand.nn.internal.Inversion;
 import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.NamedArrays;
 import dev.argand.nn.internal.PreparedCall;
+import dev.argand.nn.stream.StreamPlans;
+import dev.argand.nn.stream.Window;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +61,7 @@ public final class Predictor {
   private final Backend backend;
   private final LoadingCache<CompiledNetwork.Key, CompiledNetwork> plans;
   private final Supplier<Boolean> canStream;
+  private final Supplier<StreamPlans> streamPlans;
   private final Supplier<Boolean> isLocal;
   private final Bundle inputs;
   private final Bundle outputs;
@@ -82,7 +85,8 @@ public final class Predictor {
     this.given = Map.of();
     this.takesArrays = inputs.isSingle() && outputs.isSingle();
     this.resized = Predictor.<Predictor>cache(evicted -> evicted.plans.invalidateAll()).build();
-    this.canStream = Suppliers.memoize(() -> SignalStream.suits(network));
+    this.canStream = Suppliers.memoize(() -> Window.streams(network.carriedTrace().reach()));
+    this.streamPlans = Suppliers.memoize(this::newStreamPlans);
     this.plans = cache(CompiledNetwork::close).build(CacheLoader.from(this::compile));
   }
 
@@ -105,12 +109,21 @@ public final class Predictor {
     return CompiledNetwork.compile(network, backend, settings, key, Optional.empty());
   }
 
+  private StreamPlans newStreamPlans() {
+    return new StreamPlans(
+        SignalStream.graphs(network),
+        network.trace().input().shape().get(1),
+        settings.precision(),
+        (graph, sibling) -> CompiledNetwork.executable(network, backend, settings, graph, sibling));
+  }
+
   private Predictor(Predictor other, Map<String, Tensor> given, boolean takesArrays) {
     this.network = other.network;
     this.settings = other.settings;
     this.backend = other.backend;
     this.plans = other.plans;
     this.canStream = other.canStream;
+    this.streamPlans = other.streamPlans;
     this.isLocal = other.isLocal;
     this.inputs = other.inputs;
     this.outputs = other.outputs;
@@ -248,7 +261,7 @@ public final class Predictor {
     if (batch.size() == 0 || isCutUp(batch)) {
       return null;
     }
-    CompiledNetwork.Key key = CompiledNetwork.Key.whole(batch.shape().from(1), Mode.PREDICTION);
+    CompiledNetwork.Key key = new CompiledNetwork.Key(batch.shape().from(1), Mode.PREDICTION);
     return new PreparedCall(
         input, read, outputShape(key.shape()), (samples, room) -> run(key, samples, room));
   }
@@ -417,7 +430,7 @@ public final class Predictor {
   /** The compiled prediction for the declared input shape, which can explain itself. */
   public Executable executable() {
     // The caller may keep it, so the lease is never returned.
-    return lease(CompiledNetwork.Key.whole(network.model().input().shape(), Mode.PREDICTION))
+    return lease(new CompiledNetwork.Key(network.model().input().shape(), Mode.PREDICTION))
         .executable();
   }
 
@@ -519,12 +532,35 @@ public final class Predictor {
     return isLocal.get();
   }
 
+  StreamPlans streamPlans() {
+    return streamPlans.get();
+  }
+
+  Bundle inputs() {
+    return inputs;
+  }
+
+  Bundle outputs() {
+    return outputs;
+  }
+
+  /**
+   * Whether each input that is fixed has one value, rather than one for each of several samples.
+   */
+  boolean fixesOneSample() {
+    return inputs.slots().stream()
+        .allMatch(slot ->
+            slot.isSpatial()
+                || (given.containsKey(slot.name())
+                    && given.get(slot.name()).size() == slot.channels()));
+  }
+
   boolean canStream() {
     return canStream.get();
   }
 
   Tensor whole(Tensor batch, Mode mode) {
-    CompiledNetwork.Key key = CompiledNetwork.Key.whole(batch.shape().from(1), mode);
+    CompiledNetwork.Key key = new CompiledNetwork.Key(batch.shape().from(1), mode);
     try (CompiledNetwork plan = lease(key)) {
       Shape shape = plan.output().shape().prepend(batch.shape().get(0));
       checkRoom(shape, plan.output().domain());
@@ -552,7 +588,7 @@ public final class Predictor {
 
   /** The shape of the output for one sample of this shape. */
   Shape outputShape(Shape sample) {
-    try (CompiledNetwork plan = lease(CompiledNetwork.Key.whole(sample, Mode.PREDICTION))) {
+    try (CompiledNetwork plan = lease(new CompiledNetwork.Key(sample, Mode.PREDICTION))) {
       return plan.output().shape();
     }
   }

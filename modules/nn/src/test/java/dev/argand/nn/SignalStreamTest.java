@@ -12,13 +12,20 @@ import static dev.argand.nn.Layers.layer;
 import static dev.argand.nn.Layers.pool;
 import static dev.argand.nn.Layers.residual;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.argand.core.Domain;
+import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Trace.Mode;
+import dev.argand.nn.stream.BlockGraphs;
+import dev.argand.nn.stream.SelfStarting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -61,7 +68,7 @@ class SignalStreamTest {
     Random random = new Random(1);
     for (int round = 0; round < ROUNDS; round++) {
       Predictor predictor = randomPredictor(random, layer("test-leak"));
-      int length = 70 + random.nextInt(12);
+      int length = 120 + random.nextInt(12);
       Tensor signal = noise(Domain.REAL, 2, 2, length);
       SignalStream stream = predictor.stream();
       List<Tensor> blocks = new ArrayList<>();
@@ -72,8 +79,53 @@ class SignalStreamTest {
       }
       blocks.add(stream.finish());
       Tensor whole = predictor.whole(signal, Mode.PREDICTION);
-      assertClose(Tensor.concat(2, blocks), whole, 1e-12);
-      assertClose(predictor.predict(signal), whole, 1e-12);
+      assertThatCode(
+              () -> {
+                assertClose(Tensor.concat(2, blocks), whole, 1e-12);
+                assertClose(predictor.predict(signal), whole, 1e-12);
+              })
+          .as("%s", predictor.network().model().layers())
+          .doesNotThrowAnyException();
+    }
+  }
+
+  @Test
+  void oneGraphFromAStateOfZerosGivesTheResultOfOnePiece() {
+    Random random = new Random(3);
+    for (int round = 0; round < ROUNDS; round++) {
+      Predictor predictor = randomPredictor(random, LayerSpec.of("gru", 2));
+      BlockGraphs graphs = SignalStream.graphs(predictor.network());
+      int stride = graphs.reach().period();
+      List<Executable> plans = new ArrayList<>();
+      SelfStarting start = null;
+      for (int strides : new int[] {1, 5}) {
+        start = SelfStarting.of(graphs, strides * stride);
+        List<Node> inputs = new ArrayList<>(start.state());
+        inputs.addFirst(start.block());
+        plans.add(EXACT.compile(Fixtures.PLUGINS, new Graph(inputs, start.merged())));
+        predictor.network().load(plans.getLast(), "");
+      }
+      List<Tensor> values = new ArrayList<>();
+      for (Node state : start.state()) {
+        values.add(
+            Tensor.builder(state.shape().prepend(2), state.domain(), Precision.DOUBLE).build());
+      }
+      int length = graphs.context() + 30 * stride;
+      Tensor signal = noise(Domain.REAL, 2, 2, length);
+      List<Tensor> blocks = new ArrayList<>();
+      for (int at = 0, plan; at + 5 * stride <= length; at += (1 + 4 * plan) * stride) {
+        plan = random.nextInt(2);
+        values.addFirst(signal.slice(2, at, at + (1 + 4 * plan) * stride));
+        values = new ArrayList<>(plans.get(plan).run(values.toArray(Tensor[]::new)));
+        blocks.add(values.removeFirst());
+      }
+      Tensor all = Tensor.concat(2, blocks);
+      Tensor whole = predictor.whole(signal, Mode.PREDICTION);
+      int count = all.shape().get(2) - start.delay();
+      assertThat(all.slice(2, 0, start.delay()).toDoubles())
+          .isEqualTo(new double[2 * all.shape().get(1) * start.delay()]);
+      assertClose(
+          all.slice(2, start.delay(), start.delay() + count), whole.slice(2, 0, count), 1e-12);
     }
   }
 

@@ -42,6 +42,14 @@ public interface Executable extends AutoCloseable {
    */
   void run(Batch batch, List<Tensor.Builder> outputs);
 
+  /**
+   * Blocks until batches like those that it has run so far run at full speed. A backend may start
+   * with slower code and compile the rest when it proves hot; results are the same either way.
+   *
+   * @throws java.util.concurrent.CancellationException if the thread is interrupted
+   */
+  default void warmUp() {}
+
   /** The plan for a batch of this size, as text: passes, tiles, threads, memory and kernels. */
   default String explain(int batchSize) {
     return "This backend does not describe its plans.\n";

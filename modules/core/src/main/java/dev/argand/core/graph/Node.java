@@ -479,6 +479,15 @@ public final class Node {
                 : new Node(primitive, others, shape, domain));
   }
 
+  /**
+   * The same computation with another size along an axis, where it treats each position alone. The
+   * inputs that have that axis must have been cut to this size too.
+   */
+  public Node resized(int axis, int size, List<Node> others) {
+    checkArgument(others.size() == inputs.size(), "%s takes %s inputs", this, inputs.size());
+    return labelled(label, () -> new Node(primitive, others, shape.with(axis, size), domain));
+  }
+
   /** The shape of one sample. */
   public Shape shape() {
     return shape;

@@ -58,6 +58,11 @@ public record Reach(int before, int after, int period, int outputs, boolean wrap
     return Math.min(Math.ceilDiv(Math.max(0, inputs), period), UNBOUNDED / period) * period;
   }
 
+  /** The outputs in the whole periods among so many inputs. */
+  public int outputsIn(int inputs) {
+    return inputs / period * outputs;
+  }
+
   /** The reach of this step followed by another. */
   public Reach then(Reach next) {
     long common = LongMath.gcd(outputs, next.period);

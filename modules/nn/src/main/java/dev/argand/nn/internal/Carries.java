@@ -21,19 +21,19 @@ public final class Carries {
   /**
    * An extra input of a chunk's graph, fed from the extra output of the same name.
    *
-   * @param rate for a layer's past outputs, how they relate to the model's input; else a point
+   * @param field how the layer's input relates to the model's
    */
-  public record Input(String name, Node node, boolean isHistory, Reach rate) {}
+  public record Input(String name, Node node, Reach field) {}
 
   /** How a chunk overlaps the one before it. */
   public sealed interface Overlap {}
 
   /**
    * A block of a stream, whose graph is made for it. A recurrence runs on the newly settled
-   * positions alone, and its outputs for the overlap come back from the previous block.
+   * positions alone, and its other outputs are zeros: the stream keeps those that are read again.
    *
-   * @param seen how many of its positions were in the previous block
-   * @param known how many hold data rather than filling
+   * @param seen how many of its positions came before the block
+   * @param known how many positions it has
    * @param last whether the signal ends with it
    */
   public record Streamed(int seen, int known, boolean last) implements Overlap {}
@@ -148,6 +148,8 @@ public final class Carries {
     /** In a frame, whether the layer is running on the hop, where carried state enters. */
     private boolean onHop = true;
 
+    private Reach inputField = Reach.POINT;
+
     private Recurrence(String name, Node like) {
       this.name = name;
       this.like = like;
@@ -155,6 +157,7 @@ public final class Carries {
 
     /** The layer's output for the whole chunk; {@code field} relates x to the network's input. */
     public Node run(Node x, Reach field, UnaryOperator<Node> layer) {
+      inputField = field;
       return switch (overlap) {
         case Streamed block -> run(x, field, layer, block);
         case Framed frame -> run(x, frame.lead.then(field), layer, frame.hop);
@@ -167,7 +170,7 @@ public final class Carries {
       int to = block.last ? size : (int) Math.min(size, settled(field, block.known));
       List<Node> pieces = new ArrayList<>();
       if (from > 0) {
-        pieces.add(input(name, like.shape().with(1, from), like.domain(), true, field));
+        pieces.add(zeros(like.shape().with(1, from), like.domain()));
       }
       if (to > from) {
         pieces.add(layer.apply(x.slice(1, from, to)));
@@ -175,11 +178,7 @@ public final class Carries {
       if (size > to) {
         pieces.add(zeros(like.shape().with(1, size - to), like.domain()));
       }
-      Node output = Node.concat(1, pieces);
-      if (to > 0) {
-        results.put(name, output);
-      }
-      return output;
+      return Node.concat(1, pieces);
     }
 
     private Node run(Node x, Reach field, UnaryOperator<Node> layer, int hop) {
@@ -205,7 +204,7 @@ public final class Carries {
       if (!onHop) {
         return own == null ? zeros(shape, domain) : own;
       }
-      Node carried = input(name + "." + state, shape, domain, false, Reach.POINT);
+      Node carried = input(name + "." + state, shape, domain);
       return own != null && overlap instanceof Framed frame
           ? Node.map(
               "where(c > 0, carried, own)",
@@ -227,13 +226,13 @@ public final class Carries {
       }
     }
 
-    private Node input(String key, Shape shape, Domain domain, boolean isHistory, Reach rate) {
+    private Node input(String key, Shape shape, Domain domain) {
       if (!inputs.containsKey(key)) {
         Node node =
             overlap instanceof Framed frame
                 ? unpacked(frame.state, frame.first + size(), shape, domain)
                 : Node.input(key, shape, domain);
-        inputs.put(key, new Input(key, node, isHistory, rate));
+        inputs.put(key, new Input(key, node, inputField));
       }
       return inputs.get(key).node;
     }

@@ -95,10 +95,16 @@ final class Framing {
     int declared = network.model().input().shape().get(1);
     if (!frames.reach().isBounded() && length > declared && segment.isEmpty()) {
       throw new ArgandException(
-          ("the model reads the whole signal, so frames of %d instants would not teach it what it then"
+          ("%s reads the whole signal, so frames of %d instants would not teach it what it then"
                   + " computes on a recording of %d; set 'segment: %d' under train to train and predict on each"
                   + " so many instants alone, or give its input the shape [%d, %d] to train on the whole")
-              .formatted(declared, length, declared, network.model().input().channels(), length));
+              .formatted(
+                  network.firstLayer(field -> !field.isBounded()),
+                  declared,
+                  length,
+                  declared,
+                  network.model().input().channels(),
+                  length));
     }
   }
 
