@@ -10,6 +10,9 @@ public interface CpuTarget {
   /** A task for a loop whose buffers have addresses. */
   Task bind(Loop loop);
 
+  /** Blocks until the tasks that have run so far are at their full speed. */
+  default void warmUp() {}
+
   /** A target with vector kernels, for which loops are unrolled and fused and products are kept. */
   interface Simd extends CpuTarget {
     /** The numbers in one vector. */

@@ -200,6 +200,11 @@ public final class TiledExecutable implements Executable {
   }
 
   @Override
+  public void warmUp() {
+    target.warmUp();
+  }
+
+  @Override
   public String explain(int batchSize) {
     checkArgument(batchSize > 0, "the batch is empty");
     Recent planned = plan(batchSize);

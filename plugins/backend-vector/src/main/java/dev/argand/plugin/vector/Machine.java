@@ -1,29 +1,28 @@
 package dev.argand.plugin.vector;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.argand.plugin.vector.codegen.VectorModule;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Optional;
-import jdk.incubator.vector.VectorShape;
 
-/** What this JVM and processor offer to vector code. */
-final class Machine {
-  static final Optional<String> OBSTACLE = findObstacle();
+/**
+ * What this JVM and processor offer to vector code. It asks HotSpot's options, since a short run
+ * never needs to load the Vector API.
+ *
+ * @param obstacle why vector code cannot run here
+ * @param vectorBytes the size of a vector, if it can
+ */
+record Machine(Optional<String> obstacle, int vectorBytes) {
+  static final Machine THIS = examine();
 
-  private Machine() {}
-
-  static int vectorBytes() {
-    return Vectors.BYTES;
+  private static Machine unfit(String obstacle) {
+    return new Machine(Optional.of(obstacle), 0);
   }
 
-  /** Apart from the rest, so that nothing links against the incubator module before it is found. */
-  private static final class Vectors {
-    static final int BYTES =
-        Math.min(512, VectorShape.preferredShape().vectorBitSize()) / Byte.SIZE;
-  }
-
-  private static Optional<String> findObstacle() {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-      return Optional.of(
+  private static Machine examine() {
+    if (!VectorModule.isAvailable()) {
+      return unfit(
           "the Vector API is not loaded; start Java with --add-modules jdk.incubator.vector");
     }
     try {
@@ -31,23 +30,34 @@ final class Machine {
           ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
       if (!isSet(vm, "UseCompiler")
           || System.getProperty("java.vm.info", "").contains("emulated-client")
-          || (isSet(vm, "TieredCompilation")
-              && Integer.parseInt(vm.getVMOption("TieredStopAtLevel").getValue()) < 4)) {
-        return Optional.of(
+          || (isSet(vm, "TieredCompilation") && number(vm, "TieredStopAtLevel") < 4)) {
+        return unfit(
             "the optimising compiler (C2) is off, and vector code is very slow without it");
       }
       if (!isSet(vm, "UseFMA")) {
-        return Optional.of("the processor has no fused multiply-add, or it is switched off");
+        return unfit("the processor has no fused multiply-add, or it is switched off");
       }
+      int bytes = vectorBytes(vm);
+      return bytes < 16
+          ? unfit("the processor's vectors are narrower than 128 bits")
+          : new Machine(Optional.empty(), bytes);
     } catch (IllegalArgumentException notHotSpot) {
-      return Optional.of("this JVM is not HotSpot, whose compiler the kernels rely on");
+      return unfit("this JVM is not HotSpot, whose compiler the kernels rely on");
     }
-    return vectorBytes() < 16
-        ? Optional.of("the processor's vectors are narrower than 128 bits")
-        : Optional.empty();
+  }
+
+  /** Kernels also work on integers, whose vectors were no wider than 128 bits before AVX2. */
+  private static int vectorBytes(HotSpotDiagnosticMXBean vm) {
+    boolean isX86 = List.of("amd64", "x86_64").contains(System.getProperty("os.arch", ""));
+    int widest = isX86 && number(vm, "UseAVX") < 2 ? 16 : 64;
+    return Integer.highestOneBit(Math.min(widest, number(vm, "MaxVectorSize")));
   }
 
   private static boolean isSet(HotSpotDiagnosticMXBean vm, String option) {
     return Boolean.parseBoolean(vm.getVMOption(option).getValue());
+  }
+
+  private static int number(HotSpotDiagnosticMXBean vm, String option) {
+    return Integer.parseInt(vm.getVMOption(option).getValue());
   }
 }

@@ -27,14 +27,14 @@ public final class VectorBackend implements Backend {
 
   @Override
   public Optional<String> obstacle() {
-    return Machine.OBSTACLE;
+    return Machine.THIS.obstacle();
   }
 
   @Override
   public Executable compile(Graph graph, Precision precision, int threads) {
     return Executables.compile(
         graph,
-        new VectorTarget(new Species(precision, Machine.vectorBytes() / precision.bytes())),
+        new VectorTarget(new Species(precision, Machine.THIS.vectorBytes() / precision.bytes())),
         threads);
   }
 }

@@ -8,6 +8,8 @@ import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Precision;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.codegen.KernelCache;
 import dev.argand.plugin.vector.codegen.Species;
 import dev.argand.plugin.vector.fourier.FourierTask;
 import dev.argand.plugin.vector.gemm.DotProductTask;
@@ -17,15 +19,22 @@ import dev.argand.plugin.vector.gemm.RegisterBlock;
 import dev.argand.plugin.vector.loop.Elementary;
 import dev.argand.plugin.vector.loop.LoopTask;
 import dev.argand.plugin.vector.loop.TransposeTask;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Binds statements to generated kernels. */
-record VectorTarget(Species species, int cached) implements CpuTarget.Simd {
+/**
+ * Binds statements to kernels.
+ *
+ * @param kernels all that its tasks use
+ */
+record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements CpuTarget.Simd {
   /** For one core's own cache of the size in KiB that {@code argand.cache} gives. */
   VectorTarget(Species species) {
     this(
         species,
         (Math.clamp(Integer.getInteger("argand.cache", 512), 1, 1 << 20) << 10)
-            / species.precision().bytes());
+            / species.precision().bytes(),
+        ConcurrentHashMap.newKeySet());
   }
 
   @Override
@@ -50,25 +59,36 @@ record VectorTarget(Species species, int cached) implements CpuTarget.Simd {
 
   @Override
   public Task bind(Loop loop) {
-    return Transposition.of(loop, lanes())
-        .<Task>map(axes -> new TransposeTask(loop, axes, species))
-        .orElseGet(() -> new LoopTask(Elementary.of(species).expand(loop), species));
+    return KernelCache.collecting(
+        kernels,
+        () ->
+            Transposition.of(loop, lanes())
+                .<Task>map(axes -> new TransposeTask(loop, axes, species))
+                .orElseGet(() -> new LoopTask(Elementary.of(species).expand(loop), species)));
   }
 
   @Override
   public Task bind(Product product) {
-    return product.form() instanceof Product.Gemm form
-        ? new GemmTask(product, form, species)
-        : new DotProductTask(product, species);
+    return KernelCache.collecting(
+        kernels,
+        () ->
+            product.form() instanceof Product.Gemm form
+                ? new GemmTask(product, form, species)
+                : new DotProductTask(product, species));
   }
 
   @Override
   public Task bind(Pack pack) {
-    return new PackTask(pack, species);
+    return KernelCache.collecting(kernels, () -> new PackTask(pack, species));
   }
 
   @Override
   public Task bind(FourierStage stage) {
-    return new FourierTask(stage, species);
+    return KernelCache.collecting(kernels, () -> new FourierTask(stage, species));
+  }
+
+  @Override
+  public void warmUp() {
+    Kernel.warmUp(kernels);
   }
 }

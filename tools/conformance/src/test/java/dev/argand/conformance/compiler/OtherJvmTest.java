@@ -26,6 +26,7 @@ class OtherJvmTest {
       RandomGraphTest.BACKENDS.forEach(backend -> System.out.println("on " + backend.name()));
       for (int seed = 0; seed < 5; seed++) {
         new RandomGraphTest().everyBackendFollowsTheDefinitions(seed);
+        new TiersTest().randomGraphsAndTheirGradients(seed);
       }
     }
   }

@@ -93,7 +93,7 @@ class PlanStructureTest {
         .anyMatch(timing -> timing.kernel().startsWith("gemm_") && timing.nanos() > 0);
   }
 
-  /** Vectors are objects until the JIT compiler is done, so this waits for a step without any. */
+  /** Vectors are objects in a kernel that HotSpot has not optimised, or has optimised badly. */
   @Test
   void aWarmStepAllocatesNothing() {
     Node x = Node.input("x", Shape.of(16), Domain.REAL);
@@ -108,14 +108,13 @@ class PlanStructureTest {
     Batch batch = Batch.of(List.of(new RandomGraph(0).gaussian(Shape.of(32, 16), Domain.REAL, 1)));
     List<Tensor.Builder> outputs = executable.newOutputs(batch.size());
     var thread = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long allocated = Long.MAX_VALUE;
-    for (int round = 0; round < 20_000 && allocated > 0; round++) {
-      long before = thread.getCurrentThreadAllocatedBytes();
-      for (int step = 0; step < 20; step++) {
-        executable.run(batch, outputs);
-      }
-      allocated = thread.getCurrentThreadAllocatedBytes() - before;
+    executable.run(batch, outputs);
+    executable.warmUp();
+    long before = thread.getCurrentThreadAllocatedBytes();
+    for (int step = 0; step < 20; step++) {
+      executable.run(batch, outputs);
     }
+    long allocated = thread.getCurrentThreadAllocatedBytes() - before;
     assertThat(allocated).isZero();
   }
 

@@ -1,10 +1,21 @@
 package dev.argand.plugin.vector.codegen;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A generated loop nest. What the arguments mean is up to the spec that it was made from. */
+/**
+ * A loop nest. What the arguments mean is up to the spec that it was made from.
+ *
+ * <p>Generated vector code is a hundred times too slow until HotSpot has compiled it, and compiling
+ * takes a tenth of a second or so. A kernel therefore starts in a <em>plain form</em>, made of
+ * ordinary loops, and counts the time spent there. Once that is worth it, the {@link Warmer}
+ * generates the code, has it compiled and swaps it in. Both forms do the same operations in the
+ * same order on each number, so the swap may come between any two calls.
+ */
 public final class Kernel {
   /** The structure of a kernel. Sizes and addresses are arguments, so equal specs share code. */
   public interface Spec {
@@ -14,6 +25,11 @@ public final class Kernel {
     String name();
 
     void emit(Emitter code);
+
+    /** The plain form. One that is written by hand can be far faster than this default. */
+    default Code plain() {
+      return Interpreter.of(this);
+    }
   }
 
   /** A name from words and numbers; an empty word is left out. */
@@ -27,52 +43,66 @@ public final class Kernel {
     return name.toString();
   }
 
-  /** The generated class. With no arguments in {@code call} it returns at once. */
+  /** One form of a kernel. Any number of threads may run it at once. */
   public interface Code {
     void run(
         Object a, Object b, Object c, Object scratch, int[] table, int[] otherTable, int[] call);
   }
 
-  private static final int[] NO_ARGUMENTS = {};
+  private final Spec spec;
+  private final Code plain;
+  private final boolean adapts;
+  private volatile @Nullable Code generated;
+  private final AtomicLong plainNanos = new AtomicLong();
 
-  /** Well past the count at which HotSpot optimises a method, even with a long queue. */
-  private static final int EMPTY_CALLS = 30_000;
-
-  private static final int NANOS_PER_EMPTY_CALL = 2_000;
-
-  private final String name;
-  private final Code code;
-  private int emptyCalls;
-
-  Kernel(String name, Code code) {
-    this.name = name;
-    this.code = code;
+  Kernel(Spec spec, Tier tier) {
+    this.spec = spec;
+    adapts = tier == Tier.ADAPTIVE;
+    generated = tier == Tier.GENERATED ? GeneratedCode.of(spec).code() : null;
+    plain = tier == Tier.INTERPRETED ? Interpreter.of(spec) : spec.plain();
   }
 
   /** The names of some kernels, each once. */
   public static List<String> names(Stream<Kernel> kernels) {
-    return kernels.map(kernel -> kernel.name).distinct().toList();
+    return kernels.map(kernel -> kernel.spec.name()).distinct().toList();
   }
 
   /** Runs on three arrays and scratch room, all {@code float[]} or all {@code double[]}. */
   public void run(
       Object a, Object b, Object c, Object scratch, int[] table, int[] otherTable, int[] call) {
-    long start = emptyCalls < EMPTY_CALLS ? System.nanoTime() : 0;
-    code.run(a, b, c, scratch, table, otherTable, call);
-    if (start != 0) {
-      hurry(System.nanoTime() - start);
+    Code code = generated;
+    if (code != null) {
+      code.run(a, b, c, scratch, table, otherTable, call);
+      return;
+    }
+    long start = System.nanoTime();
+    plain.run(a, b, c, scratch, table, otherTable, call);
+    if (adapts) {
+      long nanos = Math.max(1, System.nanoTime() - start);
+      Warmer.notice(this, plainNanos.getAndAdd(nanos), nanos);
     }
   }
 
-  /**
-   * HotSpot compiles a method with few calls and long loops twice, first for the running loop
-   * alone. Empty calls have it compile the whole method straight away, and the slowest first.
-   */
-  private void hurry(long nanos) {
-    int calls = Math.clamp(nanos / NANOS_PER_EMPTY_CALL + emptyCalls / 8, 16, EMPTY_CALLS / 8);
-    emptyCalls += calls;
-    for (int call = 0; call < calls; call++) {
-      code.run(this, this, this, this, NO_ARGUMENTS, NO_ARGUMENTS, NO_ARGUMENTS);
-    }
+  /** Whether the generated form runs. */
+  public boolean isGenerated() {
+    return generated != null;
+  }
+
+  /** Blocks until those of the kernels that have run are in their final form. */
+  public static void warmUp(Collection<Kernel> kernels) {
+    Warmer.await(kernels.stream().filter(kernel -> kernel.plainNanos() > 0).toList());
+  }
+
+  Spec spec() {
+    return spec;
+  }
+
+  /** The time that all threads have spent in the plain form. */
+  long plainNanos() {
+    return plainNanos.get();
+  }
+
+  void swapIn(Code compiled) {
+    generated = compiled;
   }
 }

@@ -1,73 +1,32 @@
 package dev.argand.plugin.vector.codegen;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_int;
-import static java.lang.constant.ConstantDescs.CD_void;
-import static java.lang.constant.ConstantDescs.INIT_NAME;
-import static java.lang.constant.ConstantDescs.MTD_void;
-
 import com.google.common.cache.CacheBuilder;
-import java.lang.classfile.ClassFile;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.MethodHandles;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/**
- * Turns specs into hidden classes. Each kernel is one flat method, because the JIT compiler boxes
- * vectors that cross a call it does not inline.
- */
+/** Gives equal specs one kernel, so that all plans of a process share its compiled code. */
 public final class KernelCache {
-  private static final ClassDesc INTS = CD_int.arrayType();
-  private static final MethodTypeDesc RUN =
-      MethodTypeDesc.of(CD_void, CD_Object, CD_Object, CD_Object, CD_Object, INTS, INTS, INTS);
-  private static final Map<Kernel.Spec, Kernel> CACHE =
-      CacheBuilder.newBuilder().maximumSize(2048).<Kernel.Spec, Kernel>build().asMap();
+  private record Key(Kernel.Spec spec, Tier tier) {}
+
+  private static final Map<Key, Kernel> CACHE =
+      CacheBuilder.newBuilder().maximumSize(2048).<Key, Kernel>build().asMap();
+
+  private static final ScopedValue<Set<Kernel>> USED = ScopedValue.newInstance();
 
   private KernelCache() {}
 
   public static Kernel of(Kernel.Spec spec) {
-    return CACHE.computeIfAbsent(spec, KernelCache::define);
+    Kernel kernel =
+        CACHE.computeIfAbsent(new Key(spec, Tier.chosen()), key -> new Kernel(spec, key.tier));
+    if (USED.isBound()) {
+      USED.get().add(kernel);
+    }
+    return kernel;
   }
 
-  private static Kernel define(Kernel.Spec spec) {
-    String name = spec.name();
-    byte[] bytes =
-        ClassFile.of()
-            .build(
-                ClassDesc.of(KernelCache.class.getPackageName(), name),
-                type ->
-                    type.withFlags(ClassFile.ACC_FINAL)
-                        .withInterfaceSymbols(ClassDesc.of(Kernel.Code.class.getName()))
-                        .withMethodBody(
-                            INIT_NAME,
-                            MTD_void,
-                            ClassFile.ACC_PUBLIC,
-                            code ->
-                                code.aload(0)
-                                    .invokespecial(CD_Object, INIT_NAME, MTD_void)
-                                    .return_())
-                        .withMethodBody(
-                            "run",
-                            RUN,
-                            ClassFile.ACC_PUBLIC,
-                            code -> {
-                              Emitter emitter = new Emitter(code, spec.species());
-                              emitter.returnIfNoArguments();
-                              spec.emit(emitter);
-                              code.return_();
-                            }));
-    try {
-      return new Kernel(
-          name,
-          (Kernel.Code)
-              MethodHandles.lookup()
-                  .defineHiddenClass(bytes, true)
-                  .lookupClass()
-                  .getConstructor()
-                  .newInstance());
-    } catch (ReflectiveOperationException fault) {
-      throw new LinkageError("cannot load a generated kernel", fault);
-    }
+  /** Makes a task, and adds the kernels that it asks for to a set. */
+  public static <T> T collecting(Set<Kernel> used, Supplier<T> task) {
+    return ScopedValue.where(USED, used).call(task::get);
   }
 }

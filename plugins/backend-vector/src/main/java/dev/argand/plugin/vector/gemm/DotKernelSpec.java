@@ -43,6 +43,11 @@ record DotKernelSpec(Species species, int rows, int columns, boolean adds, boole
   }
 
   @Override
+  public Kernel.Code plain() {
+    return new PlainDot(this);
+  }
+
+  @Override
   public void emit(Emitter code) {
     Array left = code.array(0);
     Array right = code.array(1);

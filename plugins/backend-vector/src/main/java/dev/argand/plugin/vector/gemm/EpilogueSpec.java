@@ -9,6 +9,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Table;
 import dev.argand.plugin.vector.codegen.Emitter.Value;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.plain.Blocks;
 
 /**
  * Moves one row of {@link DotKernelSpec}'s matrix to the result, which is the first array. The
@@ -28,6 +29,24 @@ record EpilogueSpec(Species species, int summed, boolean adds, boolean negated)
   public String name() {
     return Kernel.name(
         "epilogue", species.lanes(), summed, adds ? "add" : "", negated ? "negated" : "");
+  }
+
+  @Override
+  public Kernel.Code plain() {
+    Blocks<Object> blocks = Blocks.of(species.precision());
+    return (result, _, _, scratch, offsets, _, call) -> {
+      int entry = call[ENTRY];
+      for (int column = call[COLUMN_FROM];
+          column < call[COLUMN_TO];
+          column++, entry += call[ENTRY_STEP]) {
+        for (int lane = 0; lane < species.lanes(); lane++) {
+          int place = call[ORIGIN] + offsets[column] + lane;
+          double sum = blocks.reduce(false, scratch, entry + lane, summed);
+          double signed = negated ? -sum : sum;
+          blocks.set(result, place, adds ? blocks.get(result, place) + signed : signed);
+        }
+      }
+    };
   }
 
   @Override

@@ -59,6 +59,7 @@ public final class GemmTask implements Task {
   private final int[] rowsThenColumns;
 
   private final CacheBlocks blocks;
+  private final CacheBlocks wideBlocks;
   private final MicroKernelSpec kernel;
   private final Kernel firstPass;
   private final Kernel laterPass;
@@ -100,6 +101,8 @@ public final class GemmTask implements Task {
             steps == 0 ? 0 : unroll,
             product.accumulates());
     blocks = CacheBlocks.of(kernel, k, steps, groups);
+    int wide = PlainGemm.groupsAtOnce(kernel);
+    wideBlocks = new CacheBlocks(blocks.kc(), blocks.mc(), wide, wide);
     firstPass = KernelCache.of(kernel);
     laterPass =
         blocks.kc() >= steps
@@ -138,6 +141,8 @@ public final class GemmTask implements Task {
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     boolean dividesRows = m / mr > groups;
+    // The plain form is faster the more columns it is given.
+    CacheBlocks sizes = firstPass.isGenerated() ? blocks : wideBlocks;
     int items = dividesRows ? m / mr : groups;
     int from = Task.start(rightBatches.length * items, partition, partitions);
     int to = Task.start(rightBatches.length * items, partition + 1, partitions);
@@ -147,14 +152,21 @@ public final class GemmTask implements Task {
       int rowFrom = dividesRows ? start * mr : 0;
       int rowTo = dividesRows ? end * mr : m;
       int groupTo = dividesRows ? groups : end;
-      for (int group = dividesRows ? 0 : start; group < groupTo; group += blocks.nc()) {
-        multiply(memory, batch, rowFrom, rowTo, group, Math.min(groupTo, group + blocks.nc()));
+      for (int group = dividesRows ? 0 : start; group < groupTo; group += sizes.nc()) {
+        multiply(
+            memory, sizes, batch, rowFrom, rowTo, group, Math.min(groupTo, group + sizes.nc()));
       }
     }
   }
 
   private void multiply(
-      WorkerMemory memory, int batch, int rowFrom, int rowTo, int groupFrom, int groupTo) {
+      WorkerMemory memory,
+      CacheBlocks blocks,
+      int batch,
+      int rowFrom,
+      int rowTo,
+      int groupFrom,
+      int groupTo) {
     Object a = memory.plane(packed.region()).array();
     Object b = memory.plane(right.buffer().region()).array();
     Object c = memory.plane(result.buffer().region()).array();

@@ -62,6 +62,11 @@ record MicroKernelSpec(
   }
 
   @Override
+  public Kernel.Code plain() {
+    return new PlainGemm(this);
+  }
+
+  @Override
   public void emit(Emitter code) {
     Counter packed = code.argument(PACKED);
     Array left = code.array(0);

@@ -10,6 +10,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Value;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.RegisterTranspose;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.plain.Blocks;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -45,6 +46,27 @@ record PackSpec(Species species, int rows, Way way) implements Kernel.Spec {
   @Override
   public String name() {
     return Kernel.name("pack", rows, way.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public Kernel.Code plain() {
+    Blocks<Object> blocks = Blocks.of(species.precision());
+    return (source, packed, signs, _, offsets, starts, call) -> {
+      int from = call[STEP_FROM] * depths();
+      int to = call[STEP_TO] * depths();
+      for (int i = 0; i < rows; i++) {
+        blocks.gather(
+            source,
+            starts[call[ROW] + i] + call[SHIFT],
+            offsets,
+            from,
+            to,
+            blocks.get(signs, call[ROW] + i),
+            packed,
+            call[TARGET] + i,
+            rows);
+      }
+    };
   }
 
   @Override

@@ -5,7 +5,6 @@ import static dev.argand.compiler.loop.Product.Role.K;
 import static dev.argand.compiler.loop.Product.Role.M;
 import static dev.argand.compiler.loop.Product.Role.N;
 
-import com.google.common.base.Suppliers;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Pack;
@@ -20,7 +19,6 @@ import dev.argand.plugin.vector.codegen.Species;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -56,10 +54,8 @@ public final class PackTask implements Task {
   private final int panel;
   private final int depthsPerStep;
   private final Plane patterns;
-  private final Supplier<Kernel> byVectors;
+  private final Kernel byVectors;
   private final Kernel byNumbers;
-  private int runs;
-  private boolean vectorsWon;
 
   public PackTask(Pack pack, Species species) {
     Product product = pack.product();
@@ -105,7 +101,7 @@ public final class PackTask implements Task {
     panel = Pack.panel(planes * depths.length, block);
     depthsPerStep = vectors.depths();
     patterns = RegisterTranspose.patterns(species);
-    byVectors = Suppliers.memoize(() -> KernelCache.of(vectors));
+    byVectors = KernelCache.of(vectors);
     byNumbers = KernelCache.of(numbers);
   }
 
@@ -116,7 +112,7 @@ public final class PackTask implements Task {
 
   @Override
   public List<String> kernels() {
-    return Kernel.names(Stream.of(byVectors.get(), byNumbers));
+    return Kernel.names(Stream.of(byVectors, byNumbers));
   }
 
   @Override
@@ -124,27 +120,16 @@ public final class PackTask implements Task {
     int blocks = rows / block;
     int first = Task.start(batches.length * blocks, partition, partitions);
     int last = Task.start(batches.length * blocks, partition + 1, partitions);
-    if (!vectorsWon && first < last && vectorRows.get(first * block % rows) && ++runs > 2) {
-      vectorsWon = nanosForBlock(memory, first, true) < nanosForBlock(memory, first, false);
-    }
     for (int plane = 0; plane < planes; plane++) {
       for (int depth = 0; depth < depths.length; depth += chunk) {
         for (int item = first; item < last; item++) {
-          copy(memory, plane, item, depth, Math.min(depths.length, depth + chunk), vectorsWon);
+          copy(memory, plane, item, depth, Math.min(depths.length, depth + chunk));
         }
       }
     }
   }
 
-  /** Until it is compiled the vector kernel is far slower, and it copies the same bits. */
-  private long nanosForBlock(WorkerMemory memory, int item, boolean inVectors) {
-    long start = System.nanoTime();
-    copy(memory, 0, item, 0, depths.length, inVectors);
-    return System.nanoTime() - start;
-  }
-
-  private void copy(
-      WorkerMemory memory, int plane, int item, int depthFrom, int depthTo, boolean inVectors) {
+  private void copy(WorkerMemory memory, int plane, int item, int depthFrom, int depthTo) {
     Object from = memory.plane(source).array();
     Object to = memory.plane(packed.region()).array();
     int[] call = memory.integers(PackSpec.STEP_TO + 1);
@@ -153,11 +138,11 @@ public final class PackTask implements Task {
     call[PackSpec.ROW] = row;
     call[PackSpec.SHIFT] = batches[batch];
     call[PackSpec.TARGET] = packed.address() + item * panel + plane * depths.length * block;
-    int steps = inVectors && vectorRows.get(row) ? depthTo / depthsPerStep : 0;
+    int steps = vectorRows.get(row) ? depthTo / depthsPerStep : 0;
     if (steps > 0) {
       call[PackSpec.STEP_FROM] = depthFrom / depthsPerStep;
       call[PackSpec.STEP_TO] = steps;
-      byVectors.get().run(from, to, signs.array(), patterns.array(), depths, starts, call);
+      byVectors.run(from, to, signs.array(), patterns.array(), depths, starts, call);
     }
     if (steps * depthsPerStep < depthTo) {
       call[PackSpec.STEP_FROM] = Math.max(depthFrom, steps * depthsPerStep);

@@ -11,6 +11,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Counter;
 import dev.argand.plugin.vector.codegen.Emitter.Int;
 import dev.argand.plugin.vector.codegen.Emitter.Table;
 import dev.argand.plugin.vector.codegen.Emitter.Value;
+import dev.argand.plugin.vector.loop.LoopSpec.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
@@ -22,11 +23,6 @@ import org.jspecify.annotations.Nullable;
  * can.
  */
 final class LoopGenerator {
-  private enum Level {
-    KERNEL,
-    ROW,
-    VECTOR
-  }
 
   private record Reduction(Operator operator, Array array) {}
 
@@ -106,12 +102,12 @@ final class LoopGenerator {
   private void enter(Level level) {
     for (int index = 0; index < values.length; index++) {
       Steps.Step step = spec.steps().get(index);
-      if (isShared(step) && level(streams.get(step.a())) == level) {
+      if (isShared(step) && streams.get(step.a()).level() == level) {
         numbers[index] = code.loadNumber(array(step.a()), address(step.a()));
       }
     }
     for (int result = 0; result < sums.length; result++) {
-      if (resultLevel(result) == level) {
+      if (spec.resultLevel(result) == level) {
         sums[result] = neutral(result);
       }
     }
@@ -119,7 +115,7 @@ final class LoopGenerator {
 
   private void leave(Level level) {
     for (int result = 0; result < sums.length; result++) {
-      if (resultLevel(result) == level) {
+      if (spec.resultLevel(result) == level) {
         // A running sum is never a call's receiver: without a profile, that call would box it.
         store(result, code.apply(combiner(result), neutral(result), sums[result]));
       }
@@ -156,11 +152,11 @@ final class LoopGenerator {
   }
 
   private void body() {
-    int[] lastUse = lastUses();
+    int[] lastUse = spec.lastUses();
     int stored = 0;
     for (int index = 0; index < values.length; index++) {
       evaluate(index);
-      for (int argument : new TreeSet<>(arguments(index))) {
+      for (int argument : new TreeSet<>(spec.arguments(index))) {
         if (lastUse[argument] == index) {
           code.release(values[argument]);
         }
@@ -178,47 +174,23 @@ final class LoopGenerator {
     reduceLanes();
   }
 
-  /** For each step, the last that takes it; none for one that a result may need. */
-  private int[] lastUses() {
-    int[] lastUse = new int[values.length];
-    for (int index = 0; index < values.length; index++) {
-      for (int argument : arguments(index)) {
-        lastUse[argument] = index;
-      }
-    }
-    for (LoopSpec.Result result : spec.results()) {
-      lastUse[result.step()] = -1;
-      if (result.mode() == Loop.Mode.ADD) {
-        arguments(result.step()).forEach(factor -> lastUse[factor] = -1);
-      }
-    }
-    return lastUse;
-  }
-
-  private List<Integer> arguments(int index) {
-    Steps.Step step = spec.steps().get(index);
-    return List.of(step.a(), step.b(), step.c()).subList(0, step.operator().arity());
-  }
-
   private void evaluate(int index) {
     Steps.Step step = spec.steps().get(index);
     values[index] =
         switch (step.operator()) {
           case CONSTANT -> code.constant(step.constant());
-          case SIN_IF_LARGE ->
-              code.correctLargeAngles("sin", values[step.a()], values[step.b()], scratch);
-          case COS_IF_LARGE ->
-              code.correctLargeAngles("cos", values[step.a()], values[step.b()], scratch);
+          case SIN_IF_LARGE, COS_IF_LARGE ->
+              code.correctLargeAngles(step.operator(), values[step.a()], values[step.b()], scratch);
           case LOAD ->
               streams.get(step.a()).contiguous()
                   ? code.load(array(step.a()), address(step.a()))
-                  : level(streams.get(step.a())) == Level.VECTOR
+                  : streams.get(step.a()).level() == Level.VECTOR
                       ? code.broadcast(array(step.a()), address(step.a()))
                       : code.broadcast(numbers[index]);
           default ->
               code.apply(
                   step.operator(),
-                  arguments(index).stream()
+                  spec.arguments(index).stream()
                       .map(argument -> values[argument])
                       .toArray(Value[]::new));
         };
@@ -227,9 +199,9 @@ final class LoopGenerator {
   private void deliver(int result) {
     int index = spec.results().get(result).step();
     Steps.Step step = spec.steps().get(index);
-    if (resultLevel(result) == Level.VECTOR) {
+    if (spec.resultLevel(result) == Level.VECTOR) {
       store(result, values[index]);
-    } else if (combiner(result) == Operator.ADD && step.operator() == Operator.MULTIPLY) {
+    } else if (spec.sumsProducts(result)) {
       code.assign(
           sums[result],
           code.apply(Operator.MULTIPLY_ADD, values[step.a()], values[step.b()], sums[result]));
@@ -270,18 +242,6 @@ final class LoopGenerator {
   /** Only plain numbers are loaded ahead: a vector that enters a loop may end up boxed. */
   private boolean isShared(Steps.Step step) {
     return step.operator() == Operator.LOAD && !streams.get(step.a()).contiguous();
-  }
-
-  private Level resultLevel(int result) {
-    return spec.results().get(result).mode() == Loop.Mode.SET
-        ? Level.VECTOR
-        : level(streams.get(firstStore + result));
-  }
-
-  private static Level level(LoopSpec.Stream stream) {
-    return stream.advance() != LoopSpec.Advance.NONE
-        ? Level.VECTOR
-        : stream.movesByRow() ? Level.ROW : Level.KERNEL;
   }
 
   @SuppressWarnings("EnumOrdinal") // The regions are passed in their own order.

@@ -2,6 +2,7 @@ package dev.argand.plugin.vector.loop;
 
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.plugin.vector.codegen.Emitter;
 import dev.argand.plugin.vector.codegen.Kernel;
@@ -40,11 +41,59 @@ record LoopSpec(
     BY_TABLE
   }
 
+  /** The innermost loop in which something changes. */
+  enum Level {
+    KERNEL,
+    ROW,
+    VECTOR
+  }
+
   /** How one access moves through memory. Unless it is contiguous, all lanes share one number. */
-  record Stream(Buffer.Region region, boolean contiguous, Advance advance, boolean movesByRow) {}
+  record Stream(Buffer.Region region, boolean contiguous, Advance advance, boolean movesByRow) {
+    Level level() {
+      return advance != Advance.NONE ? Level.VECTOR : movesByRow ? Level.ROW : Level.KERNEL;
+    }
+  }
 
   /** A store of one step's value; it is late if it overwrites what the loop reads. */
   record Result(int step, Loop.Mode mode, boolean late) {}
+
+  /** Where a result goes to memory. Within that level it is a running sum or maximum. */
+  Level resultLevel(int result) {
+    return results.get(result).mode == Loop.Mode.SET
+        ? Level.VECTOR
+        : streams.get(streams.size() - results.size() + result).level();
+  }
+
+  /** Whether a result is a running sum of products, each of which is added with one rounding. */
+  boolean sumsProducts(int result) {
+    return resultLevel(result) != Level.VECTOR
+        && results.get(result).mode == Loop.Mode.ADD
+        && steps.get(results.get(result).step).operator() == Operator.MULTIPLY;
+  }
+
+  /** The steps whose values a step takes. */
+  List<Integer> arguments(int index) {
+    Steps.Step step = steps.get(index);
+    return List.of(step.a(), step.b(), step.c()).subList(0, step.operator().arity());
+  }
+
+  /** For each step, the last that takes it; none for one that a result may need. */
+  int[] lastUses() {
+    int[] lastUse = new int[steps.size()];
+    for (int index = 0; index < lastUse.length; index++) {
+      for (int argument : arguments(index)) {
+        lastUse[argument] = index;
+      }
+    }
+    for (Result result : results) {
+      lastUse[result.step] = -1;
+      if (result.mode == Loop.Mode.ADD) {
+        arguments(result.step).forEach(factor -> lastUse[factor] = -1);
+      }
+    }
+    return lastUse;
+  }
 
   @Override
   public String name() {
@@ -72,6 +121,11 @@ record LoopSpec(
         steps.size(),
         Integer.toHexString((hash * 0x9E3779B1) >>> 12),
         masked ? "masked" : "");
+  }
+
+  @Override
+  public Kernel.Code plain() {
+    return new PlainLoop(this);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Value;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.RegisterTranspose;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.plain.Blocks;
 
 /**
  * Transposes a strip of square blocks.
@@ -26,6 +27,27 @@ record TransposeSpec(Species species) implements Kernel.Spec {
   @Override
   public String name() {
     return "transpose";
+  }
+
+  @Override
+  public Kernel.Code plain() {
+    Blocks<Object> blocks = Blocks.of(species.precision());
+    int lanes = species.lanes();
+    return (source, target, _, _, offsets, firstColumns, call) -> {
+      for (int block = 0; block < call[BLOCKS]; block++) {
+        for (int column = firstColumns[block]; column < firstColumns[block] + lanes; column++) {
+          blocks.copy(
+              source,
+              call[SOURCE] + offsets[column],
+              1,
+              target,
+              call[TARGET] + column,
+              call[TARGET_STRIDE],
+              lanes,
+              1);
+        }
+      }
+    };
   }
 
   @Override

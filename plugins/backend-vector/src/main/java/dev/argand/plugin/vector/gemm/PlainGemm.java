@@ -1,0 +1,162 @@
+package dev.argand.plugin.vector.gemm;
+
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.DEPTH;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.GROUP_FROM;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.GROUP_TO;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PACKED;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PACKED_BLOCK;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PAIRS;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.RESULT;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.RIGHT;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.ROW_FROM;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.ROW_TO;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.STEPS;
+
+import dev.argand.compiler.loop.Operator;
+import dev.argand.plugin.vector.codegen.Kernel;
+import dev.argand.plugin.vector.plain.Blocks;
+
+/**
+ * The plain form of the micro-kernel. Each row of the result is summed in a register, to which the
+ * right factor's rows are added four at a time, times their weights. An entry thus gets its terms
+ * in the micro-kernel's order.
+ */
+final class PlainGemm implements Kernel.Code {
+  /** The first registers hold this many rows of the right factor. */
+  private static final int TERMS = 4;
+
+  /** The register for the weights of fewer terms. The sums come after it. */
+  private static final int SPARE = TERMS;
+
+  private static final int BLOCKS_AT_ONCE = 6;
+
+  private final MicroKernelSpec spec;
+  private final Blocks<Object> blocks;
+  private final Blocks.Operation<Object> add;
+  private final int lanes;
+
+  PlainGemm(MicroKernelSpec spec) {
+    this.spec = spec;
+    blocks = Blocks.of(spec.species().precision());
+    add = blocks.operation(Operator.ADD);
+    lanes = spec.species().lanes();
+  }
+
+  /** The groups of columns that fill a register, and so the most that one call should be given. */
+  static int groupsAtOnce(MicroKernelSpec spec) {
+    return Blocks.LENGTH / (spec.vectors() * spec.species().lanes());
+  }
+
+  @Override
+  public void run(
+      Object left,
+      Object right,
+      Object result,
+      Object unused,
+      int[] depths,
+      int[] places,
+      int[] call) {
+    int rowsAtOnce = BLOCKS_AT_ONCE * spec.rows();
+    Object[] registers = blocks.registers(SPARE + 1 + rowsAtOnce);
+    for (int group = call[GROUP_FROM]; group < call[GROUP_TO]; group += groupsAtOnce(spec)) {
+      int pairs = call[PAIRS] + 2 * group * spec.vectors();
+      int vectors = Math.min(groupsAtOnce(spec), call[GROUP_TO] - group) * spec.vectors();
+      for (int row = call[ROW_FROM]; row < call[ROW_TO]; row += rowsAtOnce) {
+        int rows = Math.min(rowsAtOnce, call[ROW_TO] - row);
+        int packed = call[PACKED] + (row - call[ROW_FROM]) / spec.rows() * call[PACKED_BLOCK];
+        for (int i = 0; i < rows; i++) {
+          blocks.fill(registers[SPARE + 1 + i], 0, vectors * lanes, 0);
+        }
+        // The leading depths, where there are any, come straight before those of the steps.
+        int end = call[DEPTH] + call[STEPS] * spec.unroll();
+        for (int depth = call[DEPTH] - spec.lead(); depth < end; depth += TERMS) {
+          int terms = Math.min(TERMS, end - depth);
+          for (int term = 0; term < terms; term++) {
+            move(
+                true,
+                registers[term],
+                right,
+                call[RIGHT] + depths[depth + term],
+                places,
+                pairs,
+                vectors);
+          }
+          addTerms(
+              registers,
+              terms,
+              left,
+              packed + depth * spec.rows(),
+              call[PACKED_BLOCK],
+              rows,
+              vectors * lanes);
+        }
+        store(registers, result, call[RESULT], places, row, rows, pairs + 1, vectors);
+      }
+    }
+  }
+
+  private void addTerms(
+      Object[] registers, int terms, Object left, int packed, int panel, int rows, int columns) {
+    // A missing term is 0 times −0, which changes no sum: not even the sign of a zero.
+    for (int term = terms; term < TERMS; term++) {
+      blocks.fill(registers[term], 0, columns, 0);
+      blocks.set(registers[SPARE], term, -0.0);
+    }
+    for (int row = 0; row < rows; packed += panel) {
+      for (int i = 0; i < spec.rows(); i++, row++) {
+        Object sums = registers[SPARE + 1 + row];
+        if (terms == TERMS) {
+          blocks.addMultiples(sums, registers, left, packed + i, spec.rows(), columns);
+        } else {
+          blocks.copy(left, packed + i, spec.rows(), registers[SPARE], 0, 1, terms, 1);
+          blocks.addMultiples(sums, registers, registers[SPARE], 0, 1, columns);
+        }
+      }
+    }
+  }
+
+  /** Rows and vectors may repeat or overlap, so all old values are read before any is replaced. */
+  private void store(
+      Object[] registers,
+      Object result,
+      int origin,
+      int[] places,
+      int row,
+      int rows,
+      int pairs,
+      int vectors) {
+    for (int i = 0; spec.accumulates() && i < rows; i++) {
+      Object sums = registers[SPARE + 1 + i];
+      move(true, registers[0], result, origin + places[row + i], places, pairs, vectors);
+      add.run(sums, sums, registers[0], sums, vectors * lanes);
+    }
+    for (int i = 0; i < rows; i++) {
+      move(
+          false,
+          registers[SPARE + 1 + i],
+          result,
+          origin + places[row + i],
+          places,
+          pairs,
+          vectors);
+    }
+  }
+
+  /**
+   * Loads or stores the vectors whose offsets are every other entry of a table, from {@code at}.
+   */
+  private void move(
+      boolean loads, Object register, Object array, int origin, int[] table, int at, int vectors) {
+    for (int first = 0, end = 1; first < vectors; end++) {
+      if (end == vectors || table[at + 2 * end] != table[at + 2 * end - 2] + lanes) {
+        int place = origin + table[at + 2 * first];
+        if (loads) {
+          blocks.copy(array, place, register, first * lanes, (end - first) * lanes);
+        } else {
+          blocks.copy(register, first * lanes, array, place, (end - first) * lanes);
+        }
+        first = end;
+      }
+    }
+  }
+}
