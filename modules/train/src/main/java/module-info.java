@@ -40,5 +40,8 @@ module dev.argand.train {
   provides dev.argand.core.plugin.Metric with
       dev.argand.train.builtin.metric.NmseDb,
       dev.argand.train.builtin.metric.RelativeL2,
-      dev.argand.train.builtin.metric.Accuracy;
+      dev.argand.train.builtin.metric.Accuracy,
+      dev.argand.train.builtin.metric.SiSnrDb,
+      dev.argand.train.builtin.metric.ErrorRate.OfBits,
+      dev.argand.train.builtin.metric.ErrorRate.OfBlocks;
 }

@@ -1,22 +1,39 @@
 package dev.argand.job;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
+import dev.argand.core.IfExists;
+import dev.argand.io.Contents;
+import dev.argand.io.DataArray;
+import dev.argand.io.DataFiles;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FileDataset;
 import dev.argand.io.dataset.ReadOptions;
 import dev.argand.job.output.Inputs;
+import dev.argand.job.output.Outputs;
+import dev.argand.job.simulation.Amplifier;
+import dev.argand.job.simulation.Burgers;
+import dev.argand.job.simulation.Modulation;
+import dev.argand.job.simulation.Mri;
+import dev.argand.job.simulation.Speech;
 import dev.argand.nn.Network;
 import dev.argand.theory.DataLimits;
 import dev.argand.train.Predistortion;
+import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Dataset.Align;
+import dev.argand.train.data.Examples;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -101,6 +118,27 @@ public final class DataSource {
         files(), () -> DataLimits.of(network, open(network, Optional.empty()).data()));
   }
 
+  /** The sample rate in Hz, if the first input's file states one. */
+  public OptionalDouble sampleRate() {
+    if (!(place instanceof InFiles files)) {
+      return OptionalDouble.empty();
+    }
+    return files.inputs.values().stream()
+        .flatMap(List::stream)
+        .flatMap(location -> location.expand().values().stream())
+        .limit(1)
+        .flatMapToDouble(location -> DataFiles.read(location).sampleRate().stream())
+        .findFirst();
+  }
+
+  /** The names under which it has targets; an only one may be empty. */
+  Set<String> targetNames() {
+    return switch (place) {
+      case InMemory(Dataset data) -> data.parts() == 0 ? Set.of() : data.load(0).targets().keySet();
+      case InFiles files -> files.targets.keySet();
+    };
+  }
+
   /** Every file that is read. */
   List<Path> files() {
     if (!(place instanceof InFiles files)) {
@@ -162,5 +200,125 @@ public final class DataSource {
 
   private static String name(Location location) {
     return new Location(location.file().getFileName(), location.selection()).toString();
+  }
+
+  /**
+   * Simulated data sets, on which the guides run. None of them is a measurement. The input is the
+   * array {@code x} and the target {@code y}, unless a constant says otherwise.
+   *
+   * {@snippet :
+   * Simulation.MODULATION.writeTo(Path.of("data")); // data/train.npz and data/test.npz
+   * Examples more = Simulation.MODULATION.examples(10_000, 7);
+   * }
+   */
+  public enum Simulation {
+    /** A recording of a power amplifier with memory, whose input fills a quarter of the band. */
+    AMPLIFIER(8192, 8192),
+    /**
+     * Bursts [n, 1, 128] with the names of their six modulations, and in {@code snr} each one's
+     * signal-to-noise ratio, from −10 to 20 dB.
+     */
+    MODULATION(4200, 2100),
+    /**
+     * Clips [n, 1, 4096] of a synthetic voice at 8 kHz, with noise and without, and in {@code snr}
+     * each one's signal-to-noise ratio, from −5 to 10 dB.
+     */
+    SPEECH(128, 64),
+    /**
+     * Burgers flow on a ring, at the start and later, as [n, 1, 64]. The arrays {@code x_fine} and
+     * {@code y_fine} are the same flows on 256 points.
+     */
+    BURGERS(512, 128),
+    /**
+     * Undersampled scans of ellipses with four coils. The inputs are {@code kspace}, {@code coils}
+     * and {@code mask}, and the target is {@code image}. The array {@code zero_filled} is the plain
+     * reconstruction, which takes the missing lines to be 0.
+     */
+    MRI(400, 100);
+
+    private static final long TRAINING_SEED = 1;
+    private static final long TEST_SEED = 2;
+
+    private final int trainingSize;
+    private final int testSize;
+
+    Simulation(int trainingSize, int testSize) {
+      this.trainingSize = trainingSize;
+      this.testSize = testSize;
+    }
+
+    /** Every array by name, for so many samples; of the amplifier, for a recording so long. */
+    public Map<String, Data> arrays(int size, long seed) {
+      if (size < 1) {
+        throw new ArgandException("a simulation has at least 1 sample, not " + size);
+      }
+      Random random = new Random(seed);
+      return switch (this) {
+        case AMPLIFIER -> Amplifier.simulate(size, random);
+        case MODULATION -> Modulation.simulate(size, random);
+        case SPEECH -> Speech.simulate(size, random);
+        case BURGERS -> Burgers.simulate(size, random);
+        case MRI -> Mri.simulate(size, random);
+      };
+    }
+
+    /** The inputs and the target among those {@link #arrays}. */
+    public Examples examples(int size, long seed) {
+      Map<String, Data> arrays = arrays(size, seed);
+      return this == MRI
+          ? Examples.named(
+              Maps.filterKeys(arrays, Mri.INPUTS::contains),
+              Map.of("", requireNonNull(arrays.get("image"))))
+          : Examples.of(requireNonNull(arrays.get("x")), requireNonNull(arrays.get("y")));
+    }
+
+    /** The examples that {@code train.npz} holds. */
+    public Examples training() {
+      return examples(trainingSize, TRAINING_SEED);
+    }
+
+    /** The examples that {@code test.npz} holds. */
+    public Examples test() {
+      return examples(testSize, TEST_SEED);
+    }
+
+    /** Every array that {@code test.npz} holds. */
+    public Map<String, Data> testArrays() {
+      return arrays(testSize, TEST_SEED);
+    }
+
+    /** As {@link #writeTo(Path, IfExists)}, keeping earlier files as backups. */
+    public List<Path> writeTo(Path folder) {
+      return writeTo(folder, IfExists.BACK_UP);
+    }
+
+    /**
+     * Writes {@code train.npz} and {@code test.npz} into a folder, which is made if need be.
+     *
+     * @return where the earlier files are now, if they were kept
+     */
+    public List<Path> writeTo(Path folder, IfExists policy) {
+      Path training = folder.resolve("train.npz");
+      Path test = folder.resolve("test.npz");
+      Outputs.makeFolder(folder);
+      Outputs.check(List.of(training, test), List.of());
+      List<Path> backups = new ArrayList<>();
+      backups.addAll(write(training, arrays(trainingSize, TRAINING_SEED), policy));
+      backups.addAll(write(test, testArrays(), policy));
+      return backups;
+    }
+
+    private static List<Path> write(Path file, Map<String, Data> arrays, IfExists policy) {
+      return DataFiles.write(file, Maps.transformValues(arrays, Simulation::contents), policy);
+    }
+
+    private static Contents contents(Data data) {
+      return new Contents(
+          DataArray.of(data.values()),
+          Contents.Kind.ARRAY,
+          List.of(),
+          data.names(),
+          Contents.SignalMetadata.NONE);
+    }
   }
 }

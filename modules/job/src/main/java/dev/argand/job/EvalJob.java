@@ -1,44 +1,35 @@
 package dev.argand.job;
 
-import dev.argand.core.IfExists;
+import dev.argand.core.ArgandException;
+import dev.argand.io.Contents;
+import dev.argand.io.DataFiles;
+import dev.argand.io.Location;
 import dev.argand.job.output.Inputs;
-import dev.argand.job.output.Outputs;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
-import dev.argand.train.Evaluation;
-import dev.argand.train.Linearization;
-import dev.argand.train.Predistortion;
+import dev.argand.signal.Spectrum.Carriers;
+import dev.argand.train.Evaluator;
+import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.settings.GivenTargets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /**
  * Scores a network, as the command {@code eval} does. Like a {@link TrainJob}, it is set up by
  * chained calls that change it, and then run.
  */
-public final class EvalJob {
-  private final Network network;
-  private final DataSource data;
-  private RunSettings run = RunSettings.defaults();
-  private Optional<Predistortion> chain = Optional.empty();
-  private OptionalInt segment = OptionalInt.empty();
-  private OptionalDouble bandwidth = OptionalDouble.empty();
-  private Optional<Path> report = Optional.empty();
+public final class EvalJob extends Job<EvalJob> {
+  private final List<UnaryOperator<Evaluator>> choices = new ArrayList<>();
+  private List<Path> groupFiles = List.of();
   private String title = "Evaluation";
-  private IfExists policy = IfExists.BACK_UP;
-  private JobListener listener = new JobListener() {};
-  private List<Path> otherInputs = List.of();
 
   private EvalJob(Network network, DataSource data) {
-    this.network = network;
-    this.data = data;
+    super(network, data);
   }
 
   /** A job that scores this network on these data. */
@@ -46,80 +37,89 @@ public final class EvalJob {
     return new EvalJob(network, data);
   }
 
-  /** Chooses the backend, the precision and the threads. */
-  public EvalJob runningWith(RunSettings settings) {
-    run = settings;
+  @Override
+  EvalJob self() {
     return this;
   }
 
-  /** Scores the network as a predistorter, by what comes out of an amplifier behind it. */
-  public EvalJob through(Predistortion amplifier) {
-    chain = Optional.of(amplifier);
+  private EvalJob choosing(UnaryOperator<Evaluator> choice) {
+    choices.add(choice);
     return this;
   }
 
-  /** Runs each so many instants of a recording alone. */
+  /** As {@link Evaluator#inSegmentsOf}: runs each so many instants of a recording alone. */
   public EvalJob inSegmentsOf(int instants) {
-    segment = OptionalInt.of(instants);
-    return this;
+    return choosing(evaluator -> evaluator.inSegmentsOf(instants));
   }
 
-  /** Also measures the ACPR of a channel this fraction of the sample rate wide. */
+  /** As {@link Evaluator#skipping}: leaves out a start-up transient. */
+  public EvalJob skipping(int outputs) {
+    return choosing(evaluator -> evaluator.skipping(outputs));
+  }
+
+  /** As {@link Evaluator#withBandwidth}: also measures the ACPR. */
   public EvalJob withBandwidth(double fraction) {
-    bandwidth = OptionalDouble.of(fraction);
-    return this;
+    return choosing(evaluator -> evaluator.withBandwidth(fraction));
   }
 
-  /** Also writes an HTML page of the scores, with pictures. */
-  public EvalJob reportingTo(Path page) {
-    return reportingTo(page, title);
+  /** As {@link Evaluator#withCarriers}: also measures the ACLR of the standards. */
+  public EvalJob withCarriers(Carriers carriers) {
+    return choosing(evaluator -> evaluator.withCarriers(carriers));
+  }
+
+  /** As {@link Evaluator#withOpenDpd}: also measures the ACLR and EVM of OpenDPD. */
+  public EvalJob withOpenDpd(Carriers subChannels) {
+    return choosing(evaluator -> evaluator.withOpenDpd(subChannels));
+  }
+
+  /** As {@link Evaluator#by}: also gives every figure for each distinct value. */
+  public EvalJob by(Data values) {
+    return choosing(evaluator -> evaluator.by(values));
+  }
+
+  /** The same for the numbers or names in {@code FILE} or {@code FILE:NAME}. */
+  public EvalJob by(String values) {
+    Location location = Location.parse(values);
+    groupFiles = List.of(location.file());
+    return choosing(evaluator -> {
+      Contents contents = DataFiles.read(location);
+      try {
+        return evaluator.by(new Data(contents.values().read(), contents.classes()));
+      } catch (ArgandException fault) {
+        throw fault.at(values);
+      }
+    });
   }
 
   /** As {@link #reportingTo(Path)}, with a title. */
   public EvalJob reportingTo(Path page, String pageTitle) {
-    report = Optional.of(page);
     title = pageTitle;
-    return this;
-  }
-
-  /** Chooses what becomes of an earlier file under the report's name. */
-  public EvalJob ifExists(IfExists choice) {
-    policy = choice;
-    return this;
-  }
-
-  /** Names more files that the report may not replace, such as the one the network came from. */
-  public EvalJob protecting(List<Path> files) {
-    otherInputs = List.copyOf(files);
-    return this;
-  }
-
-  /** Tells a listener of the job's course. */
-  public EvalJob telling(JobListener hearer) {
-    listener = hearer;
-    return this;
+    return reportingTo(page);
   }
 
   /**
-   * Runs the job, and gives the figures of an {@link Evaluation} or a {@link Linearization} by
-   * name.
+   * Runs the job, and gives the figures of an {@link dev.argand.train.Evaluation} or a {@link
+   * dev.argand.train.Linearization} by name. Of several outputs, those are scored whose targets the
+   * data have.
    */
   public Map<String, Object> run() {
-    List<Path> inputs = Stream.concat(otherInputs.stream(), data.files().stream()).toList();
-    Outputs.check(report.stream().toList(), inputs);
-    return Inputs.whileReading(inputs, this::score);
+    return Inputs.whileReading(checkFiles(groupFiles, List.of()), this::score);
   }
 
   private Map<String, Object> score() {
-    Dataset examples = data.open(network, chain).data();
-    Predictor predictor = network.predictor(run);
-    Scorer.Score score = new Scorer(predictor, chain, segment, bandwidth).score(examples);
+    Network scored = GivenTargets.narrow(network, data.targetNames());
+    Dataset examples = data.open(scored, chain).data();
+    Predictor predictor = scored.predictor(run);
+    Evaluator evaluator = Evaluator.of(predictor);
+    for (UnaryOperator<Evaluator> choice : choices) {
+      evaluator = choice.apply(evaluator);
+    }
+    Scorer.Score score = new Scorer(predictor, evaluator, chain).score(examples);
     listener.note("Read " + score.description() + ".");
     if (report.isPresent()) {
       Report page = Report.of(title, predictor);
       score.addTo(page, "On the given data");
-      page.write(report.get(), policy).map(Outputs::kept).ifPresent(listener::warn);
-      listener.note("Wrote " + report.get() + ".");
+      write(page, report.get());
     }
     return score.figures();
   }

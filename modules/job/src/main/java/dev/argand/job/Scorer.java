@@ -10,16 +10,10 @@ import dev.argand.train.data.Dataset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 
 /** Scores a network against its targets or, with a chain, as a predistorter. */
-record Scorer(
-    Predictor predictor,
-    Optional<Predistortion> chain,
-    OptionalInt segment,
-    OptionalDouble bandwidth) {
+record Scorer(Predictor predictor, Evaluator evaluator, Optional<Predistortion> chain) {
 
   /** One data set's figures, and how they are shown in a report under a heading. */
   record Score(
@@ -34,13 +28,6 @@ record Scorer(
   }
 
   private Score evaluate(Dataset data) {
-    Evaluator evaluator = Evaluator.of(predictor);
-    if (segment.isPresent()) {
-      evaluator = evaluator.inSegmentsOf(segment.getAsInt());
-    }
-    if (bandwidth.isPresent()) {
-      evaluator = evaluator.withBandwidth(bandwidth.getAsDouble());
-    }
     Evaluation evaluation = evaluator.evaluate(data);
     return new Score(
         evaluation.description(),
@@ -49,7 +36,7 @@ record Scorer(
   }
 
   private Score linearize(Predistortion amplifier, Dataset data) {
-    Linearization effect = Linearization.of(predictor, amplifier, data, bandwidth, segment);
+    Linearization effect = evaluator.linearize(amplifier, data);
     Map<String, Object> figures = new LinkedHashMap<>(effect.figures());
     figures.put("gain", amplifier.gain());
     figures.put("parameters", predictor.network().parameterCount());

@@ -1,20 +1,18 @@
 package dev.argand.job;
 
 import dev.argand.core.ArgandException;
-import dev.argand.core.IfExists;
+import dev.argand.io.DataFiles;
 import dev.argand.job.output.Inputs;
-import dev.argand.job.output.Outputs;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
 import dev.argand.theory.DataLimits;
 import dev.argand.theory.ModelVerdict;
 import dev.argand.train.DivergedException;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
-import dev.argand.train.Predistortion;
+import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import dev.argand.train.data.Dataset;
@@ -25,8 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +42,7 @@ import java.util.stream.Stream;
  *         .network();
  * }
  */
-public final class TrainJob {
+public final class TrainJob extends Job<TrainJob> {
   /**
    * What a job gave.
    *
@@ -57,23 +53,15 @@ public final class TrainJob {
    */
   public record Result(Network network, List<Epoch> history, Map<String, Object> figures) {}
 
-  private final Network network;
-  private final DataSource data;
   private final Path out;
-  private RunSettings run = RunSettings.defaults();
   private Optional<DataSource> validation = Optional.empty();
-  private Optional<Predistortion> chain = Optional.empty();
-  private Optional<Path> report = Optional.empty();
+  private Optional<Path> log = Optional.empty();
   private Duration checkpointPeriod = Duration.ofSeconds(10);
-  private IfExists policy = IfExists.BACK_UP;
-  private JobListener listener = new JobListener() {};
-  private List<Path> otherInputs = List.of();
   private boolean resumes;
   private boolean trainsBaseline;
 
   private TrainJob(Network network, DataSource data, Path out) {
-    this.network = network;
-    this.data = data;
+    super(network, data);
     this.out = out;
   }
 
@@ -82,21 +70,14 @@ public final class TrainJob {
     return new TrainJob(network, data, out);
   }
 
-  /** Chooses the backend, the precision and the threads. */
-  public TrainJob runningWith(RunSettings settings) {
-    run = settings;
+  @Override
+  TrainJob self() {
     return this;
   }
 
   /** Scores these data after each epoch. They are aligned if the training data are. */
   public TrainJob validatingOn(DataSource heldOut) {
     validation = Optional.of(heldOut);
-    return this;
-  }
-
-  /** Trains the network as a predistorter for an amplifier. */
-  public TrainJob through(Predistortion amplifier) {
-    chain = Optional.of(amplifier);
     return this;
   }
 
@@ -115,33 +96,19 @@ public final class TrainJob {
     return this;
   }
 
-  /** Also writes an HTML page of the run. */
-  public TrainJob reportingTo(Path page) {
-    report = Optional.of(page);
+  /**
+   * Also keeps a table, such as a CSV file, with the losses and validation metrics of each epoch.
+   * It is brought up to date about once a second.
+   */
+  public TrainJob loggingTo(Path table) {
+    DataFiles.requireWritableFormat(table);
+    log = Optional.of(table);
     return this;
   }
 
   /** Also trains a real network of the same size, and saves it with {@code .real} in its name. */
   public TrainJob withRealBaseline() {
     trainsBaseline = true;
-    return this;
-  }
-
-  /** Chooses what becomes of earlier files under the outputs' names. */
-  public TrainJob ifExists(IfExists choice) {
-    policy = choice;
-    return this;
-  }
-
-  /** Names more files that no output may replace, such as the one that the network came from. */
-  public TrainJob protecting(List<Path> files) {
-    otherInputs = List.copyOf(files);
-    return this;
-  }
-
-  /** Tells a listener of the job's course, and of each step and epoch. */
-  public TrainJob telling(JobListener hearer) {
-    listener = hearer;
     return this;
   }
 
@@ -157,14 +124,13 @@ public final class TrainJob {
   public Result run() {
     LocalOutput model = new LocalOutput(out, policy, listener);
     LocalOutput real = model.tagged("real");
-    List<Path> inputs =
-        Stream.of(otherInputs, data.files(), validation.map(DataSource::files).orElse(List.of()))
-            .flatMap(List::stream)
-            .toList();
     Stream<Path> written =
         (trainsBaseline ? Stream.of(model, real) : Stream.of(model))
             .flatMap(each -> Stream.of(each.file(), each.checkpoint(), each.lock()));
-    Outputs.check(Stream.concat(written, report.stream()).toList(), inputs);
+    List<Path> inputs =
+        checkFiles(
+            validation.map(DataSource::files).orElse(List.of()),
+            Stream.concat(written, log.stream()).toList());
     try (CheckpointedRun first = new CheckpointedRun(model, checkpointPeriod);
         CheckpointedRun second =
             trainsBaseline ? new CheckpointedRun(real, checkpointPeriod) : null) {
@@ -182,8 +148,10 @@ public final class TrainJob {
             why -> listener.note("Note: this model cannot approximate every target: " + why + "."));
 
     QuickProbes probes = new QuickProbes(listener);
+    Optional<EpochLog> epochs = log.map(file -> new EpochLog(file, policy, listener));
+    Trainer trainer = Trainer.of(noted, run).calling(probes);
     Training training =
-        start(first, Trainer.of(noted, run).calling(probes), opened.data(), heldOut);
+        start(first, epochs.map(trainer::calling).orElse(trainer), opened.data(), heldOut);
     if (chain.isEmpty()) {
       training.data().ifPresent(corpus -> probes.start(noted, corpus));
     }
@@ -191,7 +159,13 @@ public final class TrainJob {
       first.setEarlierCheckpointAside();
       second.ifPresent(CheckpointedRun::setEarlierCheckpointAside);
     }
-    Map<String, Object> figures = finish(first, training);
+    Map<String, Object> figures;
+    try {
+      figures = finish(first, training);
+    } finally {
+      // The last epochs matter most where a run diverged.
+      epochs.ifPresent(table -> table.write(training.history()));
+    }
     Optional<DataLimits> limits = probes.finish();
     chain.ifPresent(each -> figures.put("gain", each.gain()));
     if (report.isPresent() || second.isPresent()) {
@@ -231,10 +205,7 @@ public final class TrainJob {
     files.finish(training);
     Map<String, Object> figures = new LinkedHashMap<>();
     if (!training.history().isEmpty()) {
-      Epoch last = training.history().getLast();
-      figures.put("loss", last.loss());
-      last.validationLoss().ifPresent(loss -> figures.put("validation_loss", loss));
-      last.metrics().forEach((name, figure) -> figures.put("validation_" + name, figure));
+      figures.putAll(EpochLog.figures(training.history().getLast()));
     }
     training
         .bestEpoch()
@@ -266,15 +237,11 @@ public final class TrainJob {
       }
     } else {
       // A predistorter's split is not at hand, so its data may include some that were held out.
-      new Scorer(predictor, chain, OptionalInt.empty(), OptionalDouble.empty())
+      new Scorer(predictor, Evaluator.of(predictor), chain)
           .score(heldOut.orElse(examples))
           .addTo(page, heldOut.isPresent() ? "On the validation data" : "On all the given data");
     }
     limits.ifPresent(page::limits);
-    page.losses(training.history())
-        .write(file, policy)
-        .map(Outputs::kept)
-        .ifPresent(listener::warn);
-    listener.note("Wrote " + file + ".");
+    write(page.losses(training.history()), file);
   }
 }

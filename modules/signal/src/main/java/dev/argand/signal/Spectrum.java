@@ -2,6 +2,8 @@ package dev.argand.signal;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.core.numerics.Fourier;
+import dev.argand.core.plugin.Metric;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,7 @@ public final class Spectrum {
     fourier = new Fourier(size);
     sums = new double[size];
     hann = new double[size];
-    Arrays.setAll(hann, at -> (1 - Math.cos(2 * Math.PI * at / size)) / 2);
+    Arrays.setAll(hann, at -> Fourier.hann(at, size));
   }
 
   /**
@@ -111,24 +113,79 @@ public final class Spectrum {
   }
 
   /**
-   * The energy in a main channel, centred on zero, and in its two neighbours, gathered signal by
-   * signal. All three are equally wide, with no gap.
+   * Equal carriers side by side, centred on zero together. Frequencies are fractions of the sample
+   * rate: five carriers of 40 MHz with filters of 38.16 MHz are {@code new Carriers(5, 40e6 / rate,
+   * 0.92e6 / rate)}.
+   *
+   * @param count how many there are
+   * @param spacing from one's centre to the next, which is also the width of a channel
+   * @param guardBand what the measuring filter leaves out at each edge of a channel
+   */
+  public record Carriers(int count, double spacing, double guardBand) {
+    /** Allows for the rounding of a fraction such as 1/3. */
+    private static final double WHOLE_RATE = 1 + 1e-12;
+
+    /** Checks that the carriers and an adjacent channel on each side fit into the sample rate. */
+    public Carriers {
+      if (count < 1) {
+        throw new ArgandException("there is at least 1 carrier, not " + count);
+      }
+      if (!(guardBand >= 0) || (spacing > 0 && 2 * guardBand >= spacing)) {
+        throw new ArgandException(
+            "the guard band is %s of the sample rate, but must be from 0 to under half the spacing, %s"
+                .formatted(guardBand, spacing));
+      }
+      if (!(spacing > 0 && (count + 2) * spacing - 2 * guardBand <= WHOLE_RATE)) {
+        throw new ArgandException(
+            "a channel's bandwidth is %s of the sample rate; %d carrier(s) and two adjacent channels fit only if it is above 0 and at most 1/%d"
+                .formatted(spacing, count, count + 2));
+      }
+    }
+
+    /** One carrier that fills this fraction of the sample rate, with no guard band. */
+    public static Carriers band(double fraction) {
+      return new Carriers(1, fraction, 0);
+    }
+
+    /** The width of all the carriers' channels together. */
+    public double bandwidth() {
+      return count * spacing;
+    }
+  }
+
+  /**
+   * The power of the outermost carriers and of the channels beside them, each through a square
+   * filter, gathered signal by signal.
    */
   public static final class Leakage {
-    private final double bandwidth;
-    private final Spectrum spectrum = new Spectrum(Spectrum.WINDOW);
+    /** With this many bins between two filters, a Hann window leaks less than −65 dB across. */
+    private static final int BINS_IN_GAP = 6;
+
+    private static final int LONGEST_WINDOW = 1 << 15;
+
+    private final Carriers carriers;
+    private final Spectrum spectrum;
     private long entries;
     private long leftOut;
 
-    /** For channels this fraction of the sample rate wide. */
+    /** For one channel, this fraction of the sample rate wide. */
     public Leakage(double bandwidth) {
-      if (!(bandwidth > 0 && 3 * bandwidth <= 1)) {
-        throw new ArgandException(
-            "the bandwidth is "
-                + bandwidth
-                + " of the sample rate; three channels fit only if it is above 0 and at most 1/3");
+      this(Carriers.band(bandwidth), WINDOW);
+    }
+
+    /**
+     * For signals of at least this length, up to which a narrow guard band lengthens the window.
+     */
+    public Leakage(Carriers carriers, long length) {
+      double gap = 2 * carriers.guardBand();
+      int window = WINDOW;
+      while (gap > 0
+          && window * gap < BINS_IN_GAP
+          && 2L * window <= Math.min(length, LONGEST_WINDOW)) {
+        window *= 2;
       }
-      this.bandwidth = bandwidth;
+      this.carriers = carriers;
+      this.spectrum = new Spectrum(window);
     }
 
     /** Adds whole signals along the last axis. */
@@ -143,21 +200,40 @@ public final class Spectrum {
     }
 
     /**
-     * The adjacent-channel power ratio in dB: the stronger neighbour over the main channel. A
-     * signal shorter than a {@linkplain Spectrum#WINDOW window}, such as a last segment, does not
-     * count.
-     *
-     * @throws ArgandException if such signals make up half of the data or more
+     * Whether there are figures. A signal shorter than a {@linkplain Spectrum#WINDOW window}, such
+     * as a last segment, does not count, and they are refused if such signals make up half of the
+     * data or more.
      */
+    public boolean hasSpectrum() {
+      return 2 * leftOut < entries;
+    }
+
+    /** The adjacent-channel power ratio in dB, which is minus the worse of the two ACLRs. */
     public double acprDb() {
-      if (2 * leftOut >= entries) {
+      return -Math.min(lowerAclrDb(), upperAclrDb());
+    }
+
+    /** The power of the lowest carrier over that of the channel below it, in dB. */
+    public double lowerAclrDb() {
+      return aclrDb(-1);
+    }
+
+    /** The power of the highest carrier over that of the channel above it, in dB. */
+    public double upperAclrDb() {
+      return aclrDb(1);
+    }
+
+    private double aclrDb(int side) {
+      if (!hasSpectrum()) {
         throw new ArgandException(
-            "ACPR needs signals of at least %d instants, since a shorter window itself leaks into the adjacent channels; give longer samples, or the whole recording"
-                .formatted(Spectrum.WINDOW));
+            "ACPR needs signals of at least %d instants, as does ACLR, since a shorter window itself leaks into the adjacent channels; give longer samples, or the whole recording"
+                .formatted(spectrum.size));
       }
-      double neighbour =
-          Math.max(spectrum.band(-bandwidth, bandwidth), spectrum.band(bandwidth, bandwidth));
-      return 10 * Math.log10(neighbour / spectrum.band(0, bandwidth));
+      double outermost = side * (carriers.bandwidth() - carriers.spacing()) / 2;
+      double filter = carriers.spacing() - 2 * carriers.guardBand();
+      return -Metric.decibels(
+          spectrum.band(outermost + side * carriers.spacing(), filter),
+          spectrum.band(outermost, filter));
     }
   }
 }

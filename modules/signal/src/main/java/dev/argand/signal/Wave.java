@@ -2,6 +2,7 @@ package dev.argand.signal;
 
 import dev.argand.core.Complex;
 import dev.argand.core.Tensor;
+import dev.argand.core.numerics.Fourier;
 import dev.argand.nn.Recording;
 import java.util.Arrays;
 

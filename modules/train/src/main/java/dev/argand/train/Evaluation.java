@@ -2,35 +2,72 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
+import dev.argand.train.scoring.Protocol;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A network's score on a data set, in the user's units.
  *
  * @param description how the data were read, in one line
- * @param loss the model's loss, with no weight decay
+ * @param loss the model's loss, with no weight decay; not a number in a group where it has no value
  * @param parameters the learned real numbers
  * @param metrics each figure that has a meaning for these data, under its metric's name with {@code
- *     _} for {@code -}: {@code nmse_db}, {@code relative_l2} and {@code evm_db}, or {@code
- *     accuracy}; those of {@code metrics}; and with a bandwidth {@code acpr_db} and {@code
- *     target_acpr_db}. With several outputs a figure has its output first, as in {@code
- *     wave.nmse_db}, and each term of the loss has {@code NAME.loss}
+ *     _} for {@code -}, such as {@code nmse_db} or {@code accuracy}. With several outputs a figure
+ *     has its output first, as in {@code wave.nmse_db}, and each term of the loss has {@code
+ *     NAME.loss}
  * @param confusion the confusion matrix, if the targets are classes; of several such outputs, the
  *     first one's
+ * @param groups the score of each group, if the evaluator was {@linkplain Evaluator#by given any}
  */
 public record Evaluation(
     String description,
     double loss,
     long parameters,
     Map<String, Double> metrics,
-    Optional<Confusion> confusion) {
+    Optional<Confusion> confusion,
+    List<Group<Evaluation>> groups) {
   /** Past this, the full matrix would dwarf all other figures. */
   private static final int MOST_CLASSES_LISTED = 200;
+
+  /**
+   * The examples that share a value, such as an SNR. Groups come in the order of their numbers, and
+   * then of their names.
+   *
+   * @param <T> the kind of score
+   * @param name the value as text
+   * @param number the value, if it is a number
+   * @param count how many examples have it
+   * @param result their score
+   */
+  public record Group<T>(String name, OptionalDouble number, long count, T result) {
+    static <T> Group<T> of(Protocol.Part<?> part, T result) {
+      return new Group<>(part.key().name(), part.key().number(), part.count(), result);
+    }
+
+    /** Adds {@code groups}, if there are any: each one's count and figures under its name. */
+    static <T> void addTo(
+        Map<String, Object> figures,
+        List<Group<T>> groups,
+        Function<T, Map<String, Object>> figuresOf) {
+      Map<String, Object> byName = new LinkedHashMap<>();
+      for (Group<T> group : groups) {
+        Map<String, Object> own = new LinkedHashMap<>(Map.of("count", group.count));
+        own.putAll(figuresOf.apply(group.result));
+        byName.put(group.name, own);
+      }
+      if (!byName.isEmpty()) {
+        figures.put("groups", byName);
+      }
+    }
+  }
 
   /** One figure, by its metric's name; refused if there is none. */
   public double metric(String name) {
@@ -51,10 +88,12 @@ public record Evaluation(
     return metric("nmse_db");
   }
 
-  /** Every figure by name, with the confusion matrix if it has at most 200 classes. */
+  /** Every figure by name, with those by class if there are at most 200 classes. */
   public Map<String, Object> figures() {
     Map<String, Object> figures = new LinkedHashMap<>();
-    figures.put("loss", loss);
+    if (!Double.isNaN(loss)) {
+      figures.put("loss", loss);
+    }
     figures.put("parameters", parameters);
     figures.putAll(metrics);
     confusion
@@ -62,7 +101,11 @@ public record Evaluation(
         .ifPresent(matrix -> {
           figures.put("classes", matrix.classes());
           figures.put("confusion", matrix.counts());
+          Map<String, Object> byClass = new LinkedHashMap<>();
+          matrix.byClass().forEach(score -> byClass.put(score.name(), score.figures()));
+          figures.put("by_class", byClass);
         });
+    Group.addTo(figures, groups, Evaluation::figures);
     return figures;
   }
 
@@ -80,6 +123,31 @@ public record Evaluation(
      * @param count how often it did
      */
     public record Cell(int truth, int decided, long count) {}
+
+    /**
+     * How well one class is told from the rest.
+     *
+     * @param name the class
+     * @param precision the share of the decisions for it that were right; empty if there were none
+     * @param recall the share of its examples that were found; empty if there were none
+     * @param f1 their harmonic mean, or 0 if none was right; empty if both are
+     * @param support the number of its examples
+     */
+    public record ClassScore(
+        String name,
+        OptionalDouble precision,
+        OptionalDouble recall,
+        OptionalDouble f1,
+        long support) {
+      private Map<String, Object> figures() {
+        Map<String, Object> figures = new LinkedHashMap<>();
+        precision.ifPresent(share -> figures.put("precision", share));
+        recall.ifPresent(share -> figures.put("recall", share));
+        f1.ifPresent(mean -> figures.put("f1", mean));
+        figures.put("support", support);
+        return figures;
+      }
+    }
 
     Confusion(List<String> classes) {
       this.classes = List.copyOf(classes);
@@ -109,6 +177,38 @@ public record Evaluation(
               new Cell(
                   (int) (cell.getKey() / size), (int) (cell.getKey() % size), cell.getValue()[0]))
           .toList();
+    }
+
+    /** The figures of each class, in the order of {@link #classes}. */
+    public List<ClassScore> byClass() {
+      long[] right = new long[classes.size()];
+      long[] present = new long[classes.size()];
+      long[] chosen = new long[classes.size()];
+      for (Cell cell : cells()) {
+        right[cell.truth] += cell.truth == cell.decided ? cell.count : 0;
+        present[cell.truth] += cell.count;
+        chosen[cell.decided] += cell.count;
+      }
+      return IntStream.range(0, classes.size())
+          .mapToObj(at ->
+              new ClassScore(
+                  classes.get(at),
+                  share(right[at], chosen[at]),
+                  share(right[at], present[at]),
+                  share(2 * right[at], chosen[at] + present[at]),
+                  present[at]))
+          .toList();
+    }
+
+    private static OptionalDouble share(long part, long whole) {
+      return whole == 0
+          ? OptionalDouble.empty()
+          : OptionalDouble.of((double) part / (double) whole);
+    }
+
+    /** The mean F1 of the classes that occur among the labels or the decisions. */
+    public OptionalDouble macroF1() {
+      return byClass().stream().flatMapToDouble(score -> score.f1.stream()).average();
     }
 
     /** The full matrix: a row for each true class, and a column for each decided one. */

@@ -1,21 +1,12 @@
 package dev.argand.train;
 
 import dev.argand.nn.Predictor;
-import dev.argand.signal.Spectrum.Leakage;
+import dev.argand.train.Evaluation.Group;
 import dev.argand.train.data.Dataset;
-import dev.argand.train.data.internal.Corpus;
-import dev.argand.train.graph.Problem;
-import dev.argand.train.loader.ExampleReader;
-import dev.argand.train.loader.Levels;
-import dev.argand.train.loader.Playback;
-import dev.argand.train.loop.Scores;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.function.Function;
 
 /**
  * What a predistorter does to a modelled amplifier.
@@ -24,70 +15,39 @@ import java.util.function.Function;
  * @param plain the amplifier's output when the signal itself drives it
  * @param predistorted its output when the predistorter drives it
  * @param drivePeak the largest amplitude of the predistorter's output
+ * @param groups the same for each group, if the evaluator was {@linkplain Evaluator#by given any}
  */
 public record Linearization(
-    String description, Quality plain, Quality predistorted, double drivePeak) {
+    String description,
+    Quality plain,
+    Quality predistorted,
+    double drivePeak,
+    List<Group<Linearization>> groups) {
   /**
    * How cleanly an amplifier's output carries the wanted signal.
    *
    * @param evmDb the NMSE in dB after the best complex gain
-   * @param acprDb the adjacent-channel power ratio, if the bandwidth is known
+   * @param channels the figures of its spectrum that were asked for, such as {@code aclr_db}
    * @param powerDb the mean power, in dB over an amplitude of 1
    * @param peak the largest amplitude
    */
-  public record Quality(double evmDb, OptionalDouble acprDb, double powerDb, double peak) {}
+  public record Quality(double evmDb, Map<String, Double> channels, double powerDb, double peak) {
+    /** The adjacent-channel power ratio, if the bandwidth is known. */
+    public OptionalDouble acprDb() {
+      Double ratio = channels.get("acpr_db");
+      return ratio == null ? OptionalDouble.empty() : OptionalDouble.of(ratio);
+    }
+  }
 
   /**
    * Measures on a data set whose targets are the wanted signals, usually the inputs again. The
-   * bandwidth is a fraction of the sample rate.
+   * bandwidth is a fraction of the sample rate. {@link Evaluator#linearize} has more choices.
    */
   public static Linearization of(
       Predictor predistorter, Predistortion chain, Dataset signals, OptionalDouble bandwidth) {
-    return of(predistorter, chain, signals, bandwidth, OptionalInt.empty());
-  }
-
-  /** As the other, running each so many instants of a recording alone. */
-  public static Linearization of(
-      Predictor predistorter,
-      Predistortion chain,
-      Dataset signals,
-      OptionalDouble bandwidth,
-      OptionalInt segment) {
-    chain.checkFits(predistorter.network());
-    Problem problem = Problem.ofScoring(predistorter);
-    Corpus data = new ExampleReader(problem, signals).read(signals, Corpus.Use.SCORING);
-    Predictor amplifier = chain.amplifier().predictor(predistorter.settings());
-    Function<List<Predictor>, Quality> quality =
-        stages -> {
-          Scores scores = new Scores(problem, List.of("evm-db"), segment);
-          Optional<Leakage> leakage = bandwidth.stream().mapToObj(Leakage::new).findFirst();
-          Levels levels = new Levels();
-          new Playback(
-                  stages,
-                  predistorter.network().inputBundle(),
-                  segment,
-                  played -> {
-                    scores.add(played);
-                    levels.add(played.prediction());
-                    leakage.ifPresent(
-                        each -> each.add(played.prediction(), played.joinsSpectrum()));
-                  })
-              .play(data);
-          return new Quality(
-              scores.figures().getOrDefault("evm_db", Double.NaN),
-              leakage.stream().mapToDouble(Leakage::acprDb).findFirst(),
-              20 * Math.log10(levels.largestRms()),
-              levels.peak());
-        };
-    Levels drive = new Levels();
-    String description =
-        new Playback(List.of(predistorter), segment, played -> drive.add(played.prediction()))
-            .play(data);
-    return new Linearization(
-        description,
-        quality.apply(List.of(amplifier)),
-        quality.apply(List.of(predistorter, amplifier)),
-        drive.peak());
+    Evaluator evaluator = Evaluator.of(predistorter);
+    return (bandwidth.isPresent() ? evaluator.withBandwidth(bandwidth.getAsDouble()) : evaluator)
+        .linearize(chain, signals);
   }
 
   /** Every figure by name. */
@@ -96,11 +56,12 @@ public record Linearization(
     add(figures, "", predistorted);
     add(figures, "plain_", plain);
     figures.put("drive_peak", drivePeak);
+    Group.addTo(figures, groups, Linearization::figures);
     return figures;
   }
 
   private static void add(Map<String, Object> figures, String prefix, Quality quality) {
-    quality.acprDb.ifPresent(value -> figures.put(prefix + "acpr_db", value));
+    quality.channels.forEach((name, value) -> figures.put(prefix + name, value));
     figures.put(prefix + "evm_db", quality.evmDb);
     figures.put(prefix + "power_db", quality.powerDb);
     figures.put(prefix + "peak", quality.peak);

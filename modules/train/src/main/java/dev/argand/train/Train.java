@@ -23,8 +23,10 @@ import dev.argand.train.builtin.loss.RelativeL2Loss;
 import dev.argand.train.builtin.loss.SiSnrLoss;
 import dev.argand.train.builtin.loss.SpectralLoss;
 import dev.argand.train.builtin.metric.Accuracy;
+import dev.argand.train.builtin.metric.ErrorRate;
 import dev.argand.train.builtin.metric.NmseDb;
 import dev.argand.train.builtin.metric.RelativeL2;
+import dev.argand.train.builtin.metric.SiSnrDb;
 import dev.argand.train.builtin.optimizer.Adam;
 import dev.argand.train.builtin.optimizer.LbfgsOptimizer;
 import dev.argand.train.builtin.optimizer.LevenbergMarquardtOptimizer;
@@ -189,6 +191,21 @@ public final class Train {
   /** The metric {@code evm-db}. */
   public static Metric evmDb() {
     return new EvmDb();
+  }
+
+  /** The metric {@code si-snr-db}. */
+  public static Metric siSnrDb() {
+    return new SiSnrDb();
+  }
+
+  /** The metric {@code ber}. */
+  public static Metric bitErrorRate() {
+    return new ErrorRate.OfBits();
+  }
+
+  /** The metric {@code bler}. */
+  public static Metric blockErrorRate() {
+    return new ErrorRate.OfBlocks();
   }
 
   /** A loss with no further options. */

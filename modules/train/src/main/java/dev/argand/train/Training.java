@@ -145,7 +145,8 @@ public final class Training {
     }
     Map<String, Tensor> weights = loop.weightsToPredictWith();
     Sums held = plan.validation().get().apply(weights);
-    Map<String, Double> figures = Meter.figures(problem.settings().metrics(), held.arrays());
+    Map<String, Double> figures =
+        Meter.figures(problem.settings().validationMetrics(), held.arrays());
     record(trained, problem.lossOfAll(held.running(), figures), figures);
     if (monitor.keepsLatest()) {
       best = weights;
@@ -262,7 +263,7 @@ public final class Training {
   }
 
   private List<String> metricNames() {
-    return problem.settings().metrics().stream()
+    return problem.settings().validationMetrics().stream()
         .map(each -> Meter.figureName(each.plugin()))
         .toList();
   }
@@ -274,7 +275,8 @@ public final class Training {
     epochLoss.add(position.re(1), position.re(2));
     loss = position.re(3);
     Tensor losses = checkpoint.get(HISTORY);
-    List<String> names = metricNames();
+    // A run that measured no metrics kept none.
+    List<String> names = checkpoint.tensors().containsKey(METRICS) ? metricNames() : List.of();
     for (int epoch = 0; epoch < losses.shape().get(0); epoch++) {
       Map<String, Double> metrics = new LinkedHashMap<>();
       for (int column = 0; column < names.size(); column++) {

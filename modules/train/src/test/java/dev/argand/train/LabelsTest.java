@@ -137,7 +137,7 @@ class LabelsTest {
     Network wide = network("shape: [2], type: real", "dense: 40000", "loss: cross-entropy");
     Evaluation score =
         evaluator(wide).evaluate(Examples.of(Data.array(X), numbers(0, 1, 2, 39999)));
-    assertThat(score.figures()).containsOnlyKeys("loss", "parameters", "accuracy");
+    assertThat(score.figures()).containsOnlyKeys("loss", "parameters", "accuracy", "macro_f1");
   }
 
   @Test

@@ -32,6 +32,15 @@ public final class Outputs {
     }
   }
 
+  /** Makes a folder for outputs, with its parents, unless it is there. */
+  public static void makeFolder(Path folder) {
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw new ArgandException(folder + " is no folder, and cannot be made one", e);
+    }
+  }
+
   /** The line that tells the user of a backup. */
   public static String kept(Object backup) {
     return "The earlier file is kept as " + backup + ".";

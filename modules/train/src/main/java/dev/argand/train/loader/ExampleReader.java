@@ -7,6 +7,7 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.nn.internal.NamedArrays;
 import dev.argand.train.data.Data;
 import dev.argand.train.data.Dataset;
@@ -15,6 +16,7 @@ import dev.argand.train.data.internal.Block;
 import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.data.internal.Corpus;
 import dev.argand.train.graph.Problem;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -168,6 +170,19 @@ public final class ExampleReader {
     Bundle outputs = network.outputBundle();
     return outputs.packBatches(
         targets, Shape.of(1, outputs.channels(), lengths.values().iterator().next()));
+  }
+
+  /** The places in a data set of its corpus's samples, where those of each shape come together. */
+  public List<Range> sampleOrder(Dataset data) {
+    Map<List<Shape>, List<Range>> byShape = new LinkedHashMap<>();
+    long first = 0;
+    for (int part = 0; part < data.parts(); part++) {
+      Block block = read(data.load(part));
+      Range places = new Range(first, first + block.input().shape().get(0));
+      byShape.computeIfAbsent(block.sampleShapes(), _ -> new ArrayList<>()).add(places);
+      first = places.to();
+    }
+    return byShape.values().stream().flatMap(List::stream).toList();
   }
 
   /** Reads, checks and joins a data set's parts. */

@@ -31,7 +31,12 @@ public final class Playback {
    *     end of a segment, which may be a seam in the signal, unless segments are too short for them
    */
   public record Played(
-      Tensor input, Tensor prediction, Tensor target, boolean continues, boolean joinsSpectrum) {}
+      Tensor input, Tensor prediction, Tensor target, boolean continues, boolean joinsSpectrum) {
+    /** This piece as one that the next extends, or as the last of its signal. */
+    public Played continuing(boolean goesOn) {
+      return new Played(input, prediction, target, goesOn, goesOn);
+    }
+  }
 
   private final List<Predictor> chain;
   private final Bundle source;
@@ -49,23 +54,28 @@ public final class Playback {
    */
   public Playback(
       List<Predictor> chain, Bundle source, OptionalInt segment, Consumer<Played> sink) {
-    if (segment.orElse(1) < 1) {
-      throw new ArgandException("a segment has at least 1 instant, not " + segment.getAsInt());
-    }
     this.chain = chain.stream().map(Predictor::packed).toList();
     this.source = source;
     this.segment = segment;
     this.sink = sink;
   }
 
-  /** Plays all the data, and says in one line how they were read. */
-  public String play(Corpus data) {
+  /** Refuses data that cannot be played, or not in such segments. */
+  public static void check(Corpus data, OptionalInt segment) {
+    if (segment.orElse(1) < 1) {
+      throw new ArgandException("a segment has at least 1 instant, not " + segment.getAsInt());
+    }
     if (data.series().isEmpty()) {
       throw new ArgandException("there is nothing in the data");
     }
     if (segment.isPresent() && !data.isRecorded()) {
       throw new ArgandException("segments are cut from a recording, but the data are samples");
     }
+  }
+
+  /** Plays all the data, and says in one line how they were read. */
+  public String play(Corpus data) {
+    check(data, segment);
     boolean isCut = false;
     for (Series series : data.series()) {
       isCut |= series.count() > segment.orElse(Integer.MAX_VALUE) && segment.isPresent();

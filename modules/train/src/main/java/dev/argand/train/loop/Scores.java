@@ -135,6 +135,11 @@ public final class Scores {
     return pieces.size() == 1 ? pieces.getFirst() : Tensor.concat(2, pieces);
   }
 
+  /** Whether anything had a weight in the loss. */
+  public boolean hasLoss() {
+    return running.weight() != 0;
+  }
+
   /** The loss, once all pieces are in. */
   public double loss() {
     return problem.lossOfAll(running, figures());

@@ -23,7 +23,9 @@ public final class Validation {
     this.passes = new Passes(problem, loader);
     this.isFramed = loader.corpus().isRecorded();
     this.meter =
-        Optional.of(problem.settings().metrics()).filter(all -> !all.isEmpty()).map(Meter::of);
+        Optional.of(problem.settings().validationMetrics())
+            .filter(all -> !all.isEmpty())
+            .map(Meter::of);
     this.compiled =
         problem.compile(
             Mode.PREDICTION,

@@ -366,6 +366,16 @@ public final class Settings {
     return metrics;
   }
 
+  /** What validation measures: those metrics, after the accuracy or the NMSE if none was named. */
+  public List<Configured<Metric>> validationMetrics() {
+    if (!get(Keys.METRICS).isEmpty() || monitor.isPresent()) {
+      return metrics;
+    }
+    Stream<Metric> usual =
+        Stream.of("accuracy", "nmse-db").flatMap(name -> suitingMetrics(name).stream());
+    return Stream.concat(usual.map(this::configured), metrics.stream()).toList();
+  }
+
   /** The metric that steers the run, unless the loss does. */
   public Optional<Metric> monitor() {
     return monitor;

@@ -100,8 +100,8 @@ final class Joiner {
     } else if (open != null) {
       throw new ArgandException("samples follow a part that is marked as continued");
     } else {
-      List<Shape> shapes = List.of(block.input().shape().from(1), block.target().shape().from(1));
-      Open samples = byShape.computeIfAbsent(shapes, _ -> new Open(inputs(0), targets(0)));
+      Open samples =
+          byShape.computeIfAbsent(block.sampleShapes(), _ -> new Open(inputs(0), targets(0)));
       append(part, block, samples.input, samples.target);
     }
   }

@@ -1,0 +1,71 @@
+package dev.argand.train.scoring;
+
+import dev.argand.core.Domain;
+import dev.argand.core.graph.Node;
+import dev.argand.core.plugin.Loss;
+import dev.argand.train.graph.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The metrics that are given unasked: for each output, those of the field that its form suggests.
+ */
+public final class UsualMetrics {
+  /** More channels than those of surround sound are features, such as the bins of a spectrogram. */
+  private static final int MOST_AUDIO_CHANNELS = 8;
+
+  private UsualMetrics() {}
+
+  /**
+   * Their names, each with its output first if the loss goes by names.
+   *
+   * @param hasBlocks whether the data are samples or segments, rather than whole recordings
+   */
+  public static List<String> of(Problem problem, boolean hasBlocks) {
+    List<String> names = new ArrayList<>();
+    boolean isPeriodic =
+        problem.network().model().inputs().values().stream()
+            .anyMatch(input -> input.periodic().contains(true));
+    problem
+        .settingsByOutput()
+        .forEach((name, settings) -> {
+          Node output = Objects.requireNonNull(problem.network().trace().outputs().get(name));
+          Loss loss = settings.loss().plugin();
+          List<String> own =
+              loss.target() == Loss.Target.VALUES
+                  ? ofValues(output, loss, isPeriodic)
+                  : ofLabels(output, loss, hasBlocks);
+          own.forEach(metric ->
+              names.add(problem.settings().weighted().isPresent() ? name + "." + metric : metric));
+        });
+    return names;
+  }
+
+  private static List<String> ofValues(Node output, Loss loss, boolean isPeriodic) {
+    List<String> names = new ArrayList<>(List.of("nmse-db", "relative-l2"));
+    int spatialAxes = output.shape().rank() - 1;
+    if (output.domain() == Domain.COMPLEX && spatialAxes <= 1) {
+      names.add("evm-db");
+    }
+    boolean isAudio =
+        output.domain() == Domain.REAL
+            && spatialAxes == 1
+            && !isPeriodic
+            && output.shape().get(0) <= MOST_AUDIO_CHANNELS;
+    if (isAudio || (loss.name().equals("si-snr") && spatialAxes > 0)) {
+      names.add("si-snr-db");
+    }
+    return names;
+  }
+
+  private static List<String> ofLabels(Node output, Loss loss, boolean hasBlocks) {
+    boolean areBits =
+        loss.target() == Loss.Target.BINARY
+            && output.shape().size() > 1
+            && output.shape().rank() <= 2;
+    return !areBits
+        ? List.of("accuracy")
+        : hasBlocks ? List.of("accuracy", "ber", "bler") : List.of("accuracy", "ber");
+  }
+}

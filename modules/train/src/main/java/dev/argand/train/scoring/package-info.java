@@ -1,0 +1,2 @@
+/** What an evaluation measures, and on which of the predictions. */
+package dev.argand.train.scoring;
