@@ -32,6 +32,7 @@
     <module>plugins/backend-vector</module>
     <module>modules/nn</module>
     <module>modules/store</module>
+    <module>modules/onnx</module>
     <module>modules/signal</module>
     <module>modules/data</module>
     <module>modules/train</module>
@@ -102,6 +103,16 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.onnxruntime</groupId>
+        <artifactId>onnxruntime</artifactId>
+        <version>1.23.2</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>dev.argand</groupId>
+        <artifactId>argand-onnx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.argand</groupId>
         <artifactId>argand-signal</artifactId>
         <version>${project.version}</version>
       </dependency>

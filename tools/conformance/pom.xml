@@ -24,6 +24,16 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-onnx</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-store</artifactId>
       <scope>test</scope>
     </dependency>

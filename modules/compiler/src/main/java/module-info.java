@@ -15,6 +15,9 @@ module dev.argand.compiler {
       dev.argand.theory,
       dev.argand.train;
   exports dev.argand.compiler.loop to
+      dev.argand.onnx,
       dev.argand.plugin.scalar,
       dev.argand.plugin.vector;
+  exports dev.argand.compiler.lower to
+      dev.argand.onnx;
 }

@@ -21,6 +21,7 @@ module dev.argand.core {
       dev.argand.io.hdf,
       dev.argand.job,
       dev.argand.nn,
+      dev.argand.onnx,
       dev.argand.report,
       dev.argand.signal,
       dev.argand.store,

@@ -17,6 +17,7 @@ module dev.argand.nn {
       dev.argand.data,
       dev.argand.io,
       dev.argand.job,
+      dev.argand.onnx,
       dev.argand.report,
       dev.argand.store,
       dev.argand.testkit,

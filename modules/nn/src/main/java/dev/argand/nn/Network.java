@@ -301,8 +301,12 @@ public final class Network {
         : model.withTrain(LOSS, terms);
   }
 
-  /** This network for inputs of other sizes, where its packed arrays cannot have just any. */
-  Network declaring(Bundle inputs) {
+  /**
+   * This network for inputs of other sizes, where its packed arrays cannot have just any. Not part
+   * of the API.
+   */
+  @SuppressWarnings("exports")
+  public Network declaring(Bundle inputs) {
     Model changed = model;
     for (Bundle.Slot slot : inputs.slots()) {
       List<Boolean> periodic = Objects.requireNonNull(model.inputs().get(slot.name())).periodic();

@@ -23,6 +23,7 @@ final class Layering {
           Map.entry("job", List.of("io", "store", "report")),
           Map.entry("theory", List.of("data")),
           Map.entry("store", List.of("nn")),
+          Map.entry("onnx", List.of("nn")),
           Map.entry("io", List.of("data")),
           Map.entry("io.hdf", List.of("io")),
           Map.entry("testkit", List.of("store", "train")),
@@ -33,7 +34,7 @@ final class Layering {
           Map.entry("plugin.scalar", List.of("compiler")),
           Map.entry("plugin.vector", List.of("compiler")),
           Map.entry("bench", List.of("compiler")),
-          Map.entry("cli", List.of("job")));
+          Map.entry("cli", List.of("job", "onnx")));
 
   private Layering() {}
 

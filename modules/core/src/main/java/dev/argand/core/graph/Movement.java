@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** The everyday rearrangements, written as views and joins. */
 final class Movement {
@@ -52,7 +53,9 @@ final class Movement {
               ? IndexMap.Axis.repeat(target.get(axis))
               : new IndexMap.Axis(target.get(axis), along, 1));
     }
-    return shape.equals(target) ? value : value.view(new IndexMap(shape.rank(), axes));
+    return shape.equals(target) && !Node.isForAnySize()
+        ? value
+        : value.view(new IndexMap(shape.rank(), axes));
   }
 
   static Node concat(int axis, List<Node> values) {
@@ -71,9 +74,31 @@ final class Movement {
         : new Node(new Primitive.Concat(axis), values, first.with(axis, length));
   }
 
+  /** Entries of an axis that repeats without end, in one step however often it wraps. */
+  private static Node cycle(Node value, int axis, int first, int count) {
+    Node places =
+        Node.map(
+            "k + first - n * floor((k + first + 0.5) / n)",
+            Map.of(
+                "k", Node.range(count),
+                "first", Node.constant(first),
+                "n", Node.constant(value.shape().get(axis))));
+    Shape line = Shape.of(Collections.nCopies(value.shape().rank(), 1)).with(axis, count);
+    return value.gather(axis, places.reshape(line));
+  }
+
   static Node pad(Node value, int axis, int before, int after, boolean circular) {
     int size = value.shape().get(axis);
     int end = Math.addExact(size, after);
+    if (Node.isForAnySize() && end > -before) {
+      if (circular) {
+        return cycle(value, axis, -before, before + end);
+      }
+      if (-before < size && end > 0) {
+        Node kept = value.slice(axis, Math.max(0, -before), Math.min(size, end));
+        return kept.spread(axis, Math.max(0, before), 1, before + end);
+      }
+    }
     List<Node> pieces = new ArrayList<>();
     for (int at = -before; at < end; at += pieces.getLast().shape().get(axis)) {
       if (circular || (at >= 0 && at < size)) {

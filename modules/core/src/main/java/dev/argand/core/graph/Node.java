@@ -38,6 +38,7 @@ public final class Node {
   private static final Formula B = new Formula.Variable("b");
 
   private static final ScopedValue<String> LABEL = ScopedValue.newInstance();
+  private static final ScopedValue<Boolean> ANY_SIZE = ScopedValue.newInstance();
 
   private final String label = LABEL.orElse("");
   private final long order = CREATED.getAndIncrement();
@@ -152,6 +153,9 @@ public final class Node {
 
   /** The product with a number. */
   public Node times(double factor) {
+    if (isForAnySize()) {
+      return times(constant(factor));
+    }
     return factor == 1 ? this : map(Formula.z().times(Formula.of(factor)));
   }
 
@@ -217,7 +221,9 @@ public final class Node {
         "cannot reshape %s to %s",
         shape,
         other);
-    return other.equals(shape) ? this : new Node(new Primitive.Reshape(), List.of(this), other);
+    return other.equals(shape) && !isForAnySize()
+        ? this
+        : new Node(new Primitive.Reshape(), List.of(this), other);
   }
 
   /** The same entries with axes of size 1 added at the end, up to the given rank. */
@@ -242,7 +248,7 @@ public final class Node {
 
   /** {@code count} entries along an axis, {@code step} apart; a negative step runs backward. */
   public Node stride(int axis, int first, int count, int step) {
-    return first == 0 && step == 1 && count == shape.get(axis)
+    return first == 0 && step == 1 && count == shape.get(axis) && !isForAnySize()
         ? this
         : view(Movement.strided(shape, axis, first, count, step));
   }
@@ -300,7 +306,9 @@ public final class Node {
       checkArgument(axis >= 0 && axis < shape.rank(), "shape %s has no axis %s", shape, axis);
       reduced = reduced.with(axis, 1);
     }
-    return reduced.equals(shape) ? this : new Node(reduction, List.of(this), reduced);
+    return reduced.equals(shape) && !isForAnySize()
+        ? this
+        : new Node(reduction, List.of(this), reduced);
   }
 
   /** The sum over the samples of the batch; the result is not batched. */
@@ -375,6 +383,23 @@ public final class Node {
   /** Runs {@code build}; the nodes that it makes get a label, which plans and profiles show. */
   public static <T> T labelled(String label, Supplier<T> build) {
     return ScopedValue.where(LABEL, label).call(build::get);
+  }
+
+  /**
+   * Runs {@code build} for a graph that is to serve other spatial sizes too, as an exported one is.
+   * No step is then left out just because it changes nothing at this size.
+   */
+  public static <T> T forAnySize(Supplier<T> build) {
+    return ScopedValue.where(ANY_SIZE, true).call(build::get);
+  }
+
+  /**
+   * Whether the graph is being built {@linkplain #forAnySize for any size}. A layer that picks its
+   * method by the size, or makes a table that depends on it, should then give the same values by
+   * one method, with tables computed from {@link #range}.
+   */
+  public static boolean isForAnySize() {
+    return ANY_SIZE.isBound();
   }
 
   /** What this node is part of, such as a layer; empty unless it was made {@link #labelled}. */

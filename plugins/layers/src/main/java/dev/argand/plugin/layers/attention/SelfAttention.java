@@ -54,7 +54,7 @@ final class SelfAttention {
       throw new ArgandException(
           "the input has " + positions + " positions; the limit is " + MAX_POSITIONS);
     }
-    int block = queryBlock(context, positions);
+    int block = Node.isForAnySize() ? positions : queryBlock(context, positions);
     double keysRead = (double) Math.ceilDiv(positions, block) * positions / (causal ? 2 : 1);
     double scores = (double) context.get(HEADS) * Math.min(positions, block) * positions;
     context.needsMemory(BYTES_PER_BLOCK_AND_KEY * keysRead + BYTES_PER_SCORE * scores);

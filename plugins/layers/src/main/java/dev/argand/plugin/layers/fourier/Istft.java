@@ -76,7 +76,7 @@ public final class Istft extends AbstractPlugin implements Layer {
             ? List.of(reach(frames, asked))
             : List.of(Reach.ALL, reach(frames, asked)));
     return sum.slice(1, frames.margin(), frames.margin() + kept)
-        .times(inverseCover(frames, count, kept))
+        .times(inverseCover(frames, places, kept))
         .pad(1, 0, length - kept, false);
   }
 
@@ -106,7 +106,25 @@ public final class Istft extends AbstractPlugin implements Layer {
   }
 
   /** One over the sum of the squared windows at each position of the output. */
-  private static Node inverseCover(Windowing frames, int count, int length) {
+  private static Node inverseCover(Windowing frames, IndexMap places, int length) {
+    int count = places.axes().getLast().size();
+    if (!Node.isForAnySize()) {
+      double[] cover = cover(frames, count, length);
+      return Node.constant(Tensor.generateReal(Shape.of(length), at -> 1 / cover[at]));
+    }
+    // The middle repeats, so a few frames show whether any position is uncovered.
+    int spare =
+        Math.min(count, length / frames.hop()) - 2 * Math.ceilDiv(frames.size(), frames.hop());
+    var _ = cover(frames, count - Math.max(0, spare), length - Math.max(0, spare) * frames.hop());
+    IndexMap line = new IndexMap(2, places.axes().subList(1, 3));
+    Shape covered = Shape.of(1, frames.size() + frames.hop() * (count - 1));
+    Node squares = frames.column().map("z^2").broadcastTo(line.shape());
+    return Node.scatter(covered, List.of(squares), List.of(line))
+        .slice(1, frames.margin(), frames.margin() + length)
+        .map("1 / z");
+  }
+
+  private static double[] cover(Windowing frames, int count, int length) {
     double[] window = frames.weights();
     double[] cover = new double[length];
     for (int frame = 0; frame < count; frame++) {
@@ -119,7 +137,7 @@ public final class Istft extends AbstractPlugin implements Layer {
       throw new ArgandException(
           "the windows leave some positions uncovered; use a smaller 'hop', 'center: true' or another 'window'");
     }
-    return Node.constant(Tensor.generateReal(Shape.of(length), at -> 1 / cover[at]));
+    return cover;
   }
 
   /** A fixed length does not follow the input's, so no piece can stand for the whole. */

@@ -48,20 +48,20 @@ public final class SpectralPool extends AbstractPlugin implements Layer {
 
   private static Node resample(Node x, int axis, int size) {
     int length = x.shape().get(axis);
-    if ((long) size * length <= Dft.MATRIX_ENTRIES) {
+    if ((long) size * length <= Dft.MATRIX_ENTRIES && !Node.isForAnySize()) {
       return x.multiplyAlong(axis, Node.constant(dirichlet(size, length)));
     }
     int highest = size / 2;
-    Node band = new Dft(length, -1, 0, highest, 1.0 / length).along(x, axis, 2 * highest + 1);
-    if (size % 2 == 0) {
-      // On the coarse grid the highest frequency and its negative are the same wave.
-      Node both = band.slice(axis, 0, 1).plus(band.slice(axis, size, size + 1));
+    Node band = new Dft(length, -1, 0, highest, 1.0 / length).byTransform(x, axis, 2 * highest + 1);
+    if (size % 2 == 0 || (size > 1 && Node.isForAnySize())) {
+      // On a coarse grid of even size the highest frequency and its negative are the same wave.
+      Node alias = band.slice(axis, 2 * highest, 2 * highest + 1).times(1 - size % 2);
+      Node both = band.slice(axis, 0, 1).plus(alias);
       band = Node.concat(axis, List.of(both, band.slice(axis, 1, size)));
     }
     Dft inverse = new Dft(size, 1, highest, 0, 1);
-    return x.domain() == Domain.REAL
-        ? inverse.realPartAlong(band, axis)
-        : inverse.along(band, axis, size);
+    Node coarse = inverse.byTransform(band, axis, size);
+    return x.domain() == Domain.REAL ? coarse.map("re(z)") : coarse;
   }
 
   /** Both transforms as one real matrix, which is the cheaper form for a short axis. */

@@ -115,7 +115,7 @@ abstract class Recurrent extends AbstractPlugin implements Layer {
             .registry()
             .activation(context.options().find(ACTIVATION).orElse(standard), x.domain());
 
-    boolean atOnce = length <= PROJECTED_AT_ONCE;
+    boolean atOnce = length <= PROJECTED_AT_ONCE || Node.isForAnySize();
     Node sequence =
         atOnce ? plus(Node.contract("oi,it->to", inputWeight, x), inputBias) : x.permute(1, 0);
     Scan.Values run =

@@ -1,0 +1,2 @@
+/** ONNX graphs, and their bytes. */
+package dev.argand.onnx.file;
