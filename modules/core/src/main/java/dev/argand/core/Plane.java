@@ -70,6 +70,20 @@ public final class Plane {
     }
   }
 
+  /** Whether no number is infinite or NaN. */
+  public boolean isFinite() {
+    // Only an exponent of all ones carries into the sign. With no branch, the loops use vectors.
+    int floatCarries = 0;
+    for (float value : floats) {
+      floatCarries |= (Float.floatToRawIntBits(value) & Integer.MAX_VALUE) + (1 << 23);
+    }
+    long doubleCarries = 0;
+    for (double value : doubles) {
+      doubleCarries |= (Double.doubleToRawLongBits(value) & Long.MAX_VALUE) + (1L << 52);
+    }
+    return floatCarries >= 0 && doubleCarries >= 0;
+  }
+
   /** Copies the numbers at {@code shift + places[i]}, for i below {@code count}, to a run. */
   public void gather(int[] places, int shift, Plane target, int to, int count) {
     if (single && target.single) {
@@ -89,6 +103,11 @@ public final class Plane {
   public void copy(int from, int step, Plane target, int to, int targetStep, int count) {
     if (single == target.single && step == 1 && targetStep == 1) {
       System.arraycopy(array(), from, target.array(), to, count);
+    } else if (single && target.single && step == 1 && targetStep == 2) {
+      // With a constant step, the compiler lifts the bounds check out of the loop.
+      for (int i = 0; i < count; i++) {
+        target.floats[to + 2 * i] = floats[from + i];
+      }
     } else if (single && target.single) {
       float[] source = floats;
       float[] sink = target.floats;

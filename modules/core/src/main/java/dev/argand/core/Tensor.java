@@ -206,6 +206,9 @@ public final class Tensor {
 
   /** The index of the first entry with a part that is infinite or NaN, or −1. */
   public int firstNotFinite() {
+    if (parts[0].isFinite() && parts[parts.length - 1].isFinite()) {
+      return -1;
+    }
     for (int index = 0, size = size(); index < size; index++) {
       if (!Double.isFinite(re(index)) || !Double.isFinite(im(index))) {
         return index;

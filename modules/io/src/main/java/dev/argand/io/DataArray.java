@@ -105,6 +105,10 @@ public final class DataArray {
 
     @Override
     public void copy(long from, long step, int count, Plane target) {
+      if (step == 1) {
+        real.read(0, (int) from, count, target, 0, 1);
+        return;
+      }
       for (int i = 0; i < count; i++) {
         target.set(i, real.re((int) (from + i * step)));
       }
@@ -263,8 +267,35 @@ public final class DataArray {
           "an array of shape %s takes %d MB, too much to hold at once in a heap of %d MB"
               .formatted(shape, bytes(precision) >> 20, heap >> 20));
     }
-    return new StridedCopy(
-            shape, strides, parts, Tensor.builder(shape, domain(), precision), precision)
+    Tensor.Builder room = Tensor.builder(shape, domain(), precision);
+    read(room);
+    return room.build();
+  }
+
+  /** Copies all entries to room of their shape and domain, unless their file has been changed. */
+  public void read(Tensor.Builder room) {
+    checkArgument(room.shape().equals(shape) && room.domain() == domain(), "no room for %s", this);
+    new StridedCopy(
+            shape,
+            strides,
+            parts,
+            precision(),
+            (part, to, count, run) -> room.write(part, to, count, run, 0, 1))
+        .run();
+  }
+
+  /**
+   * Copies all entries to the start of a plane, in row-major order with I before Q. It is refused
+   * if their file has been changed.
+   */
+  public void readInterleaved(Plane target) {
+    int step = parts.size();
+    new StridedCopy(
+            shape,
+            strides,
+            parts,
+            target.precision(),
+            (part, to, count, run) -> run.copy(0, 1, target, to * step + part, step, count))
         .run();
   }
 

@@ -86,6 +86,15 @@ public final class DataFiles {
     files(file).forEach(DataFiles::writer);
   }
 
+  /**
+   * Whether this name is one file whose writer {@linkplain Format.Writer#takesOnePass takes one
+   * pass}.
+   */
+  public static boolean writesInOnePass(Path file) {
+    return files(file).size() == 1
+        && writerOf(file).filter(Format.Writer::takesOnePass).isPresent();
+  }
+
   /** As {@link #write(Path, Contents, IfExists)}, keeping an earlier file as a backup. */
   public static List<Path> write(Path file, Contents data) {
     return write(file, data, IfExists.BACK_UP);

@@ -138,6 +138,26 @@ public interface Format {
   interface Writer {
     /** Writes the data, leaving the stream open. */
     void write(Contents data, OutputStream out) throws IOException;
+
+    /** Whether it reads the values once and in order, so that they may be computed meanwhile. */
+    default boolean takesOnePass() {
+      return false;
+    }
+
+    /** The same writer, which {@linkplain #takesOnePass takes one pass}. */
+    static Writer inOnePass(Writer writer) {
+      return new Writer() {
+        @Override
+        public void write(Contents data, OutputStream out) throws IOException {
+          writer.write(data, out);
+        }
+
+        @Override
+        public boolean takesOnePass() {
+          return true;
+        }
+      };
+    }
   }
 
   /** Writes one file that holds arrays by name. */

@@ -3,16 +3,22 @@ package dev.argand.io;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
-import dev.argand.core.Tensor;
 import dev.argand.io.DataArray.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Copies a strided view into a tensor, in boxes that fit the cache whatever the order of axes. */
+/** Copies a strided view in boxes that fit the cache whatever the order of axes. */
 final class StridedCopy {
   private static final int BOX = 1 << 14;
   private static final int PARALLEL_FROM = 1 << 20;
+
+  /**
+   * Takes the real (0) or imaginary (1) parts of {@code count} entries from index {@code to} on.
+   */
+  interface Target {
+    void write(int part, int to, int count, Plane run);
+  }
 
   private record Axis(int size, long sourceStep, int targetStep) {}
 
@@ -31,12 +37,11 @@ final class StridedCopy {
   }
 
   private final List<Part> parts;
-  private final Tensor.Builder target;
+  private final Target target;
   private final Precision precision;
   private final Box whole;
 
-  StridedCopy(
-      Shape shape, long[] strides, List<Part> parts, Tensor.Builder target, Precision precision) {
+  StridedCopy(Shape shape, long[] strides, List<Part> parts, Precision precision, Target target) {
     this.parts = parts;
     this.target = target;
     this.precision = precision;
@@ -55,7 +60,7 @@ final class StridedCopy {
     this.whole = new Box(axes, 0, 0);
   }
 
-  Tensor run() {
+  void run() {
     List<Box> pieces = new ArrayList<>();
     if (whole.size() > 0) {
       split(whole, PARALLEL_FROM, pieces);
@@ -64,7 +69,6 @@ final class StridedCopy {
     // A fault of a mapped file is raised in the thread that met it, so each piece is guarded.
     FileWatch watch = parts.getFirst().watch().and(parts.getLast().watch());
     stream.forEach(piece -> watch.guard(() -> copyPiece(piece)));
-    return target.build();
   }
 
   /** Halves the longest axis until boxes have at most {@code limit} entries. */
@@ -103,7 +107,7 @@ final class StridedCopy {
     for (int index = 0; index < parts.size(); index++) {
       Part part = parts.get(index);
       part.numbers().copy(part.origin() + from, axis.sourceStep, axis.size, run);
-      target.write(index, to, axis.size, run, 0, 1);
+      target.write(index, to, axis.size, run);
     }
   }
 }

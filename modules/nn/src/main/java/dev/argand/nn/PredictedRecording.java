@@ -1,20 +1,23 @@
 package dev.argand.nn;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.backend.Batch;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Chunks;
 import dev.argand.nn.internal.Chunks.Chunk;
 import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.nn.internal.PreparedCall;
+import dev.argand.nn.internal.ReusedTensor;
 import dev.argand.nn.stream.BlockRunner;
 import dev.argand.nn.stream.StreamPlans;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A network's outputs for a long recording, computed as they are read. The input is cut at places
@@ -70,14 +73,40 @@ abstract sealed class PredictedRecording implements Recording {
     private final int perBatch;
 
     /** The latest batches, since a reader that has margins of its own steps back. */
-    private final Cache<Long, Tensor> batches =
-        CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(2).build();
+    private final Outputs[] latest = new Outputs[2];
+
+    private final ReusedTensor instants;
+    private final ReusedTensor cut;
+    private final int channels;
+
+    /** The outputs of one batch after another. */
+    private final class Outputs {
+      private final ReusedTensor memory =
+          new ReusedTensor(
+              predictor.network().trace().output().domain(), predictor.settings().precision());
+      private long number;
+      private @Nullable Tensor values;
+
+      Tensor of(long wanted) {
+        if (values == null || number != wanted) {
+          values = null;
+          values = predict(batch(wanted), memory);
+          number = wanted;
+        }
+        return values;
+      }
+    }
 
     InChunks(Predictor predictor, Recording input, Chunks chunks, Shape chunkOutput) {
       super(predictor, input);
       this.chunks = chunks;
       this.chunkOutput = chunkOutput;
-      Shape instant = input.read(0, 1).shape();
+      Tensor first = input.read(0, 1);
+      Shape instant = first.shape();
+      instants = new ReusedTensor(first.domain(), first.precision());
+      cut = new ReusedTensor(first.domain(), first.precision());
+      Arrays.setAll(latest, _ -> new Outputs());
+      channels = instant.get(1);
       signals = instant.get(0);
       long numbers = chunks.width(input.length()) * Math.max(chunkOutput.get(0), instant.get(1));
       long rows = Math.max(FEWEST_ROWS, NUMBERS_PER_BATCH / numbers);
@@ -92,12 +121,25 @@ abstract sealed class PredictedRecording implements Recording {
 
     @Override
     public Tensor read(long from, long to) {
+      Tensor.Builder result = predictor.room(shape(from, to));
+      read(from, to, result);
+      return result.build();
+    }
+
+    private Shape shape(long from, long to) {
+      return Shape.of(signals, chunkOutput.get(0), Math.toIntExact(to - from));
+    }
+
+    @Override
+    public void read(long from, long to, Tensor.Builder result) {
+      PreparedCall.requireRoom(
+          result, shape(from, to), predictor.network().trace().output().domain());
       int rows = signals * chunkOutput.get(0);
-      int count = Math.toIntExact(to - from);
-      Tensor.Builder result = predictor.room(Shape.of(signals, chunkOutput.get(0), count));
+      int count = (int) (to - from);
       Range wanted = new Range(from, to);
       for (Chunk chunk : chunks.covering(inputsAt(wanted), input.length())) {
-        Tensor batch = batches.asMap().computeIfAbsent(chunk.number() / perBatch, this::batch);
+        long number = chunk.number() / perBatch;
+        Tensor batch = latest[(int) (number % latest.length)].of(number);
         int firstRow = (int) (chunk.number() % perBatch) * rows;
         for (Range valid : chunk.valid()) {
           long first = chunks.outputsBefore(valid.from());
@@ -111,7 +153,6 @@ abstract sealed class PredictedRecording implements Recording {
           }
         }
       }
-      return result.build();
     }
 
     /** The whole strides at which outputs lie. Those past the input's end go with its last. */
@@ -128,8 +169,22 @@ abstract sealed class PredictedRecording implements Recording {
           LongStream.range(number * perBatch, end)
               .mapToObj(each -> chunks.get(each, input.length()))
               .toList();
-      return predictor.whole(
-          Chunks.read(some, some.getFirst().width(), input::read), Mode.PREDICTION);
+      int width = some.getFirst().width();
+      return cut.fill(
+          Shape.of(some.size() * signals, channels, width),
+          room -> Chunks.read(some, width, this::readInput, (_, _) -> room));
+    }
+
+    private Tensor readInput(long from, long to) {
+      return instants.fill(
+          Shape.of(signals, channels, (int) (to - from)), room -> input.read(from, to, room));
+    }
+
+    private Tensor predict(Tensor batch, ReusedTensor memory) {
+      CompiledNetwork.Key key = new CompiledNetwork.Key(batch.shape().from(1), Mode.PREDICTION);
+      return memory.fill(
+          chunkOutput.prepend(batch.shape().get(0)),
+          room -> predictor.run(key, Batch.of(List.of(batch)), List.of(room)));
     }
   }
 

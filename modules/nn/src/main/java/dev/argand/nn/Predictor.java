@@ -266,7 +266,7 @@ public final class Predictor {
         input, read, outputShape(key.shape()), (samples, room) -> run(key, samples, room));
   }
 
-  private void run(CompiledNetwork.Key key, Batch batch, List<Tensor.Builder> room) {
+  void run(CompiledNetwork.Key key, Batch batch, List<Tensor.Builder> room) {
     try (CompiledNetwork plan = lease(key)) {
       if (plan.output().isBatched()) {
         plan.executable().run(batch, room);

@@ -1,6 +1,7 @@
 package dev.argand.nn;
 
 import dev.argand.core.Tensor;
+import dev.argand.nn.internal.PreparedCall;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
@@ -15,6 +16,13 @@ public interface Recording {
 
   /** The instants from {@code from} up to {@code to}, as [signals, channels, instants]. */
   Tensor read(long from, long to);
+
+  /** As {@link #read(long, long)}, into room of that shape, which can be used again. */
+  default void read(long from, long to, Tensor.Builder room) {
+    Tensor instants = read(from, to);
+    PreparedCall.requireRoom(room, instants.shape(), instants.domain());
+    room.write(0, instants, 0, instants.size());
+  }
 
   /** The recording in a tensor [signals, channels, instants]. */
   static Recording of(Tensor signals) {

@@ -7,26 +7,32 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import dev.argand.io.Contents;
 import dev.argand.io.Contents.Kind;
 import dev.argand.io.Contents.SignalMetadata;
 import dev.argand.io.DataArray;
+import dev.argand.io.DataFiles;
 import dev.argand.io.Location;
 import dev.argand.io.internal.Spool;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.Recording;
-import dev.argand.nn.internal.Chunks;
+import dev.argand.nn.internal.Chunks.Range;
 import dev.argand.nn.internal.Interpretation;
 import dev.argand.nn.internal.NamedArrays;
+import dev.argand.nn.internal.ReusedTensor;
 import dev.argand.train.data.Data;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Predicts from files of any size, into data that are ready to be written. */
@@ -56,6 +62,9 @@ public final class FilePredictor {
   }
 
   private static final int BLOCK_INSTANTS = 1 << 16;
+
+  /** A predictor computes this many outputs in one burst, and the writer works meanwhile. */
+  private static final int NUMBERS_AHEAD = 1 << 19;
 
   private final Predictor predictor;
   private final Network network;
@@ -107,14 +116,42 @@ public final class FilePredictor {
 
   /** The results for files from {@link #open(Map)}, one after another. */
   public Prediction predict(Collection<Map<String, Contents>> files, boolean fromPattern) {
-    Contents first = lead(files.iterator().next());
-    if (inputs.isRecording(first, network.outputBundle())) {
-      if (files.size() > 1) {
-        throw new ArgandException(
-            "each recording needs an output file of its own; put a * in its name");
-      }
-      return recording(files.iterator().next());
+    return isRecording(files) ? spooled(files.iterator().next()) : samples(files, fromPattern);
+  }
+
+  /**
+   * The results for files that were opened at a location, which faults then name, ready to be
+   * written once to {@code out}. Where its format allows, a recording is computed while it is
+   * written, and needs no temporary file; a fault may then come from the writing.
+   */
+  public Prediction predict(Collection<Map<String, Contents>> files, Location from, Path out) {
+    return at(
+        from,
+        () ->
+            names.size() == 1 && DataFiles.writesInOnePass(out) && isRecording(files)
+                ? onDemand(files.iterator().next(), from)
+                : predict(files, from.isPattern()));
+  }
+
+  private static <T> T at(Location from, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (ArgandException fault) {
+      throw fault.at(from.toString());
     }
+  }
+
+  private boolean isRecording(Collection<Map<String, Contents>> files) {
+    boolean isRecording = inputs.isRecording(lead(files.iterator().next()), network.outputBundle());
+    if (isRecording && files.size() > 1) {
+      throw new ArgandException(
+          "each recording needs an output file of its own; put a * in its name");
+    }
+    return isRecording;
+  }
+
+  private Prediction samples(Collection<Map<String, Contents>> files, boolean fromPattern) {
+    Contents first = lead(files.iterator().next());
     // Outputs may be much larger than inputs, and are held a block at a time too.
     double growth =
         Math.max(
@@ -124,11 +161,14 @@ public final class FilePredictor {
     for (Map<String, Contents> file : files) {
       for (Rows all :
           inputs.along(inputs.cut(lead(file), false, fromPattern), file, false, fromPattern)) {
-        for (Rows block : all.pieces((long) Math.ceil(ReadOptions.BLOCK_BYTES / growth))) {
-          batches.add(lead(block.inputs()).values().shape());
-          Map<String, Tensor> results =
-              run(Maps.transformValues(Rows.load(List.of(block)).inputs(), Data::values));
-          outputs.forEach((name, spool) -> spool.add(Objects.requireNonNull(results.get(name))));
+        List<Rows> blocks = all.pieces((long) Math.ceil(ReadOptions.BLOCK_BYTES / growth));
+        blocks.forEach(block -> batches.add(lead(block.inputs()).values().shape()));
+        ReadAhead<Map<String, Tensor>> loaded =
+            new ReadAhead<>(one -> load(blocks.get((int) one.from())), blocks.size(), 1);
+        ReadAhead<Map<String, Tensor>> results =
+            new ReadAhead<>(one -> run(loaded.read(one)), blocks.size(), 1);
+        for (Range one : new Range(0, blocks.size()).split(1)) {
+          addTo(outputs, results.read(one), DataArray::of);
         }
       }
     }
@@ -149,33 +189,79 @@ public final class FilePredictor {
     return Objects.requireNonNull(file.get(inputs.leadName()));
   }
 
+  private static Map<String, Tensor> load(Rows block) {
+    return Maps.transformValues(Rows.load(List.of(block)).inputs(), Data::values);
+  }
+
+  private void addTo(
+      Map<String, Spool> spools, Map<String, Tensor> outputs, Function<Tensor, DataArray> arrange) {
+    outputs.forEach((name, values) ->
+        Objects.requireNonNull(spools.get(name)).add(arrange.apply(decided(name, values))));
+  }
+
   /** What lies between two gaps or retunes is run as a recording of its own. */
-  private Prediction recording(Map<String, Contents> file) {
-    Contents signal = lead(file);
+  private List<Rows> captures(Map<String, Contents> file) {
+    return inputs.along(inputs.cut(lead(file), true, false), file, true, false);
+  }
+
+  private Prediction spooled(Map<String, Contents> file) {
     Map<String, Spool> spools = Maps.toMap(names, _ -> new Spool());
-    for (Rows capture : inputs.along(inputs.cut(signal, true, false), file, true, false)) {
+    for (Rows capture : captures(file)) {
       Map<String, Recording> outputs = run(capture);
       long length = outputs.values().iterator().next().length();
-      for (Chunks.Range block : new Chunks.Range(0, length).split(BLOCK_INSTANTS)) {
-        outputs.forEach((name, output) ->
-            Objects.requireNonNull(spools.get(name))
-                .add(
-                    DataArray.of(decided(name, output.read(block.from(), block.to())))
-                        .permute(2, 1)));
+      ReadAhead<Map<String, Tensor>> blocks =
+          new ReadAhead<>(
+              range ->
+                  ImmutableMap.copyOf(
+                      Maps.transformValues(outputs, each -> each.read(range.from(), range.to()))),
+              length,
+              blocksAhead());
+      for (Range range : new Range(0, length).split(BLOCK_INSTANTS)) {
+        addTo(spools, blocks.read(range), block -> DataArray.of(block).permute(2, 1));
       }
     }
+    return ofRecording(lead(file), Maps.transformValues(spools, Spool::finish));
+  }
+
+  private Prediction onDemand(Map<String, Contents> file, Location from) {
+    List<Rows> captures = captures(file);
+    if (captures.size() > 1 || lead(file).values().shape().get(0) <= BLOCK_INSTANTS) {
+      return spooled(file);
+    }
+    String name = names.getFirst();
+    Recording outputs = Objects.requireNonNull(run(captures.getFirst()).get(name));
+    Node declared = result == Result.INVERSE ? network.trace().input() : network.trace().output();
+    int channels = declared.shape().get(0);
+    ReadAhead<Tensor> blocks =
+        ReadAhead.reusing(
+            outputs::read,
+            outputs.length(),
+            blocksAhead(),
+            channels,
+            () -> new ReusedTensor(declared.domain(), predictor.settings().precision()));
+    List<Range> ranges = new Range(0, outputs.length()).split(BLOCK_INSTANTS);
+    Function<Range, Tensor> block = range -> decided(name, blocks.read(range));
+    DataArray values =
+        ComputedArray.of(
+            ranges, block.apply(ranges.getFirst()), range -> at(from, () -> block.apply(range)));
+    return ofRecording(lead(file), Map.of(name, values));
+  }
+
+  private int blocksAhead() {
+    return Math.ceilDiv(NUMBERS_AHEAD / BLOCK_INSTANTS, network.trace().output().shape().get(0));
+  }
+
+  private Prediction ofRecording(Contents signal, Map<String, DataArray> outputs) {
     Reach reach = network.reach().getFirst();
     SignalMetadata metadata = signal.metadata().resampled(reach.outputs(), reach.period());
     Map<String, Contents> results = new LinkedHashMap<>();
-    spools.forEach((name, spool) -> {
-      DataArray values = spool.finish();
-      results.put(
-          name,
-          named(
-              name,
-              values.shape().get(1) == 1 && !isLabelled(name) ? values.at(1, 0) : values,
-              metadata));
-    });
+    outputs.forEach((name, values) ->
+        results.put(
+            name,
+            named(
+                name,
+                values.shape().get(1) == 1 && !isLabelled(name) ? values.at(1, 0) : values,
+                metadata)));
     DataArray values = signal.values();
     Interpretation reading =
         new Interpretation(Interpretation.Kind.RECORDING, values.permute(-1, 1, 0).shape());
@@ -189,27 +275,26 @@ public final class FilePredictor {
     capture.fixed().values().forEach(FilePredictor::finite);
     Map<String, Recording> signals =
         ImmutableMap.copyOf(Maps.transformValues(capture.inputs(), FilePredictor::asRecording));
-    return result == Result.INVERSE
-        ? Map.of(
-            names.getFirst(),
-            Recording.of(predictor.invert(Iterables.getOnlyElement(signals.values()).read())))
+    if (result == Result.INVERSE) {
+      Tensor whole = Iterables.getOnlyElement(signals.values()).read();
+      return Map.of(names.getFirst(), Recording.of(predictor.invert(whole)));
+    }
+    // Without names to pack and unpack, the blocks' memory is used again.
+    return network.inputBundle().isSingle() && names.size() == 1
+        ? Map.of(names.getFirst(), predictor.predict(Iterables.getOnlyElement(signals.values())))
         : predictor.given(capture.fixed()).predictRecordings(signals);
   }
 
   private static Recording asRecording(Contents signal) {
     DataArray values = signal.values().permute(-1, 1, 0);
-    return Recording.of(
-        values.shape().get(2),
-        (from, to) -> finite(values.slice(2, from.intValue(), to.intValue()).read()));
+    return new FileRecording(values, FilePredictor::finite);
   }
 
   private Map<String, Tensor> run(Map<String, Tensor> batches) {
     batches.values().forEach(FilePredictor::finite);
-    Map<String, Tensor> outputs =
-        result == Result.INVERSE
-            ? Map.of(names.getFirst(), predictor.invert(Iterables.getOnlyElement(batches.values())))
-            : predictor.predict(batches);
-    return ImmutableMap.copyOf(Maps.transformEntries(outputs, this::decided));
+    return result == Result.INVERSE
+        ? Map.of(names.getFirst(), predictor.invert(Iterables.getOnlyElement(batches.values())))
+        : predictor.predict(batches);
   }
 
   private Tensor decided(String name, Tensor outputs) {

@@ -64,7 +64,7 @@ public final class Npy implements Format {
 
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.of(Npy::write);
+    return Optional.of(Writer.inOnePass(Npy::write));
   }
 
   /** What a file says of its array, and where the array starts. */

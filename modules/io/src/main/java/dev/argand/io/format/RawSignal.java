@@ -67,7 +67,8 @@ public final class RawSignal implements Format {
     return Optional.ofNullable(TYPES.get(Format.ending(file)))
         .map(SampleType::parse)
         .filter(type -> type.encoding().family() == Encoding.Family.FLOAT)
-        .map(RawSignal::writer);
+        .map(RawSignal::writer)
+        .map(Writer::inOnePass);
   }
 
   private static Writer writer(SampleType type) {

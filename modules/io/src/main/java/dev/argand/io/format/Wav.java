@@ -74,7 +74,7 @@ public final class Wav implements Format {
 
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.of(Wav::write);
+    return Optional.of(Writer.inOnePass(Wav::write));
   }
 
   private static void write(Contents data, OutputStream out) throws IOException {

@@ -1,7 +1,7 @@
 package dev.argand.io.internal;
 
+import dev.argand.core.Plane;
 import dev.argand.core.Precision;
-import dev.argand.core.Tensor;
 import dev.argand.io.DataArray;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,22 +13,29 @@ public final class Packing {
   /** How much of an array is held at once while it is written. */
   public static final int BLOCK_BYTES = 1 << 20;
 
+  /** The numbers pass through a few buffers of this size, which all stay in cache. */
+  private static final int PIECE_BYTES = 1 << 17;
+
   private Packing() {}
 
   /** Writes an array of any size. */
   public static void write(DataArray array, Precision precision, OutputStream out)
       throws IOException {
-    array.forEachBlock(BLOCK_BYTES, block -> write(block.read(precision), out));
-  }
-
-  private static void write(Tensor tensor, OutputStream out) throws IOException {
-    int bytes = tensor.size() * tensor.domain().parts() * tensor.precision().bytes();
-    ByteBuffer packed = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    if (tensor.precision() == Precision.SINGLE) {
-      packed.asFloatBuffer().put(tensor.toFloats());
-    } else {
-      packed.asDoubleBuffer().put(tensor.toDoubles());
-    }
-    out.write(packed.array());
+    int numbers = (int) Math.min(array.bytes(), PIECE_BYTES) / array.precision().bytes();
+    Plane plane = Plane.zeros(precision, numbers);
+    ByteBuffer packed =
+        ByteBuffer.allocate(numbers * precision.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+    array.forEachBlock(
+        PIECE_BYTES,
+        block -> {
+          block.readInterleaved(plane);
+          int count = block.shape().size() * block.domain().parts();
+          if (plane.array() instanceof float[] floats) {
+            packed.asFloatBuffer().put(floats, 0, count);
+          } else {
+            packed.asDoubleBuffer().put((double[]) plane.array(), 0, count);
+          }
+          out.write(packed.array(), 0, count * precision.bytes());
+        });
   }
 }

@@ -242,6 +242,20 @@ public record Chunks(long before, long after, long size, int period, int outputs
    * @param reader gives the instants between two as [signals, channels, instants]
    */
   public static Tensor read(List<Chunk> chunks, int width, BiFunction<Long, Long, Tensor> reader) {
+    return read(
+            chunks,
+            width,
+            reader,
+            (shape, like) -> Tensor.builder(shape, like.domain(), like.precision()))
+        .build();
+  }
+
+  /** The same, into the room that is given for that shape and for values like the reader's. */
+  public static Tensor.Builder read(
+      List<Chunk> chunks,
+      int width,
+      BiFunction<Long, Long, Tensor> reader,
+      BiFunction<Shape, Tensor, Tensor.Builder> room) {
     List<Range> runs = new ArrayList<>();
     for (Chunk chunk : chunks) {
       chunk.reads.forEach(range -> addJoined(runs, range));
@@ -251,7 +265,7 @@ public record Chunks(long before, long after, long size, int period, int outputs
     Tensor held = reader.apply(run.from, run.to);
     int rows = held.shape().get(0) * held.shape().get(1);
     Shape shape = Shape.of(chunks.size() * held.shape().get(0), held.shape().get(1), width);
-    Tensor.Builder result = Tensor.builder(shape, held.domain(), held.precision());
+    Tensor.Builder result = room.apply(shape, held);
     int firstRow = 0;
     for (Chunk chunk : chunks) {
       for (Range range : chunk.reads) {
@@ -274,7 +288,7 @@ public record Chunks(long before, long after, long size, int period, int outputs
       }
       firstRow += rows;
     }
-    return result.build();
+    return result;
   }
 
   /** Ranges that overlap are read at once. */
