@@ -18,7 +18,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.conformance.docs.Pages;
 import dev.argand.core.Complex;
+import dev.argand.core.Plane;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -34,13 +36,10 @@ import dev.argand.store.SavedModels;
 import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.data.Examples;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,14 +47,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the examples of docs/java.md. */
 class JavaPageTest {
   @Test
-  void eachExampleIsInThisFile() throws IOException {
-    String source =
-        Files.readString(
-            Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
-    String page = Files.readString(Path.of(System.getProperty("argand.root"), "docs", "java.md"));
-    assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
+  void eachExampleIsInThisFile() {
+    assertThat(Pages.blocks("java.md", "java"))
         .isNotEmpty()
-        .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
+        .allSatisfy(
+            block -> assertThat(Pages.source(getClass())).containsIgnoringWhitespaces(block));
   }
 
   @Test
@@ -91,7 +87,7 @@ class JavaPageTest {
   }
 
   @Test
-  void givesANetworkANewHead() throws IOException {
+  void givesANetworkANewHead() {
     Tensor x = Tensor.generateComplex(Shape.of(3, 1, 16), at -> Complex.polar(500, at));
     Examples labelled = Examples.labelled(x, List.of("a", "b", "c"));
     Model model = Model.of(complex(1, 16), conv(4, 3), softsign(), conv(1, 1));
@@ -104,9 +100,7 @@ class JavaPageTest {
     assertThat(classifier.weights().get("0.weight")).isEqualTo(trained.weights().get("0.weight"));
     assertThat(classifier.inputScales().byChannel().getFirst()).isCloseTo(500, within(1e-3));
     assertThat(classifier.classes()).containsExactly("a", "b", "c");
-    assertThat(Path.of(System.getProperty("argand.root"), "docs", "java.md"))
-        .content()
-        .contains(table);
+    assertThat(Pages.text("java.md")).contains(table);
   }
 
   @Test
@@ -118,6 +112,25 @@ class JavaPageTest {
     Network trained = Trainer.of(given).fit(x, x);
     assertThat(trained.lacksScales()).isFalse();
     assertThat(trained.outputScales().byChannel().getFirst()).isCloseTo(30, within(1e-6));
+  }
+
+  @Test
+  void predictsIntoTheCallersArrays() {
+    Predictor predictor = Network.of(Model.of(complex(1), formula("i * z"))).predictor();
+    float[] in = {1, 2};
+    float[] out = new float[2];
+    predictor.predict(in, out); // Both are float[], or both double[].
+    assertThat(out).containsExactly(-2, 1);
+
+    Shape shape = Shape.of(1, 1);
+    float[] inRe = {1};
+    float[] inIm = {2};
+    float[] outRe = new float[1];
+    float[] outIm = new float[1];
+    Tensor input = Tensor.wrap(shape, Plane.wrap(inRe), Plane.wrap(inIm));
+    Tensor.Builder output = Tensor.builder(shape, Plane.wrap(outRe), Plane.wrap(outIm));
+    predictor.predict(input, output);
+    assertThat(new float[] {outRe[0], outIm[0]}).containsExactly(out);
   }
 
   @Test

@@ -15,6 +15,7 @@ import static dev.argand.train.Train.mse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.argand.conformance.docs.Pages;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Model;
@@ -29,12 +30,10 @@ import dev.argand.train.Trainer;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Examples;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples of docs/graphs.md. */
@@ -43,27 +42,17 @@ class GraphsPageTest {
 
   private final RunSettings settings = Graphs.EXACT;
 
-  private static List<String> blocks(String language) throws IOException {
-    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-        .matcher(Files.readString(ROOT.resolve("docs/graphs.md")))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
-  }
-
   @Test
   void eachJavaExampleIsInThisFile() throws IOException {
-    String source =
-        Files.readString(
-            Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
-    assertThat(blocks("java"))
+    String source = Pages.source(getClass());
+    assertThat(Pages.blocks("graphs.md", "java"))
         .isNotEmpty()
         .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block));
   }
 
   @Test
   void theModelFilesCanBeTrained() throws IOException {
-    assertThat(blocks("yaml"))
+    assertThat(Pages.blocks("graphs.md", "yaml"))
         .hasSize(2)
         .allSatisfy(text ->
             assertThat(

@@ -1,5 +1,6 @@
 package dev.argand.conformance.plugins;
 
+import static dev.argand.conformance.docs.Pages.blocks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -54,18 +55,9 @@ class ManualTest {
       """;
   private static final Pattern DECLARATION = Pattern.compile("class (\\w+) .*?(\\w+) \\{");
 
-  private static String page(String name) throws IOException {
-    return Files.readString(Fixtures.ROOT.resolve("docs", name));
-  }
-
-  private static List<String> blocks(String page, String language) {
-    Pattern block = Pattern.compile("(?s)```" + language + "\n(.*?)```");
-    return block.matcher(page).results().map(match -> match.group(1)).toList();
-  }
-
   @Test
   void theModelFilesBuild() throws IOException {
-    assertThat(blocks(page("layers.md"), "yaml"))
+    assertThat(blocks("layers.md", "yaml"))
         .isNotEmpty()
         .allMatch(text -> Fixtures.network(ModelFiles.parse(text)).parameterCount() > 0);
   }
@@ -76,7 +68,7 @@ class ManualTest {
         "import static dev.argand.nn.InputSpec.*; import static dev.argand.nn.Layers.*;"
             + IMPORTS
             + "public class Page { public static Model model() { %s return model; } }"
-                .formatted(blocks(page("layers.md"), "java").getFirst());
+                .formatted(blocks("layers.md", "java").getFirst());
     String file = Files.writeString(folder.resolve("Page.java"), source).toString();
     assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", file))
         .isZero();
@@ -105,7 +97,9 @@ class ManualTest {
     List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
     List<String> tests = new ArrayList<>();
     Path services = Files.createDirectories(folder.resolve("META-INF/services"));
-    for (String source : blocks(page("plugins.md") + page("training-plugins.md"), "java")) {
+    List<String> sources = new ArrayList<>(blocks("plugins.md", "java"));
+    sources.addAll(blocks("training-plugins.md", "java"));
+    for (String source : sources) {
       MatchResult declaration = DECLARATION.matcher(source).results().findFirst().orElseThrow();
       String name = declaration.group(1);
       String kind = declaration.group(2);
@@ -151,7 +145,7 @@ class ManualTest {
         all.add(dynamicContainer(name, ((Contract) constructor.newInstance()).checks().toList()));
       }
       Network network =
-          Network.of(ModelFiles.parse(blocks(page("training-plugins.md"), "yaml").getFirst()));
+          Network.of(ModelFiles.parse(blocks("training-plugins.md", "yaml").getFirst()));
       all.add(dynamicTest("the training plugins work from a model file", () -> equalizes(network)));
       return all;
     } finally {

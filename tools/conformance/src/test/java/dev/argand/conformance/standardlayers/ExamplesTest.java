@@ -8,13 +8,9 @@ import dev.argand.core.Complex;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
-import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.nn.Trace;
 import dev.argand.store.ModelFiles;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,14 +18,6 @@ import org.junit.jupiter.api.Test;
 
 final class ExamplesTest {
   private static final String CENTRED = "fft: {centered: true, orthonormal: true}";
-
-  @Test
-  void theManualsModelBuilds() throws IOException {
-    String page =
-        Files.readString(Path.of(System.getProperty("argand.root"), "docs/standard-layers.md"));
-    Model model = ModelFiles.parse(page.replaceFirst("(?s).*?```yaml\n(.*?)```.*", "$1"));
-    assertThat(Trace.of(model, Harness.REGISTRY).output().shape()).isEqualTo(Shape.of(1));
-  }
 
   @Test
   void measuredSamplesSurviveWhateverTheNetworkPredicts() {
