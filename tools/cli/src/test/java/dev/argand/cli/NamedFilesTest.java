@@ -85,7 +85,7 @@ class NamedFilesTest extends Workspace {
     assertThat(refusal("eval @m.safetensors --input @signal.npy" + targets)).contains("NAME=FILE");
     assertThat(refusal("eval @m.safetensors" + inputs.replace("level=", "levle=") + targets))
         .contains("'level'");
-    assertThat(refusal("eval @m.safetensors --target wave=@wave.npy" + inputs))
+    assertThat(refusal("train @m.yaml --out @one.safetensors --target wave=@wave.npy" + inputs))
         .contains("'kind' is missing");
     write("level.csv", "level\n1\n2\n");
     assertThat(refusal("eval @m.safetensors" + inputs + targets))

@@ -6,6 +6,7 @@ import dev.argand.cli.common.Progress;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
 import dev.argand.core.ArgandException;
+import dev.argand.job.DataSource.Simulation;
 import dev.argand.nn.InputSpec;
 import dev.argand.nn.Layers;
 import dev.argand.nn.Model;
@@ -34,11 +35,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The main job from end to end, on data that need no download. */
-@Command(name = "demo", description = "Trains a model of a simulated radio amplifier.")
+@Command(
+    name = "demo",
+    description = "Trains a model of a simulated radio amplifier, or writes simulated data.")
 @SuppressWarnings("NullAway.Init")
 public final class DemoCommand extends Subcommand {
   private static final String MODEL = "amplifier.yaml";
-  private static final int INSTANTS = 8192;
   private static final int LINEAR_TAPS = 31;
 
   @Option(
@@ -50,6 +52,19 @@ public final class DemoCommand extends Subcommand {
   @Option(names = "--epochs", paramLabel = "N", description = "Trains for longer or shorter.")
   private @Nullable Integer epochs;
 
+  @Option(
+      names = "--data",
+      paramLabel = "NAME",
+      description =
+          "Only writes a simulated data set, as train.npz and test.npz: amplifier, modulation, speech, burgers or mri.")
+  private @Nullable Simulation data;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FOLDER",
+      description = "Where --data writes (default: a folder of the data set's name).")
+  private @Nullable Path out;
+
   @Mixin private OutputOptions output;
   @Mixin private RunOptions run;
 
@@ -60,13 +75,38 @@ public final class DemoCommand extends Subcommand {
 
   @Override
   public void run() {
+    if (data != null) {
+      write(data);
+    } else if (out != null) {
+      throw new ArgandException("--out needs --data; the page goes where --report says");
+    } else {
+      modelAmplifier();
+    }
+  }
+
+  private void write(Simulation simulation) {
+    if (report != null || epochs != null) {
+      throw new ArgandException("--data trains nothing, so it takes no --report or --epochs");
+    }
+    Path folder = out == null ? Path.of(simulation.name().toLowerCase(Locale.ROOT)) : out;
+    console().note("Simulating; these are not measurements.");
+    simulation.writeTo(folder, output.policy()).forEach(console()::kept);
+    Map<String, String> files = new LinkedHashMap<>();
+    for (String part : List.of("train", "test")) {
+      files.put(part, folder.resolve(part + ".npz").toString());
+    }
+    console().results(files, json);
+  }
+
+  private void modelAmplifier() {
     Console console = console();
     output.check("--report", report, List.of());
     console.note("Simulating a nonlinear amplifier with memory; these are not measurements.");
-    Examples known = SimulatedAmplifier.record(INSTANTS, 1);
-    Examples unseen = SimulatedAmplifier.record(INSTANTS, 2);
+    Examples known = Simulation.AMPLIFIER.training();
+    Examples unseen = Simulation.AMPLIFIER.test();
 
-    console.note("Training tools/examples/" + MODEL + " on " + INSTANTS + " instants.");
+    console.note(
+        "Training tools/examples/" + MODEL + " on " + known.input().values().size() + " instants.");
     Training training =
         Trainer.of(Network.of(model()), run.settings()).calling(new Progress(console)).start(known);
     Predictor predictor = training.finish().predictor(run.settings());

@@ -1,15 +1,18 @@
 package dev.argand.cli.command;
 
 import dev.argand.cli.common.ExampleOptions;
+import dev.argand.cli.common.FigureTables;
 import dev.argand.cli.common.ModelOptions;
 import dev.argand.cli.common.OutputOptions;
 import dev.argand.cli.common.Progress;
 import dev.argand.cli.common.RunOptions;
 import dev.argand.cli.common.Subcommand;
+import dev.argand.job.DataSource;
 import dev.argand.job.EvalJob;
 import dev.argand.nn.Network;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,10 +32,19 @@ public final class EvalCommand extends Subcommand {
   private @Nullable Integer segment;
 
   @Option(
-      names = "--bandwidth",
-      paramLabel = "FRACTION",
-      description = "Also measures the ACPR of a channel this fraction of the sample rate wide.")
-  private @Nullable Double bandwidth;
+      names = "--skip",
+      paramLabel = "N",
+      description = "Leaves out the first N outputs of each recording, segment or sample.")
+  private int skip;
+
+  @Option(
+      names = "--by",
+      paramLabel = "G",
+      description =
+          "Also gives every figure for each value in G, such as each SNR: FILE or FILE:NAME, with a number or name for each sample.")
+  private @Nullable String groups;
+
+  @Mixin private ChannelOptions channels;
 
   @Option(names = "--report", paramLabel = "FILE", description = "Writes an HTML page of pictures.")
   private @Nullable Path report;
@@ -50,18 +62,26 @@ public final class EvalCommand extends Subcommand {
   public void run() {
     output.check("--report", report, List.of());
     Network network = model.networkToRun(console());
+    DataSource data = examples.source(network);
     EvalJob job =
-        EvalJob.of(network, examples.source(network))
+        EvalJob.of(network, data)
+            .skipping(skip)
             .runningWith(run.settings())
             .ifExists(output.policy())
             .protecting(examples.filesWith(model))
             .telling(new Progress(console()));
     examples.chain(network).ifPresent(job::through);
     Optional.ofNullable(segment).ifPresent(job::inSegmentsOf);
-    Optional.ofNullable(bandwidth).ifPresent(job::withBandwidth);
+    Optional.ofNullable(groups).ifPresent(job::by);
+    channels.applyTo(job, data);
     if (report != null) {
       job.reportingTo(report, "Evaluation of " + model.files().getFirst().getFileName());
     }
-    console().results(job.run(), json);
+    Map<String, Object> figures = job.run();
+    if (json) {
+      console().json(figures);
+    } else {
+      FigureTables.lines(figures).forEach(console()::result);
+    }
   }
 }

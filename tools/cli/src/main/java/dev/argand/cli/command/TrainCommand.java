@@ -34,6 +34,12 @@ public final class TrainCommand extends Subcommand {
   @Option(names = "--report", paramLabel = "FILE", description = "Writes an HTML page of the run.")
   private @Nullable Path report;
 
+  @Option(
+      names = "--log",
+      paramLabel = "FILE",
+      description = "Keeps a table with a row for each epoch, such as log.csv.")
+  private @Nullable Path log;
+
   @Option(names = "--resume", description = "Goes on from the checkpoint of an interrupted run.")
   private boolean resume;
 
@@ -82,6 +88,7 @@ public final class TrainCommand extends Subcommand {
     heldOut.ifPresent(job::validatingOn);
     examples.chain(network).ifPresent(job::through);
     Optional.ofNullable(report).ifPresent(job::reportingTo);
+    Optional.ofNullable(log).ifPresent(job::loggingTo);
     if (resume) {
       job.resuming();
     }

@@ -2,15 +2,12 @@ package dev.argand.cli.common;
 
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
-import dev.argand.io.dataset.Layout;
 import dev.argand.io.dataset.ReadOptions;
 import dev.argand.job.DataSource;
 import dev.argand.nn.Network;
 import dev.argand.store.SavedModels;
 import dev.argand.train.Predistortion;
-import dev.argand.train.data.Dataset.Align;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,12 +22,7 @@ public final class ExampleOptions {
 
   @Mixin private InputOptions input;
 
-  @Option(
-      names = "--target",
-      paramLabel = "Y",
-      description =
-          "As --input, by the name of its output if there are several; or 'annotations', for the labels in SigMF inputs.")
-  private List<String> targets = new ArrayList<>();
+  @Mixin private TargetOptions target;
 
   @Option(
       names = "--through",
@@ -44,18 +36,6 @@ public final class ExampleOptions {
       description =
           "The linear gain with --through (default: measured peak output over peak input).")
   private @Nullable Double gain;
-
-  @Option(
-      names = "--target-layout",
-      paramLabel = "AXES",
-      description = "The target's axes, where --layout does not fit it.")
-  private @Nullable String targetLayout;
-
-  @Option(
-      names = "--align",
-      negatable = true,
-      description = "Removes a target recording's offset in time and frequency, or leaves it.")
-  private @Nullable Boolean align;
 
   /** For picocli. */
   public ExampleOptions() {}
@@ -80,14 +60,13 @@ public final class ExampleOptions {
 
   /** The data of {@code --input} and {@code --target}. */
   public DataSource source(Network network) {
-    return source(network, input.locations(network), "--target", targets);
+    return source(network, input.locations(network), "--target", target.given());
   }
 
   /** Other files, read in the same way; {@code flag} is the one that gives their target. */
   public DataSource source(
       Network network, Map<String, List<Location>> inputs, String flag, List<String> wanted) {
-    Align chosen = align == null ? Align.CHECK : align ? Align.CORRECT : Align.IGNORE;
-    ReadOptions options = input.options(Optional.ofNullable(targetLayout).map(Layout::new), chosen);
+    ReadOptions options = input.options(target.layout(), target.align());
     if (through == null) {
       if (wanted.isEmpty() && !network.targetNames().isEmpty()) {
         throw new ArgandException(flag + " is missing");
@@ -95,10 +74,10 @@ public final class ExampleOptions {
       return DataSource.files(
           inputs, Location.byName(wanted, network.model().outputNames()), options);
     }
-    if (!wanted.isEmpty() || targetLayout != null || align != null) {
-      String extra = !wanted.isEmpty() ? flag : align != null ? "--[no-]align" : "--target-layout";
+    Optional<String> extra = wanted.isEmpty() ? target.readingFlag() : Optional.of(flag);
+    if (extra.isPresent()) {
       throw new ArgandException(
-          extra + " does not go with --through, whose target is the input times the gain");
+          extra.get() + " does not go with --through, whose target is the input times the gain");
     }
     return DataSource.files(inputs, Map.of(), options);
   }

@@ -49,10 +49,14 @@ public final class Progress implements JobListener {
       return status + Console.text(training.loss());
     }
     Epoch last = epochs.getLast();
-    return status
-        + Console.text(last.loss())
-        + (last.validationLoss().isEmpty()
-            ? ""
-            : " / " + Console.text(last.validationLoss().getAsDouble()));
+    status += Console.text(last.loss());
+    if (last.validationLoss().isEmpty()) {
+      return status;
+    }
+    // The metrics come first, since a narrow terminal cuts the end.
+    StringBuilder validated = new StringBuilder(status + "  validation");
+    last.metrics()
+        .forEach((name, figure) -> validated.append(" " + name + " " + Console.text(figure) + ","));
+    return validated + " loss " + Console.text(last.validationLoss().getAsDouble());
   }
 }

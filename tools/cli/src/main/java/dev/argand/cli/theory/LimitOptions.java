@@ -1,6 +1,7 @@
 package dev.argand.cli.theory;
 
 import dev.argand.cli.common.Console;
+import dev.argand.cli.common.TargetOptions;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.Layout;
@@ -8,20 +9,19 @@ import dev.argand.io.dataset.ReadOptions;
 import dev.argand.job.DataSource;
 import dev.argand.nn.Network;
 import dev.argand.theory.DataLimits;
-import dev.argand.train.data.Dataset.Align;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that hold a model against data, and the printing of what comes of it. */
+@SuppressWarnings("NullAway.Init")
 public final class LimitOptions {
   @Option(
       names = "--input",
@@ -29,31 +29,19 @@ public final class LimitOptions {
       description = "With --target, estimates the error floors that the model has on these data.")
   private List<String> inputs = new ArrayList<>();
 
-  @Option(names = "--target", paramLabel = "Y", description = "The target for --input.")
-  private List<String> targets = new ArrayList<>();
-
   @Option(names = "--layout", paramLabel = "AXES", description = "The input's axes, as for train.")
   private @Nullable String layout;
 
-  @Option(
-      names = "--target-layout",
-      paramLabel = "AXES",
-      description = "The target's axes, where --layout does not fit it.")
-  private @Nullable String targetLayout;
-
-  @Option(
-      names = "--align",
-      negatable = true,
-      description = "Removes a target recording's offset in time and frequency, or leaves it.")
-  private @Nullable Boolean align;
+  @Mixin private TargetOptions target;
 
   /** For picocli. */
   public LimitOptions() {}
 
   boolean areGiven() {
     return !inputs.isEmpty()
-        || !targets.isEmpty()
-        || Stream.of(layout, targetLayout, align).anyMatch(Objects::nonNull);
+        || layout != null
+        || !target.given().isEmpty()
+        || target.readingFlag().isPresent();
   }
 
   /** The limits of a network on the data, if any were given. */
@@ -61,21 +49,21 @@ public final class LimitOptions {
     if (!areGiven()) {
       return Optional.empty();
     }
-    if (inputs.isEmpty() || targets.isEmpty()) {
+    if (inputs.isEmpty() || target.given().isEmpty()) {
       throw new ArgandException((inputs.isEmpty() ? "--input" : "--target") + " is missing");
     }
     ReadOptions options =
         new ReadOptions(
             Optional.ofNullable(layout).map(Layout::new),
-            Optional.ofNullable(targetLayout).map(Layout::new),
+            target.layout(),
             OptionalInt.empty(),
-            align == null ? Align.CHECK : align ? Align.CORRECT : Align.IGNORE,
+            target.align(),
             ReadOptions.defaults().partBytes());
     Network network = source.get();
     DataSource data =
         DataSource.files(
             Location.byName(inputs, network.model().inputs().keySet()),
-            Location.byName(targets, network.model().outputNames()),
+            Location.byName(target.given(), network.model().outputNames()),
             options);
     return Optional.of(data.limits(network));
   }
