@@ -28,6 +28,7 @@ module dev.argand.plugin.layers {
       dev.argand.plugin.layers.conversion.Part.Imag,
       dev.argand.plugin.layers.conversion.Part.Arg,
       dev.argand.plugin.layers.conversion.Softmax,
+      dev.argand.plugin.layers.conversion.Quantize,
       dev.argand.plugin.layers.conversion.ToComplex,
       dev.argand.plugin.layers.conversion.ToReal,
       dev.argand.plugin.layers.linear.Conv,

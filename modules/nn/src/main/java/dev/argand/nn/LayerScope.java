@@ -82,6 +82,7 @@ final class LayerScope implements LayerContext {
   // The values that the output's positions come from, if they are not just the input.
   private final List<Value> operands = new ArrayList<>();
   private double workingBytes;
+  private boolean drawsNoise;
   private boolean innerIsEquivariant = true;
   private @Nullable Symmetry declaredSymmetry;
   private @Nullable List<Reach> declaredReach;
@@ -128,7 +129,8 @@ final class LayerScope implements LayerContext {
 
   Tracer.Applied activate(Function<Node, Activation.Resolved> resolver) {
     Activation.Resolved function = resolver.apply(input);
-    return traced(function.apply(this, "", input), Locality.point(rank), Optional.of(function));
+    Node output = rounded(function.apply(this, "", input));
+    return traced(output, Locality.point(rank), Optional.of(function));
   }
 
   Tracer.Applied run() {
@@ -151,7 +153,22 @@ final class LayerScope implements LayerContext {
     }
     checkArgument(
         output.shape().rank() > 0 && output.shape().size() > 0, "the output has no channel axis");
-    return traced(output, locality(output), Optional.empty());
+    Node seen = rounded(output);
+    return traced(seen, locality(seen), Optional.empty());
+  }
+
+  /** The output as a fixed-point model passes it on. */
+  private Node rounded(Node output) {
+    // A classifier's loss takes the logits, and so could not train the rounding of probabilities.
+    boolean givesProbabilities =
+        (layer.is(Layer.Trait.SOFTMAX) || layer.is(Layer.Trait.SIGMOID))
+            && tracer.givesOutput(key, spec);
+    // Dropout is gone from the trained model, and scales values beyond their measured range.
+    boolean isOnlyForTraining = drawsNoise && weights.isEmpty() && inner.isEmpty();
+    Node exact = tracer.quantizer.withExactIndices(input, output);
+    return givesProbabilities || isOnlyForTraining || site.inverse()
+        ? tracer.quantizer.exempt(key + ".output", exact)
+        : tracer.quantizer.activation(key + ".output", exact);
   }
 
   private Locality locality(Node output) {
@@ -265,7 +282,7 @@ final class LayerScope implements LayerContext {
 
   private Node own(Weight weight) {
     weights.put(weight.key(), weight);
-    return weight.node();
+    return weight.learned() ? tracer.quantizer.weight(weight.key(), weight.node()) : weight.node();
   }
 
   @Override
@@ -294,7 +311,19 @@ final class LayerScope implements LayerContext {
   }
 
   @Override
+  public Node quantize(String name, Node value, int bits) {
+    return tracer.quantizer.measured(key + "." + name, value, bits);
+  }
+
+  @Override
+  public Node quantize(String name, Node value, int bits, int fractionBits) {
+    Node step = Node.constant(Math.scalb(1.0, -fractionBits));
+    return tracer.quantizer.stated(key + "." + name, value, bits, step);
+  }
+
+  @Override
   public Node noise(Shape shape) {
+    drawsNoise = true;
     return tracer.noise(shape);
   }
 

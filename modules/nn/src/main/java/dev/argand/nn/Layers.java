@@ -23,6 +23,7 @@ import dev.argand.core.spec.LayerSpecs.ParallelSpec;
 import dev.argand.core.spec.LayerSpecs.PolyphaseSpec;
 import dev.argand.core.spec.LayerSpecs.PoolSpec;
 import dev.argand.core.spec.LayerSpecs.PreluSpec;
+import dev.argand.core.spec.LayerSpecs.QuantizeSpec;
 import dev.argand.core.spec.LayerSpecs.RecurrentSpec;
 import dev.argand.core.spec.LayerSpecs.ResidualSpec;
 import dev.argand.core.spec.LayerSpecs.SampleNormSpec;
@@ -186,6 +187,11 @@ public final class Layers {
   /** Real logits as probabilities over the channels. */
   public static LayerSpec softmax() {
     return layer("softmax");
+  }
+
+  /** Rounds and saturates to a fixed-point word of so many bits. */
+  public static QuantizeSpec quantize(int bits) {
+    return new QuantizeSpec().bits(bits);
   }
 
   // Normalisation and dropout

@@ -17,6 +17,7 @@ import dev.argand.core.plugin.Origin;
 import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Composed;
+import dev.argand.nn.internal.FixedPoint;
 import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.ModelText;
 import java.util.ArrayList;
@@ -281,6 +282,10 @@ public record Model(
   public List<String> frozen() {
     Object given = Items.of(train.getOrDefault("freeze", List.of()));
     return given instanceof List<?> keys ? keys.stream().map(Object::toString).toList() : List.of();
+  }
+
+  FixedPoint.Widths widths() {
+    return FixedPoint.Widths.of(train, origin.part("train"));
   }
 
   /** The model file's text, which reads back as an equal model. */

@@ -21,6 +21,7 @@ import dev.argand.core.spec.TrainSpec;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.Carries;
+import dev.argand.nn.internal.FixedPoint;
 import dev.argand.nn.internal.Items;
 import dev.argand.nn.internal.Logits;
 import dev.argand.nn.internal.LossTerm;
@@ -352,8 +353,22 @@ public final class Network {
   /** This network with all its weights and state replaced. */
   public Network withWeights(Map<String, Tensor> all) {
     boolean lacksScales = inputScales().equals(Scales.NONE) && standardizes();
-    return new Network(model, registry, trace, trace.checked(all), calibration)
+    return new Network(model, registry, trace, trace.checked(withSteps(all, trace)), calibration)
         .with(next -> next.lacksScales = lacksScales);
+  }
+
+  /** The weights, with a mark for each fixed-point range that they do not bring. */
+  private static Map<String, Tensor> withSteps(Map<String, Tensor> given, Trace trace) {
+    Map<String, Tensor> all = new LinkedHashMap<>(given);
+    trace.weights().keySet().stream()
+        .filter(FixedPoint::isStep)
+        .forEach(key -> all.putIfAbsent(key, FixedPoint.UNMEASURED));
+    return all;
+  }
+
+  /** The weights and state, without the ranges of fixed-point activations. */
+  private Map<String, Tensor> layerWeights() {
+    return Maps.filterKeys(weights, key -> !FixedPoint.isStep(key));
   }
 
   /** This network with some of its weights replaced. */
@@ -365,7 +380,14 @@ public final class Network {
 
   /** This network with training settings added to its model or changed; the weights stay. */
   public Network withTrain(Map<String, ?> settings) {
-    return new Network(model.withTrain(settings), registry, trace, weights, calibration);
+    Model changed = model.withTrain(settings);
+    if (changed.widths().equals(model.widths())) {
+      return new Network(changed, registry, trace, weights, calibration);
+    }
+    Trace traced = Trace.of(changed, registry);
+    boolean keepsRanges = changed.widths().activations() == model.widths().activations();
+    Map<String, Tensor> kept = withSteps(keepsRanges ? weights : layerWeights(), traced);
+    return new Network(changed, registry, traced, traced.checked(kept), calibration);
   }
 
   /** As {@link #withTrain(Map)}, with typed settings such as {@code adam(1e-3).cosine()}. */
@@ -493,15 +515,28 @@ public final class Network {
   }
 
   /**
-   * Refuses a network that {@linkplain #lacksScales lacks its scales}, as its results are wrong.
+   * Refuses a network that {@linkplain #lacksScales lacks its scales}, or the ranges of its
+   * fixed-point activations, as its results are wrong.
    */
   public void requireScales() {
+    requireRanges();
     if (lacksScales()) {
       throw new ArgandException(
           "the model has 'standardize: true', but its weights came without their scales; use the"
               + " saved model, which has them, or train to measure them anew, or set"
               + " 'standardize: false' if the weights were trained on the data as they are");
     }
+  }
+
+  /** Refuses a network whose fixed-point activations have ranges that were never measured. */
+  public void requireRanges() {
+    weights.forEach((key, step) -> {
+      if (FixedPoint.isStep(key) && !(step.re(0) > 0)) {
+        throw new ArgandException(
+            "the fixed-point range of %s has not been measured; train on one machine to measure it, with 'epochs: 0' to leave the weights as they are"
+                .formatted(key.replace(FixedPoint.STEP, "")));
+      }
+    });
   }
 
   /** This network with the scales, limiter, classes and notes of one that computes the same. */
@@ -529,7 +564,8 @@ public final class Network {
           .cutAfter(layer);
     }
     Network cut = withLayers(model.layers().subList(0, layer + 1));
-    boolean keepsMeaning = cut.weights.size() == weights.size() && cut.channels() == channels();
+    boolean keepsMeaning =
+        cut.layerWeights().size() == layerWeights().size() && cut.channels() == channels();
     return keepsMeaning ? cut : cut.withoutOutputSide();
   }
 
@@ -548,7 +584,7 @@ public final class Network {
     }
     Network longer = withLayers(model.then(more).layers());
     boolean sameChannels = longer.channels() == channels();
-    if (longer.weights.size() > weights.size()) {
+    if (longer.layerWeights().size() > layerWeights().size()) {
       return sameChannels ? longer.withoutClasses() : longer.withoutOutputSide();
     }
     LayerSpec[] scaling = calibration.toUserOutputAsLayers().toArray(LayerSpec[]::new);
@@ -592,7 +628,7 @@ public final class Network {
     }
     Precision precision =
         weights.values().stream().findFirst().map(Tensor::precision).orElse(Precision.SINGLE);
-    Map<String, Tensor> all = traced.drawn(seed(model), precision, weights);
+    Map<String, Tensor> all = traced.drawn(seed(model), precision, withSteps(weights, traced));
     return new Network(changed, registry, traced, traced.checked(all), calibration);
   }
 

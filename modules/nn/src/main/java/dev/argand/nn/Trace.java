@@ -53,6 +53,7 @@ import java.util.stream.Stream;
  * @param symmetry how the output follows circular shifts of the input
  * @param reach by spatial axis of the input, what an output reads
  * @param recurrent the keys of the layers that carry a state along the axis
+ * @param roundings each place where a weight or a value is rounded to fixed point
  */
 public record Trace(
     Node input,
@@ -67,7 +68,8 @@ public record Trace(
     List<TracedLayer> steps,
     Symmetry symmetry,
     List<Reach> reach,
-    List<String> recurrent) {
+    List<String> recurrent,
+    List<Rounding> roundings) {
   private static final int KEYS_SHOWN = 6;
 
   /**
@@ -91,7 +93,7 @@ public record Trace(
   Trace between(Node first, Node last) {
     return new Trace(
         first, last, inputs, outputs, values, keys, weights, updates, layers, steps, symmetry,
-        reach, recurrent);
+        reach, recurrent, roundings);
   }
 
   /**
@@ -310,9 +312,22 @@ public record Trace(
     STATISTICS,
     /** Each sample alone, with no noise and no change of state. */
     PREDICTION,
+    /** As prediction, but nothing is rounded to fixed point, so that ranges can be measured. */
+    UNROUNDED,
     /** As prediction, but from an output back to its input. */
     INVERSE
   }
+
+  /**
+   * One rounding to fixed point.
+   *
+   * @param key a weight's key; or a layer's key or an input's name, then the name of its value
+   * @param bits the length of a word, with its sign
+   * @param step the power of two that the integer 1 stands for
+   * @param value what is rounded
+   * @param result a whole number of steps
+   */
+  public record Rounding(String key, int bits, Node step, Node value, Node result) {}
 
   /**
    * One array that a network saves.

@@ -22,6 +22,7 @@ import dev.argand.nn.internal.Limits;
 import dev.argand.nn.internal.WeightKeys;
 import dev.argand.nn.tracing.DataFlow;
 import dev.argand.nn.tracing.Locality;
+import dev.argand.nn.tracing.Quantizer;
 import dev.argand.nn.tracing.Ranges;
 import dev.argand.nn.tracing.Scope;
 import dev.argand.nn.tracing.Scope.Value;
@@ -44,7 +45,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a model's layers once, and collects its {@link Trace}. */
-final class Tracer implements Stepper.Tracing {
+final class Tracer implements Stepper.Tracing, Quantizer.Tracing {
   /** A list of layers, applied. */
   record Chain(Value output, Locality locality, List<TracedLayer> layers, Scope names) {}
 
@@ -71,6 +72,7 @@ final class Tracer implements Stepper.Tracing {
   final Mode mode;
   final @Nullable Carries carries;
   final Map<String, Weight> weights = new LinkedHashMap<>();
+  final Quantizer quantizer;
   final StateUpdates updates = new StateUpdates();
   final Set<String> recurrent = new LinkedHashSet<>();
 
@@ -113,6 +115,7 @@ final class Tracer implements Stepper.Tracing {
     this.mode = mode;
     this.prefix = prefix;
     this.carries = carries;
+    this.quantizer = new Quantizer(this, model.widths());
   }
 
   /** The lead's positions are the model's. An input without spatial axes is the same at all. */
@@ -135,11 +138,16 @@ final class Tracer implements Stepper.Tracing {
     if (inverse && (inputs.size() > 1 || !model.outputs().isEmpty())) {
       throw new ArgandException("a model with several inputs, or with 'outputs', has no inverse");
     }
+    if (inverse && model.widths().activations() > 0) {
+      throw new ArgandException("a model that rounds its activations has no inverse");
+    }
     Map<String, Value> given = new LinkedHashMap<>();
     model
         .inputs()
-        .forEach((name, spec) ->
-            given.put(name, new Value(Objects.requireNonNull(inputs.get(name)), spec.periodic())));
+        .forEach((name, spec) -> {
+          Node node = Objects.requireNonNull(inputs.get(name));
+          given.put(name, new Value(quantizer.activation(name + ".input", node), spec.periodic()));
+        });
     Value first = given.values().iterator().next();
     Chain chain =
         chain(
@@ -165,7 +173,10 @@ final class Tracer implements Stepper.Tracing {
         whole.symmetry(),
         // An output with other axes than the input's cannot be put together from pieces.
         output.shape().rank() == rank + 1 ? whole.reach() : Collections.nCopies(rank, Reach.ALL),
-        List.copyOf(recurrent));
+        List.copyOf(recurrent),
+        quantizer.sites().stream()
+            .map(at -> new Trace.Rounding(at.key(), at.bits(), at.step(), at.value(), at.result()))
+            .toList());
   }
 
   private Map<String, Node> outputs(Chain chain) {
@@ -230,6 +241,12 @@ final class Tracer implements Stepper.Tracing {
     if (depth++ > Limits.NESTING) {
       throw new ArgandException("containers nest more than " + Limits.NESTING + " deep");
     }
+  }
+
+  /** Whether the layer with this key, written so, gives an output of the model. */
+  boolean givesOutput(String key, LayerSpec spec) {
+    boolean isLast = key.equals(Integer.toString(model.layers().size() - 1));
+    return isLast || spec.label().filter(model.outputs()::contains).isPresent();
   }
 
   /** Whether {@code freeze} holds the layer with this key. */
@@ -383,8 +400,19 @@ final class Tracer implements Stepper.Tracing {
   }
 
   /** Says that what is being traced could not stand for all the steps of a loop. */
-  void noteSingular() {
+  @Override
+  public void noteSingular() {
     singularities++;
+  }
+
+  @Override
+  public boolean leavesUnrounded() {
+    return mode == Mode.UNROUNDED;
+  }
+
+  @Override
+  public Node scalarState(String key, Initializer initializer) {
+    return weight(key, Shape.SCALAR, Domain.REAL, false, initializer).node();
   }
 
   @Override

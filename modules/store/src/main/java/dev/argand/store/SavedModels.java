@@ -5,6 +5,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.ArgandException.Remedy;
 import dev.argand.core.IfExists;
 import dev.argand.core.Tensor;
+import dev.argand.core.internal.AtomicFile;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
@@ -14,6 +15,7 @@ import dev.argand.store.safetensors.Sources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -36,6 +38,16 @@ public final class SavedModels {
   static final String MODEL = "argand.model";
   private static final String CHECKSUM = "argand.checksum";
   private static final String PLUGINS = "argand.plugins";
+
+  /**
+   * A weight or an activation in fixed point: each value is an integer over 2 to the power of
+   * {@code fractionBits}.
+   *
+   * @param bits the length of a two's complement word
+   * @param fractionBits the bits after the binary point; it may be negative, or more than the word
+   * @param integers a weight's whole numbers, in its shape and domain; empty for an activation
+   */
+  public record Quantized(int bits, int fractionBits, Optional<Tensor> integers) {}
 
   private SavedModels() {}
 
@@ -69,6 +81,29 @@ public final class SavedModels {
   /** Writes to a stream, which stays open. */
   public static void save(Network network, OutputStream out) throws IOException {
     toContent(network).write(out);
+  }
+
+  /**
+   * All that a network rounds to fixed point, in the order of its layers, by keys such as {@code
+   * x.input}, {@code 0.weight} and {@code 0.output}.
+   *
+   * @throws ArgandException if it rounds nothing
+   */
+  public static Map<String, Quantized> integers(Network network) {
+    return IntegerExport.of(network);
+  }
+
+  /** Writes the {@link #integers} and the scales as JSON, for a hardware flow. */
+  public static Optional<Path> saveIntegers(Network network, Path file) {
+    return saveIntegers(network, file, IfExists.BACK_UP);
+  }
+
+  /**
+   * As {@link #saveIntegers(Network, Path)}, with the choice of what becomes of an earlier file.
+   */
+  public static Optional<Path> saveIntegers(Network network, Path file, IfExists policy) {
+    byte[] text = IntegerExport.toJson(network).getBytes(StandardCharsets.UTF_8);
+    return AtomicFile.write(file, policy, out -> out.write(text));
   }
 
   /** Loads a file, with the plugins on the module path and class path. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
@@ -13,12 +14,14 @@ import dev.argand.core.graph.Node;
 import dev.argand.nn.Network;
 import dev.argand.nn.Trace;
 import dev.argand.nn.TracedLayer;
+import dev.argand.nn.internal.FixedPoint;
 import dev.argand.store.safetensors.Safetensors;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -58,10 +61,12 @@ record WeightImport(Network network, Map<String, Tensor> stored, KeyMap keyMap, 
   }
 
   private boolean sharesEnd(Comparator<String> order) {
-    Optional<String> theirs = stored.keySet().stream().min(order);
-    Optional<String> ours = network.weights().keySet().stream().min(order);
-    boolean isWhole = keyMap.rename(stored).keySet().equals(network.weights().keySet());
-    boolean dropsNothing = stored.size() == network.weights().size();
+    Map<String, Tensor> given = withoutSteps(stored);
+    Set<String> wanted = withoutSteps(network.weights()).keySet();
+    Optional<String> theirs = given.keySet().stream().min(order);
+    Optional<String> ours = wanted.stream().min(order);
+    boolean isWhole = withoutSteps(keyMap.rename(stored)).keySet().equals(wanted);
+    boolean dropsNothing = given.size() == wanted.size();
     return (isWhole && dropsNothing)
         || theirs.isEmpty()
         || ours.isEmpty()
@@ -69,6 +74,10 @@ record WeightImport(Network network, Map<String, Tensor> stored, KeyMap keyMap, 
             .rename(theirs.get())
             .filter(key -> order.compare(key, ours.get()) == 0)
             .isPresent();
+  }
+
+  private static Map<String, Tensor> withoutSteps(Map<String, Tensor> weights) {
+    return Maps.filterKeys(weights, key -> !FixedPoint.isStep(key));
   }
 
   /** Weights that another program wrote, and perhaps trained under other defaults. */

@@ -21,6 +21,7 @@ import dev.argand.train.loader.Amplitudes;
 import dev.argand.train.loader.ExampleReader;
 import dev.argand.train.loader.Levels;
 import dev.argand.train.loader.Preparation;
+import dev.argand.train.range.RangeMeter;
 import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,16 +34,19 @@ import org.jspecify.annotations.Nullable;
  * A network with its loss and optimiser, for a hand-written loop: you choose each batch and rate.
  * It never sees all the data. So {@code standardize} takes any scales that the network lacks from
  * the first examples that it is given, and labels are indices unless the network has its classes.
+ * The ranges of fixed-point activations are measured now and then, on the batch of a step.
  */
 public final class Learner {
   private static final int INPUT = 0;
   private static final int TARGET = 1;
+  private static final int STEPS_PER_RANGE = 1024;
 
   private final ExampleReader reader;
   private Problem problem;
   private boolean awaitsScales;
   private @Nullable CompiledGraph differentiator;
   private @Nullable TrainingStep stepper;
+  private @Nullable RangeMeter ranges;
   private long steps;
 
   /**
@@ -86,12 +90,22 @@ public final class Learner {
       var _ = new Amplitudes(problem, levels(data, INPUT), levels(data, TARGET));
       stepper = new TrainingStep(problem);
     }
+    if (RangeMeter.isDue(steps, STEPS_PER_RANGE)
+        && !RangeMeter.stepsOf(problem.network()).isEmpty()) {
+      ranges = ranges == null ? new RangeMeter(problem) : ranges;
+      Map<String, Tensor> measured = ranges.steps(network().weights(), List.of(data));
+      problem =
+          problem.with(
+              problem.network().withSomeWeights(measured).withPropertiesOf(problem.network()));
+      stepper.compiled().set(measured);
+    }
     return stepper.take(data, steps++, rate, new RunningLoss());
   }
 
   /** The loss and its gradients as the network predicts, with no dropout; no weight changes. */
   public Gradient gradient(Examples examples) {
     Batch batch = read(examples);
+    problem.network().requireRanges();
     if (differentiator == null) {
       differentiator = problem.compile(Mode.PREDICTION, problem.run(), this::gradientGraph);
     }

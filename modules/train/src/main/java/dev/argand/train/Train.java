@@ -9,6 +9,7 @@ import dev.argand.core.plugin.Metric;
 import dev.argand.core.plugin.Optimizer;
 import dev.argand.core.plugin.Option;
 import dev.argand.core.spec.TrainSpec;
+import dev.argand.nn.internal.FixedPoint;
 import dev.argand.signal.metric.EvmDb;
 import dev.argand.train.builtin.loss.BinaryCrossEntropy;
 import dev.argand.train.builtin.loss.ClassOptions;
@@ -467,6 +468,21 @@ public final class Train {
     /** With false, trains on the data as they are, however far from 1. */
     public Run standardize(boolean divides) {
       return with(Keys.STANDARDIZE, divides);
+    }
+
+    /** Rounds the weights and activations to fixed-point words of this length; 0 for none. */
+    public Run bits(int count) {
+      return with(FixedPoint.BITS, count);
+    }
+
+    /** As {@link #bits}, for the weights alone. */
+    public Run weightBits(int count) {
+      return with(FixedPoint.WEIGHT_BITS, count);
+    }
+
+    /** As {@link #bits}, for the activations alone. */
+    public Run activationBits(int count) {
+      return with(FixedPoint.ACTIVATION_BITS, count);
     }
 
     /** Trains on each so many instants of a recording alone. */

@@ -152,6 +152,7 @@ public final class Trainer {
   }
 
   private ShardedData survey(Cluster cluster) {
+    problem.network().requireRanges();
     if (validation.isPresent() || problem.loss() instanceof FrozenNetworkLoss) {
       throw new ArgandException(
           "a cluster takes neither an amplifier to train through nor validation data of its own; 'validation: 0.2' holds out a part of each shard");
@@ -169,6 +170,7 @@ public final class Trainer {
   /** The loss on these data as a function of the learned weights, with no weight decay. */
   public Objective objective(Dataset data) {
     requireLossThatAddsUp();
+    problem.network().requireRanges();
     Preparation ready = Preparation.of(problem, data, validation);
     return new DataObjective(ready.problem(), ready.training());
   }

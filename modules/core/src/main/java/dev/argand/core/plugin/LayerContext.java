@@ -79,6 +79,16 @@ public interface LayerContext {
    */
   void track(Node state, Node measured, double momentum);
 
+  /**
+   * A value rounded and saturated to a signed fixed-point word, each part alone, with a
+   * straight-through gradient. Training measures its range, which is saved under this name; so it
+   * cannot be a value inside a {@link Node#scan}.
+   */
+  Node quantize(String name, Node value, int bits);
+
+  /** As {@link #quantize(String, Node, int)}, anywhere, with so many bits after the point. */
+  Node quantize(String name, Node value, int bits, int fractionBits);
+
   /** Uniform numbers in [0, 1), independent of all others and new at each training step. */
   Node noise(Shape shape);
 

@@ -150,6 +150,37 @@ public final class LayerSpecs {
     }
   }
 
+  /** The layer {@code quantize}. */
+  public static final class QuantizeSpec extends LayerSpec.Typed<QuantizeSpec> {
+    /** The longest word whose integers single precision holds, with a bit left for rounding. */
+    public static final int MOST_BITS = 24;
+
+    /** How far the binary point can lie from the end of a word, on either side. */
+    public static final int MOST_FRACTION_BITS = 60;
+
+    /** The option {@code bits}. */
+    public static final Option<Integer> BITS = Option.integer("bits", 2, MOST_BITS);
+
+    /** The option {@code fraction-bits}. */
+    public static final Option<Integer> FRACTION_BITS =
+        Option.integer("fraction-bits", -MOST_FRACTION_BITS, MOST_FRACTION_BITS).optional();
+
+    /** No options yet. */
+    public QuantizeSpec() {
+      super("quantize");
+    }
+
+    /** The length of a word, with its sign. */
+    public QuantizeSpec bits(int count) {
+      return with(BITS, count);
+    }
+
+    /** The bits after the binary point. Unless they are given, training measures the range. */
+    public QuantizeSpec fractionBits(int count) {
+      return with(FRACTION_BITS, count);
+    }
+  }
+
   /** Which tap of a kernel lies on the output's own position. */
   public enum Anchor {
     /** The middle one, or the one before the middle. */

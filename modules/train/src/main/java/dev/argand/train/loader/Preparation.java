@@ -3,12 +3,12 @@ package dev.argand.train.loader;
 import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
-import dev.argand.core.graph.Primitive;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Network;
 import dev.argand.nn.Scales;
 import dev.argand.nn.Trace;
 import dev.argand.nn.internal.Bundle;
+import dev.argand.nn.internal.Rearrangements;
 import dev.argand.train.data.Dataset;
 import dev.argand.train.data.Dataset.Align;
 import dev.argand.train.data.internal.Corpus;
@@ -17,7 +17,6 @@ import dev.argand.train.graph.Problem;
 import dev.argand.train.settings.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,22 +107,10 @@ public record Preparation(Problem problem, DataLoader training, Optional<DataLoa
 
   /** The inputs other than those that hold indices, as an embedding's does. */
   private static List<String> quantities(Trace trace) {
-    Set<Node> indices = new HashSet<>();
-    for (Node node : Node.closure(List.of(trace.output()))) {
-      if (node.primitive() instanceof Primitive.Gather) {
-        Node source = node.inputs().getLast();
-        while (!trace.inputs().containsValue(source) && isRearrangement(source)) {
-          source = source.inputs().getFirst();
-        }
-        indices.add(source);
-      }
-    }
+    Set<Node> indices =
+        Rearrangements.indices(
+            Node.closure(List.of(trace.output())), trace.inputs()::containsValue);
     return List.copyOf(Maps.filterValues(trace.inputs(), in -> !indices.contains(in)).keySet());
-  }
-
-  private static boolean isRearrangement(Node node) {
-    return node.primitive() instanceof Primitive.Reshape
-        || node.primitive() instanceof Primitive.View;
   }
 
   /** The scales of some values of a bundle, and 1 for the others. */

@@ -93,20 +93,24 @@ public final class MiniBatchLoop implements OptimizerLoop {
 
   /** The sums of the statistics that normalisation layers see at these weights. */
   public Sums statistics(Map<String, Tensor> weights) {
-    if (statistics.isEmpty()) {
-      return Sums.NONE;
-    }
+    return statistics
+        .map(kept -> kept.measure(weights, firstBatches(problem, loader, solver, weights)))
+        .orElse(Sums.NONE);
+  }
+
+  /** Enough batches to measure statistics on, apart from those of any run and its states. */
+  static Iterable<Batch> firstBatches(
+      Problem problem, DataLoader loader, StateSolver solver, Map<String, Tensor> weights) {
     long count =
         Math.min(
-            stepsPerEpoch,
+            loader.steps(),
             Math.ceilDiv(SAMPLES_FOR_STATISTICS, problem.settings().get(Keys.BATCH)));
-    // The run's own states must stay as they are.
     RecurrentBatches apart = new RecurrentBatches(problem, loader, solver);
     LongFunction<Batch> batch =
-        recurrent == null ? shuffled : number -> apart.get(number, () -> weights);
-    return statistics
-        .get()
-        .measure(weights, () -> LongStream.range(0, count).mapToObj(batch).iterator());
+        loader.isRecurrent()
+            ? number -> apart.get(number, () -> weights)
+            : loader.shuffled(problem.seed());
+    return () -> LongStream.range(0, count).mapToObj(batch).iterator();
   }
 
   @Override

@@ -35,9 +35,11 @@ final class StateSolver {
   private final double rounding;
 
   StateSolver(Problem problem) {
-    forward =
-        problem.compile(
-            Mode.PREDICTION, problem.run(), pass -> pass.graph(pass.nextState(), List.of()));
+    this(problem, Mode.PREDICTION);
+  }
+
+  StateSolver(Problem problem, Mode mode) {
+    forward = problem.compile(mode, problem.run(), pass -> pass.graph(pass.nextState(), List.of()));
     rounding = 4 * (problem.run().precision() == Precision.SINGLE ? Math.ulp(1f) : Math.ulp(1.0));
   }
 

@@ -33,13 +33,18 @@ public record TrainingPlan(
     Problem problem = data.problem();
     DataLoader training = data.training();
     Amplitudes amplitudes = new Amplitudes(problem, training.inputs, training.targets);
-    OptimizerLoop loop;
-    if (problem.settings().isFullBatch()) {
-      DataObjective objective = new DataObjective(problem, training);
-      loop = new FullBatchLoop(problem, objective, objective::diagnose, amplitudes);
-    } else {
-      loop = new MiniBatchLoop(problem, training);
-    }
+    Function<Problem, OptimizerLoop> optimizer =
+        posed -> {
+          if (!posed.settings().isFullBatch()) {
+            return new MiniBatchLoop(posed, training);
+          }
+          DataObjective objective = new DataObjective(posed, training);
+          return new FullBatchLoop(posed, objective, objective::diagnose, amplitudes);
+        };
+    OptimizerLoop loop =
+        problem.network().trace().roundings().isEmpty()
+            ? optimizer.apply(problem)
+            : new FixedPointLoop(problem, training, optimizer);
     return new TrainingPlan(
         problem,
         loop,

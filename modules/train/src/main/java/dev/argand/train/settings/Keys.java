@@ -2,6 +2,7 @@ package dev.argand.train.settings;
 
 import dev.argand.core.plugin.Initializer;
 import dev.argand.core.plugin.Option;
+import dev.argand.nn.internal.FixedPoint;
 import dev.argand.train.builtin.loss.ClassOptions;
 import dev.argand.train.builtin.loss.H1Loss;
 import dev.argand.train.builtin.loss.Huber;
@@ -71,6 +72,10 @@ public final class Keys {
           new Key(
               STANDARDIZE,
               "divide each channel of the input, and of a regression target, by its RMS"),
+          new Key(FixedPoint.BITS, "the word length of fixed-point weights and activations"),
+          new Key(FixedPoint.WEIGHT_BITS, "that of the weights alone; 0 for floating point"),
+          new Key(
+              FixedPoint.ACTIVATION_BITS, "that of the activations alone; 0 for floating point"),
           new Key(SEGMENT, "train on each so many instants of a recording alone, with padded ends"),
           new Key(
               SCHEDULE, "how the learning rate changes: constant, cosine, one-cycle or plateau"),

@@ -48,6 +48,8 @@ class LayersTest {
       complex [2, 3] | to-real
       real [4, 3] | to-complex
       real [4, 3] | softmax
+      complex [2, 5] | conv: {channels: 2, kernel: 2}, quantize: 8
+      periodic real [2, 5] | quantize: {bits: 4, fraction-bits: 3}
       complex [2, 3, 4] | upsample: [2, 3]
       periodic real [1, 6] | upsample: {factor: 3, mode: linear}
       real [1, 5] | upsample: {mode: zeros}

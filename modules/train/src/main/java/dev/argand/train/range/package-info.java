@@ -1,0 +1,2 @@
+/** Measures the ranges of fixed-point activations. */
+package dev.argand.train.range;
