@@ -20,6 +20,8 @@ module dev.argand.cli {
       info.picocli;
   opens dev.argand.cli.common to
       info.picocli;
+  opens dev.argand.cli.saved to
+      info.picocli;
   opens dev.argand.cli.theory to
       info.picocli;
 }

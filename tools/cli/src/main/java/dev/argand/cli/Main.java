@@ -13,6 +13,7 @@ import dev.argand.cli.command.PredictCommand;
 import dev.argand.cli.command.TrainCommand;
 import dev.argand.cli.common.Advice;
 import dev.argand.cli.common.Console;
+import dev.argand.cli.saved.IntegersCommand;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
@@ -48,6 +49,7 @@ public final class Main {
           TrainCommand.class,
           PredictCommand.class,
           EvalCommand.class,
+          IntegersCommand.class,
           BenchCommand.class,
           ExplainCommand.class,
           DemoCommand.class,
