@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * The whole state of a run between two steps. A run resumed from it, with the same network,
- * settings, data, machine and threads, ends with the same bits as one that never stopped.
+ * settings, data and machine, ends with the same bits as one that never stopped.
  *
  * @param tensors real tensors by name, to be stored exactly
  */

@@ -28,11 +28,10 @@ import java.util.concurrent.ConcurrentHashMap;
  * @param kernels all that its tasks use
  */
 record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements CpuTarget.Simd {
-  /** For one core's own cache of the size in KiB that {@code argand.cache} gives. */
   VectorTarget(Species species) {
     this(
         species,
-        (Math.clamp(Integer.getInteger("argand.cache", 512), 1, 1 << 20) << 10)
+        (CacheSize.kib() << 10)
             / species.precision().bytes(),
         ConcurrentHashMap.newKeySet());
   }

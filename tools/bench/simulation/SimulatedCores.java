@@ -1,0 +1,78 @@
+import com.google.common.primitives.Longs;
+import dev.argand.compiler.threads.Team;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/**
+ * Cores that the machine need not have. Their partitions really run, one after another, and a clock
+ * of their own advances only by the longest of them and by the cost of the barrier.
+ *
+ * <p>So the times of statements, their unequal partitions and all that runs on one thread are
+ * measured. The traffic between caches and the limits of memory bandwidth are not.
+ */
+final class SimulatedCores implements Team.Source {
+  private final long barrierNanos;
+
+  /** The real time that would have passed on other cores. */
+  private long hidden;
+
+  /** A barrier takes {@code barrierNanos} for each doubling of its threads. */
+  SimulatedCores(long barrierNanos) {
+    this.barrierNanos = barrierNanos;
+  }
+
+  /** The simulated time, in nanoseconds. */
+  long now() {
+    return System.nanoTime() - hidden;
+  }
+
+  @Override
+  public Team hire(int most) {
+    return new SimulatedTeam(most);
+  }
+
+  @Override
+  public void dismiss(Team team) {}
+
+  private final class SimulatedTeam implements Team {
+    private final int size;
+
+    SimulatedTeam(int size) {
+      this.size = size;
+    }
+
+    @Override
+    public int size() {
+      return size;
+    }
+
+    @Override
+    public void run(Job job, int partitions) {
+      deal((turn, _) -> job.run(turn, partitions), partitions, partitions);
+    }
+
+    @Override
+    public void deal(Turns turns, int count, int threads) {
+      long[] busy = new long[threads];
+      long start = now();
+      for (int turn = 0; turn < count; turn++) {
+        int thread = turn < threads ? turn : firstFree(busy);
+        long before = now();
+        turns.take(turn, thread);
+        busy[thread] += now() - before;
+      }
+      int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(threads - 1);
+      long end = start + Arrays.stream(busy).max().orElseThrow() + doublings * barrierNanos;
+      hidden += now() - end;
+    }
+
+    private static int firstFree(long[] busy) {
+      return Longs.indexOf(busy, Longs.min(busy));
+    }
+
+    @Override
+    public Team[] groups(int count) {
+      return Stream.generate(() -> new SimulatedTeam(size / count)).limit(count).toArray(Team[]::new);
+    }
+  }
+}
