@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -30,7 +29,8 @@ public final class Scaling {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final int QUIET_ROUNDS = 3;
-  private static final int BARRIERS = 200_000;
+  private static final int BARRIERS = 50_000;
+  private static final long PARTITION_NANOS = 3_000;
 
   private record Step(DoubleSupplier run, Executable executable) {
     TiledExecutable tiled() {
@@ -111,24 +111,24 @@ public final class Scaling {
     return best / 1e6;
   }
 
-  /** The median time of a job on two real threads, in which the caller waits for the other. */
+  /** How much longer than its partitions a job takes on two real threads, as the median. */
   private static long barrierNanos() {
     Team team = new ThreadPool(2).hire(2);
-    AtomicInteger arrived = new AtomicInteger();
-    Team.Job meeting =
-        (partition, _) -> {
-          arrived.addAndGet(partition);
-          while (partition == 0 && !arrived.compareAndSet(1, 0)) {
-            Thread.onSpinWait();
-          }
-        };
     long[] times = new long[BARRIERS];
     for (int index = 0; index < times.length; index++) {
       long start = System.nanoTime();
-      team.run(meeting, 2);
-      times[index] = System.nanoTime() - start;
+      team.run((_, _) -> spin(), 2);
+      long together = System.nanoTime();
+      spin();
+      times[index] = (together - start) - (System.nanoTime() - together);
     }
     Arrays.sort(times);
     return times[times.length / 2];
+  }
+
+  private static void spin() {
+    for (long start = System.nanoTime(); System.nanoTime() - start < PARTITION_NANOS; ) {
+      Thread.onSpinWait();
+    }
   }
 }

@@ -53,7 +53,7 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
 
   @Override
   public int block(int rows) {
-    return RegisterBlock.rowsFor(rows);
+    return RegisterBlock.rowsFor(rows, species);
   }
 
   @Override

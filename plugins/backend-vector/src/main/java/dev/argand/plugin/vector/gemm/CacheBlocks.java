@@ -8,10 +8,10 @@ import dev.argand.compiler.loop.Pack;
  * @param kc the micro-kernel's steps along K in one pass
  * @param mc the rows whose packed panels stay in the second-level cache
  * @param nc the groups of columns that stay there with them
- * @param groupsPerCall the groups of columns that stay in the first-level cache
  */
-record CacheBlocks(int kc, int mc, int nc, int groupsPerCall) {
-  private static final int FIRST_LEVEL_BYTES = 32 << 10;
+record CacheBlocks(int kc, int mc, int nc) {
+  /** The depths of one pass, at which a panel of rows still stays in the first-level cache. */
+  private static final int MOST_DEPTHS = 512;
 
   /** What each factor may take of the second-level cache. */
   private static final int SECOND_LEVEL_BYTES = 128 << 10;
@@ -19,14 +19,13 @@ record CacheBlocks(int kc, int mc, int nc, int groupsPerCall) {
   /** For {@code k} depths, which the kernel takes in {@code steps}, and that many column groups. */
   static CacheBlocks of(MicroKernelSpec kernel, int k, int steps, int groups) {
     int groupBytes = kernel.vectors() * kernel.species().bytes();
-    int passes = Math.ceilDiv(k, FIRST_LEVEL_BYTES / groupBytes);
+    int passes = Math.ceilDiv(k, MOST_DEPTHS);
     int panelBytes = Pack.panel(k, kernel.rows()) / passes * kernel.species().precision().bytes();
     int nc = evenly(groups, Math.max(4, SECOND_LEVEL_BYTES / groupBytes / k));
     return new CacheBlocks(
         Math.max(1, Math.ceilDiv(steps, passes)),
         Math.max(1, SECOND_LEVEL_BYTES / panelBytes) * kernel.rows(),
-        nc,
-        evenly(nc, 3 * FIRST_LEVEL_BYTES / 4 / groupBytes / k));
+        nc);
   }
 
   /** The length of the fewest equal pieces that are no longer than {@code most}, or than 1. */

@@ -29,8 +29,8 @@ import java.util.stream.Stream;
  *   for each NC groups of columns      B's block stays in the second-level cache
  *     for each MC rows                 and so does A's
  *       for each KC steps along K      the first pass sets C, and the later ones add to it
- *         for a few groups of columns  these stay in the first-level cache
- *           micro-kernel: MR rows by one group of vectors at a time, in registers
+ *         for each MR rows             their panel stays in the first-level cache
+ *           micro-kernel: those rows by one group of vectors at a time, in registers
  * </pre>
  *
  * <p>A is {@linkplain Pack packed} beforehand. B and C are used where they lie, through tables of
@@ -50,6 +50,7 @@ public final class GemmTask implements Task {
 
   private final int mr;
   private final int groups;
+  private final int groupColumns;
   private final int steps;
   private final int panel;
 
@@ -72,9 +73,7 @@ public final class GemmTask implements Task {
     resultBatches = product.offsets(BATCH, result);
     mr = form.block();
 
-    int vectors =
-        Math.min(
-            RegisterBlock.vectors(mr, species), Math.ceilDiv(product.count(N), species.lanes()));
+    int vectors = RegisterBlock.vectors(mr, Math.ceilDiv(product.count(N), species.lanes()), species);
     int[] rows = inWholeBlocks(stacked(product, M, product.result()), mr);
     int[] columns =
         ColumnGroups.offsets(
@@ -85,6 +84,8 @@ public final class GemmTask implements Task {
     rowsThenColumns = Ints.concat(rows, columns);
     m = rows.length;
     groups = columns.length / (2 * vectors);
+
+    groupColumns = vectors * species.lanes();
 
     int k = depthOffsets.length;
     int unroll = RegisterBlock.unroll(mr);
@@ -102,7 +103,7 @@ public final class GemmTask implements Task {
             product.accumulates());
     blocks = CacheBlocks.of(kernel, k, steps, groups);
     int wide = PlainGemm.groupsAtOnce(kernel);
-    wideBlocks = new CacheBlocks(blocks.kc(), blocks.mc(), wide, wide);
+    wideBlocks = new CacheBlocks(blocks.kc(), blocks.mc(), wide);
     firstPass = KernelCache.of(kernel);
     laterPass =
         blocks.kc() >= steps
@@ -137,13 +138,17 @@ public final class GemmTask implements Task {
     return Kernel.names(Stream.of(firstPass, laterPass));
   }
 
-  /** Threads divide the blocks of rows or the groups of columns, whichever are more. */
+  /** Threads divide the blocks of rows or the groups of columns, whichever divide more evenly. */
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    boolean dividesRows = m / mr > groups;
     // The plain form is faster the more columns it is given.
     CacheBlocks sizes = firstPass.isGenerated() ? blocks : wideBlocks;
-    int items = dividesRows ? m / mr : groups;
+    int rowBlocks = m / mr;
+    long largestByRows = (long) Math.ceilDiv(rightBatches.length * rowBlocks, partitions) * groups;
+    long largestByGroups = (long) Math.ceilDiv(rightBatches.length * groups, partitions) * rowBlocks;
+    boolean dividesRows =
+        largestByRows == largestByGroups ? m > groups * groupColumns : largestByRows < largestByGroups;
+    int items = dividesRows ? rowBlocks : groups;
     int from = Task.start(rightBatches.length * items, partition, partitions);
     int to = Task.start(rightBatches.length * items, partition + 1, partitions);
     for (int batch = from / items; batch * items < to; batch++) {
@@ -175,6 +180,8 @@ public final class GemmTask implements Task {
     call[MicroKernelSpec.RIGHT] = memory.address(right) + rightBatches[batch];
     call[MicroKernelSpec.RESULT] = memory.address(result) + resultBatches[batch];
     call[MicroKernelSpec.PAIRS] = m;
+    call[MicroKernelSpec.GROUP_FROM] = groupFrom;
+    call[MicroKernelSpec.GROUP_TO] = groupTo;
     call[MicroKernelSpec.PACKED_BLOCK] = panel;
     for (int row = rowFrom; row < rowTo; row += blocks.mc()) {
       call[MicroKernelSpec.PACKED] = packed.address() + (batch * m + row) / mr * panel;
@@ -185,11 +192,7 @@ public final class GemmTask implements Task {
         call[MicroKernelSpec.DEPTH] = kernel.lead() + step * kernel.unroll();
         call[MicroKernelSpec.STEPS] = Math.min(blocks.kc(), steps - step);
         Kernel pass = step == 0 ? firstPass : laterPass;
-        for (int group = groupFrom; group < groupTo; group += blocks.groupsPerCall()) {
-          call[MicroKernelSpec.GROUP_FROM] = group;
-          call[MicroKernelSpec.GROUP_TO] = Math.min(groupTo, group + blocks.groupsPerCall());
-          pass.run(a, b, c, c, depthOffsets, rowsThenColumns, call);
-        }
+        pass.run(a, b, c, c, depthOffsets, rowsThenColumns, call);
       }
     }
   }

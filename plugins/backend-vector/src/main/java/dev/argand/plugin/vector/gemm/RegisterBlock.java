@@ -6,22 +6,30 @@ import dev.argand.plugin.vector.codegen.Species;
 public final class RegisterBlock {
   private static final int MOST_ROWS = 6;
 
+  /** With 32 registers: a block that divides the usual numbers of channels, and loads least. */
+  private static final int TALL = 8;
+
   /** By the rows in a block: the kernel's speed, in proportion. */
-  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12};
+  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12, 0, 12};
 
   private RegisterBlock() {}
 
   /** The block that does these rows soonest; the last block is filled up with repeats. */
-  public static int rowsFor(int rows) {
+  public static int rowsFor(int rows, Species species) {
     int best = 1;
     for (int block = 2; block <= MOST_ROWS; block++) {
       best = time(rows, block) < time(rows, best) ? block : best;
     }
-    return best;
+    // Where it is nearly as fast, one kernel for all products is worth more.
+    return species.bytes() == 64 && time(rows, TALL) < 1.02 * time(rows, best) ? TALL : best;
   }
 
-  static int vectors(int block, Species species) {
-    return Math.min(4, species.bytes() == 64 ? 24 / block : Math.max(2, 10 / block));
+  /** The vectors in a block, for a product with so many vectors of columns. */
+  static int vectors(int block, int columns, Species species) {
+    if (block == TALL) {
+      return columns <= 3 ? columns : 2;
+    }
+    return Math.min(Math.min(columns, 4), species.bytes() == 64 ? 4 : Math.max(2, 10 / block));
   }
 
   /** The depths in a step. With one, HotSpot unrolls by itself and spills; many compile slowly. */
