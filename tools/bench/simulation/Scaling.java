@@ -95,6 +95,8 @@ public final class Scaling {
   /** Goes on until several rounds in a row bring neither a faster step nor much compiling. */
   private static double fastestMillis(Step step, SimulatedCores cores) {
     step.tiled().useThreadsOf(cores);
+    var _ = step.run.getAsDouble();
+    step.executable.warmUp();
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     long best = Long.MAX_VALUE;
     for (int quiet = 0; quiet < QUIET_ROUNDS; ) {

@@ -5,6 +5,7 @@ import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** At each point of a space, in any order: evaluates every value, and then stores them all. */
 public final class Loop implements Statement {
@@ -99,6 +100,17 @@ public final class Loop implements Statement {
         .mapToInt(Axes.Axis::size)
         .max()
         .orElse(1);
+  }
+
+  /** Whether a vector could be longer than the rows, and so write back what follows them. */
+  public boolean mayOverhang(int lanes) {
+    return contiguousRun() < lanes
+        && Axes.of(space, accesses()).list().stream()
+            .anyMatch(axis ->
+                axis.size() > 2
+                    && axis.size() < lanes
+                    && IntStream.range(reads.size(), reads.size() + writes.size())
+                        .allMatch(write -> axis.stride(write) == 0 || axis.stride(write) == 1));
   }
 
   @Override

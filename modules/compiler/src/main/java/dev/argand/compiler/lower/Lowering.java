@@ -89,12 +89,16 @@ public final class Lowering {
         body,
         state,
         target,
-        new Tiling(tiling.tile(), tiling.slots(), false, tiling.divided()),
+        new Tiling(tiling.tile(), tiling.slots(), false, tiling.sharing()),
         this);
   }
 
+  List<Statement> fuse(List<Statement> region, CpuTarget.Simd simd) {
+    return Fusion.fuse(region, simd, tiling.sharing() != Tiling.Sharing.SELDOM);
+  }
+
   boolean isDivided() {
-    return tiling.divided();
+    return tiling.sharing() == Tiling.Sharing.ALWAYS;
   }
 
   private LoopProgram finish(Graph graph) {
@@ -142,8 +146,7 @@ public final class Lowering {
 
     List<List<Statement>> phases = after("lower to real planes", schedule.finish(region -> region));
     if (target instanceof CpuTarget.Simd simd) {
-      phases =
-          after("fuse loops", schedule.finish(region -> Fusion.fuse(region, simd, isDivided())));
+      phases = after("fuse loops", schedule.finish(region -> fuse(region, simd)));
       schedule.labels().merge(phases);
     }
     phases = after("remove dead stores", DeadStores.remove(phases, kept));

@@ -10,7 +10,6 @@ import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.optimize.DeadStores;
-import dev.argand.compiler.optimize.Fusion;
 import dev.argand.compiler.optimize.StripMining;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.core.Shape;
@@ -183,9 +182,7 @@ final class ScanLowering {
       step =
           inner
               .schedule
-              .finish(region ->
-                  Fusion.fuse(
-                      region.stream().map(this::readInPlace).toList(), simd, inner.isDivided()))
+              .finish(region -> inner.fuse(region.stream().map(this::readInPlace).toList(), simd))
               .get(STEP);
       inner.schedule.labels().merge(List.of(step));
     }

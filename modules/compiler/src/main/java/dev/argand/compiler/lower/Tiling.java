@@ -6,6 +6,18 @@ package dev.argand.compiler.lower;
  * @param tile the samples that go through the graph together
  * @param slots the copies of each sum over the batch; tile t adds to copy t modulo this
  * @param single whether each slot has just one tile
- * @param divided whether even two threads would have to divide the tile's statements
+ * @param sharing how likely threads are to divide the statements of one tile
  */
-public record Tiling(int tile, int slots, boolean single, boolean divided) {}
+public record Tiling(int tile, int slots, boolean single, Sharing sharing) {
+  /**
+   * Some optimisations keep threads from dividing a statement, and are left out where they will.
+   */
+  public enum Sharing {
+    /** There are tiles for many threads, or there is too little work for two. */
+    SELDOM,
+    /** Many threads would divide statements, and two would not. */
+    WITH_MANY_THREADS,
+    /** Even two threads have to. */
+    ALWAYS
+  }
+}

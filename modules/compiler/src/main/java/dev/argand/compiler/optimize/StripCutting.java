@@ -102,11 +102,14 @@ final class StripCutting {
     }
     keepPlanesAlike(extents);
     extents.forEach((buffer, extent) -> shrunk.put(buffer, shrink(buffer, extent)));
+    List<Statement> body = statements(usual);
+    List<Statement> lastBody = statements(last);
     return new Strips(
         count,
-        statements(usual),
-        statements(last),
-        group.uses().values().stream().noneMatch(Use::sums),
+        body,
+        lastBody,
+        group.uses().values().stream().noneMatch(Use::sums)
+            && Stream.concat(body.stream(), lastBody.stream()).noneMatch(group::overhangs),
         group.members().stream().map(Member::statement).toList());
   }
 

@@ -170,7 +170,7 @@ final class StripGroup {
   private boolean canCut(Statement statement, int axis) {
     return statement.space().get(axis) > 1
         && statement.accesses().stream().anyMatch(access -> access.stride(axis) != 0)
-        && ((statement instanceof Loop loop && !(parallel && overhangs(loop)))
+        && ((statement instanceof Loop && !(parallel && overhangs(statement)))
             || (statement instanceof Product product
                 && product.role(axis) == Product.Role.N
                 && isCutByColumns(product)));
@@ -182,8 +182,8 @@ final class StripGroup {
   }
 
   /** A vector that overhangs a short row writes its neighbours back, which a thread may own. */
-  private boolean overhangs(Loop loop) {
-    return loop.contiguousRun() > 1 && loop.contiguousRun() < lanes;
+  boolean overhangs(Statement statement) {
+    return statement instanceof Loop loop && loop.mayOverhang(lanes);
   }
 
   private static List<Use> usesOf(Member member) {

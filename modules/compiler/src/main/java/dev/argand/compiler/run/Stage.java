@@ -3,6 +3,8 @@ package dev.argand.compiler.run;
 import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.schedule.Balancing;
+import dev.argand.compiler.schedule.Balancing.Piece;
 import java.util.List;
 
 /** Part of a phase, as a worker with a certain number of threads runs it. */
@@ -17,40 +19,31 @@ interface Stage {
     }
   }
 
-  /**
-   * Statements that do not depend on each other, so that threads meet only after the last. One that
-   * is too small for all threads goes to the next few in turn.
-   */
+  /** Statements that do not depend on each other, so that threads meet only after the last. */
   final class Together implements Stage, Task {
     private final Task[] tasks;
-    private final int[] partitions;
-    private final int[] firstThreads;
-    private final int threads;
+    private final Piece[][] byThread;
 
     Together(List<Launch> launches, int threads) {
-      this.threads = threads;
       tasks = launches.stream().map(Launch::task).toArray(Task[]::new);
-      partitions = launches.stream().mapToInt(launch -> launch.partitions(threads)).toArray();
-      firstThreads = new int[tasks.length];
-      for (int index = 0, next = 0; index < tasks.length; index++) {
-        // A thread keeps its part of large statements, which it may still have in its cache.
-        firstThreads[index] = partitions[index] == threads ? 0 : next;
-        next = (next + partitions[index]) % threads;
-      }
+      byThread =
+          Balancing.of(
+              launches.stream()
+                  .map(launch ->
+                      new Balancing.Item(launch.statement().work(), launch.partitions(threads)))
+                  .toList(),
+              threads);
     }
 
     @Override
     public void run(Worker worker) {
-      worker.divide(this, threads);
+      worker.divide(this, byThread.length);
     }
 
     @Override
-    public void run(WorkerMemory memory, int thread, int count) {
-      for (int index = 0; index < tasks.length; index++) {
-        int partition = Math.floorMod(thread - firstThreads[index], threads);
-        if (partition < partitions[index]) {
-          tasks[index].run(memory, partition, partitions[index]);
-        }
+    public void run(WorkerMemory memory, int thread, int threads) {
+      for (Piece piece : byThread[thread]) {
+        tasks[piece.item()].run(memory, piece.partition(), piece.partitions());
       }
     }
   }

@@ -112,7 +112,10 @@ final class Staging {
 
   /** A vector that is longer than its row writes back what follows, maybe in the next buffer. */
   private static int overhang(Statement statement) {
-    return statement instanceof Loop loop && loop.contiguousRun() < WorkerMemory.LINE
+    if (statement instanceof Strips strips) {
+      return strips.body().stream().mapToInt(Staging::overhang).max().orElse(0);
+    }
+    return statement instanceof Loop loop && loop.mayOverhang(WorkerMemory.LINE)
         ? WorkerMemory.LINE
         : 0;
   }

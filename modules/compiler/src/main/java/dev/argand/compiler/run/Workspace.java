@@ -22,6 +22,9 @@ import java.util.stream.IntStream;
 final class Workspace {
   private static final Batch NO_BATCH = Batch.of(List.of());
 
+  /** What moving one number in or out takes, in operations. */
+  private static final int WORK_PER_COPY = 32;
+
   /** The workers for so many threads and tiles. */
   private record Crew(int threads, int tiles, Worker whole, List<Worker> workers) {}
 
@@ -180,7 +183,7 @@ final class Workspace {
             .sum();
     return new Copying(
         plan.binder().timed(move, List.of("input and output"), "transfer"),
-        2 * numbers * tiling.tile());
+        WORK_PER_COPY * numbers * tiling.tile());
   }
 
   private int samples(WorkerMemory memory) {

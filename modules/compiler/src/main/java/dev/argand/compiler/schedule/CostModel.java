@@ -21,6 +21,7 @@ public final class CostModel {
   private static final double WORK_PER_SLOT_NUMBER = 512;
 
   private static final int MAX_SLOTS = 64;
+  private static final int MANY_THREADS = 16;
   private static final int MAX_THREADS = 1024;
 
   /** The largest value of a tile should fit the second-level cache several times over. */
@@ -61,12 +62,20 @@ public final class CostModel {
             : tile(batch, halves, granule);
     int tiles = Math.ceilDiv(batch, tile);
     int slots = load.sumsOverBatch() ? Math.min(tiles, mostSlots(batch)) : 1;
-    return new Tiling(tile, slots, tiles == slots, tiles < halves);
+    return new Tiling(tile, slots, tiles == slots, sharing(batch, tiles));
+  }
+
+  private Tiling.Sharing sharing(int batch, int tiles) {
+    int threads = threads(batch, MANY_THREADS);
+    if (threads <= tiles) {
+      return Tiling.Sharing.SELDOM;
+    }
+    return tiles == 1 ? Tiling.Sharing.ALWAYS : Tiling.Sharing.WITH_MANY_THREADS;
   }
 
   /** The tiling that takes the least memory: one sample at a time. */
   public static Tiling leanest() {
-    return new Tiling(1, 1, false, true);
+    return new Tiling(1, 1, false, Tiling.Sharing.ALWAYS);
   }
 
   /** A power of two, which the usual numbers of cores divide. */

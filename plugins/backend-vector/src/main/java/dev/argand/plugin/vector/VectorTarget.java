@@ -31,8 +31,7 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
   VectorTarget(Species species) {
     this(
         species,
-        (CacheSize.kib() << 10)
-            / species.precision().bytes(),
+        (CacheSize.kib() << 10) / species.precision().bytes(),
         ConcurrentHashMap.newKeySet());
   }
 

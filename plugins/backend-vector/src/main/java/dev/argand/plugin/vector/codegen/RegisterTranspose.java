@@ -21,14 +21,17 @@ public final class RegisterTranspose {
       for (int lane = 0; lane < lanes; lane++) {
         int partner = lane ^ distance;
         patterns.set(2 * distance * lanes + lane, lane & distance);
-        patterns.set(
-            (2 * distance + 1) * lanes + lane,
-            species.isSingle()
-                ? Float.intBitsToFloat(partner)
-                : Double.longBitsToDouble((2L * partner + 1) << Integer.SIZE | 2L * partner));
+        patterns.set((2 * distance + 1) * lanes + lane, index(species, partner));
       }
     }
     return patterns;
+  }
+
+  /** The number whose bits name a lane to {@link Emitter#permute}. */
+  public static double index(Species species, int lane) {
+    return species.isSingle()
+        ? Float.intBitsToFloat(lane)
+        : Double.longBitsToDouble((2L * lane + 1) << Integer.SIZE | 2L * lane);
   }
 
   /** Replaces the lines, one for each lane, with the columns. */

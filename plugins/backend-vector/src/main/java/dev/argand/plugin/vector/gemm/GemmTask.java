@@ -73,7 +73,8 @@ public final class GemmTask implements Task {
     resultBatches = product.offsets(BATCH, result);
     mr = form.block();
 
-    int vectors = RegisterBlock.vectors(mr, Math.ceilDiv(product.count(N), species.lanes()), species);
+    int vectors =
+        RegisterBlock.vectors(mr, Math.ceilDiv(product.count(N), species.lanes()), species);
     int[] rows = inWholeBlocks(stacked(product, M, product.result()), mr);
     int[] columns =
         ColumnGroups.offsets(
@@ -145,9 +146,12 @@ public final class GemmTask implements Task {
     CacheBlocks sizes = firstPass.isGenerated() ? blocks : wideBlocks;
     int rowBlocks = m / mr;
     long largestByRows = (long) Math.ceilDiv(rightBatches.length * rowBlocks, partitions) * groups;
-    long largestByGroups = (long) Math.ceilDiv(rightBatches.length * groups, partitions) * rowBlocks;
+    long largestByGroups =
+        (long) Math.ceilDiv(rightBatches.length * groups, partitions) * rowBlocks;
     boolean dividesRows =
-        largestByRows == largestByGroups ? m > groups * groupColumns : largestByRows < largestByGroups;
+        largestByRows == largestByGroups
+            ? m > groups * groupColumns
+            : largestByRows < largestByGroups;
     int items = dividesRows ? rowBlocks : groups;
     int from = Task.start(rightBatches.length * items, partition, partitions);
     int to = Task.start(rightBatches.length * items, partition + 1, partitions);

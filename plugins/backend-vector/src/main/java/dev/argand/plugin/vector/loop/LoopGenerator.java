@@ -32,6 +32,7 @@ final class LoopGenerator {
   private final int firstStore;
   private final Array[] regions;
   private final Array scratch;
+  private final SpacedLanes spaced;
   private final Counter[] starts;
   private final Int[] steps;
   private final Value[] values;
@@ -51,6 +52,7 @@ final class LoopGenerator {
             .mapToObj(code::array)
             .toArray(Array[]::new);
     scratch = code.scratch();
+    spaced = new SpacedLanes(code, spec.species(), scratch);
     starts = IntStream.range(0, streams.size()).mapToObj(code::argument).toArray(Counter[]::new);
     steps =
         IntStream.range(0, streams.size())
@@ -182,8 +184,8 @@ final class LoopGenerator {
           case SIN_IF_LARGE, COS_IF_LARGE ->
               code.correctLargeAngles(step.operator(), values[step.a()], values[step.b()], scratch);
           case LOAD ->
-              streams.get(step.a()).contiguous()
-                  ? code.load(array(step.a()), address(step.a()))
+              streams.get(step.a()).fillsLanes()
+                  ? load(step.a())
                   : streams.get(step.a()).level() == Level.VECTOR
                       ? code.broadcast(array(step.a()), address(step.a()))
                       : code.broadcast(numbers[index]);
@@ -213,21 +215,34 @@ final class LoopGenerator {
   private void store(int result, Value value) {
     int stream = firstStore + result;
     boolean replaces = spec.results().get(result).mode() == Loop.Mode.SET;
-    if (!streams.get(stream).contiguous()) {
+    if (!streams.get(stream).fillsLanes()) {
       Value counted =
           mask == null ? value : code.apply(Operator.SELECT, mask, value, neutral(result));
       code.store(scratch, waiting(Int.of(unreduced.size())), counted);
       code.setArgument(streams.size() + LoopSpec.SPARE + unreduced.size(), address(stream));
       unreduced.add(new Reduction(combiner(result), array(stream)));
     } else if (replaces && mask == null) {
+      write(stream, value);
+    } else {
+      Value old = load(stream);
+      Value merged = replaces ? value : code.apply(combiner(result), old, value);
+      write(stream, mask == null ? merged : code.apply(Operator.SELECT, mask, merged, old));
+    }
+  }
+
+  private Value load(int stream) {
+    int spacing = streams.get(stream).spacing();
+    return spacing == 1
+        ? code.load(array(stream), address(stream))
+        : spaced.load(array(stream), address(stream), spacing);
+  }
+
+  private void write(int stream, Value value) {
+    int spacing = streams.get(stream).spacing();
+    if (spacing == 1) {
       code.store(array(stream), address(stream), value);
     } else {
-      Value old = code.load(array(stream), address(stream));
-      Value merged = replaces ? value : code.apply(combiner(result), old, value);
-      code.store(
-          array(stream),
-          address(stream),
-          mask == null ? merged : code.apply(Operator.SELECT, mask, merged, old));
+      spaced.store(array(stream), address(stream), spacing, value);
     }
   }
 
@@ -241,7 +256,7 @@ final class LoopGenerator {
 
   /** Only plain numbers are loaded ahead: a vector that enters a loop may end up boxed. */
   private boolean isShared(Steps.Step step) {
-    return step.operator() == Operator.LOAD && !streams.get(step.a()).contiguous();
+    return step.operator() == Operator.LOAD && !streams.get(step.a()).fillsLanes();
   }
 
   @SuppressWarnings("EnumOrdinal") // The regions are passed in their own order.

@@ -35,6 +35,12 @@ public record LoopNest(Axis lane, Axis vectors, List<Axis> axes) {
     return new LoopNest(lane, vectors, List.copyOf(axes));
   }
 
+  /** How far apart an access has the lanes of a vector; 1 if it has no vector. */
+  int spacing(int access) {
+    boolean scalar = vectors.stride(access) == lane.stride(access);
+    return scalar ? 1 : lane.stride(access);
+  }
+
   public Axis inner() {
     return axes.getLast();
   }

@@ -48,8 +48,17 @@ record LoopSpec(
     VECTOR
   }
 
-  /** How one access moves through memory. Unless it is contiguous, all lanes share one number. */
-  record Stream(Buffer.Region region, boolean contiguous, Advance advance, boolean movesByRow) {
+  /**
+   * How one access moves through memory.
+   *
+   * @param spacing the distance between its lanes: 0, 1, or one that {@link SpacedLanes} takes
+   */
+  record Stream(Buffer.Region region, int spacing, Advance advance, boolean movesByRow) {
+    /** Whether each lane has a number of its own. */
+    boolean fillsLanes() {
+      return spacing > 0;
+    }
+
     Level level() {
       return advance != Advance.NONE ? Level.VECTOR : movesByRow ? Level.ROW : Level.KERNEL;
     }
@@ -107,11 +116,7 @@ record LoopSpec(
     for (Stream stream : streams) {
       hash =
           Objects.hash(
-              hash,
-              stream.region.name(),
-              stream.contiguous,
-              stream.advance.name(),
-              stream.movesByRow);
+              hash, stream.region.name(), stream.spacing, stream.advance.name(), stream.movesByRow);
     }
     for (Result result : results) {
       hash = Objects.hash(hash, result.step, result.mode.name(), result.late);

@@ -8,6 +8,7 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.core.Plane;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
 import dev.argand.plugin.vector.codegen.Species;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a loop: a kernel takes its two innermost axes and this class the rest. A tail is one more
@@ -37,19 +39,15 @@ public final class LoopTask implements Task {
   private final Kernel whole;
   private final Kernel partial;
   private final boolean hasWholeVectors;
+  private final @Nullable Plane patterns;
+  private final int patternsStart;
 
   public LoopTask(Loop loop, Species vector) {
     Steps steps = Steps.of(loop.values());
     List<Access> accesses = Stream.concat(steps.loads().stream(), loop.writes().stream()).toList();
     streams = accesses.size();
     Axes all = Axes.of(loop.space(), accesses);
-    Optional<Axis> vectorised =
-        all.list().stream()
-            .filter(
-                axis -> axis.suitsLanes() && axis.size() > 2 && all.count() > 2 * vector.lanes())
-            .max(
-                Comparator.<Axis>comparingInt(axis -> Math.min(axis.size(), 2 * vector.lanes()))
-                    .thenComparingLong(Axis::jump));
+    Optional<Axis> vectorised = LaneAxis.of(loop, all, vector.lanes());
     Species species = vectorised.isPresent() ? vector : vector.scalar();
     int firstStore = steps.loads().size();
     Axis lane = vectorised.orElseGet(() -> scalarAxis(all, streams));
@@ -85,6 +83,8 @@ public final class LoopTask implements Task {
         IntStream.range(0, streams)
             .mapToObj(stream -> movement(accesses.get(stream), stream, nest, species))
             .toList();
+    patterns = vectorised.isEmpty() || lane.suitsLanes() ? null : SpacedLanes.patterns(species);
+    patternsStart = SpacedLanes.patternsStart(species);
     List<LoopSpec.Result> results =
         IntStream.range(0, loop.stores().size())
             .mapToObj(index -> {
@@ -130,7 +130,7 @@ public final class LoopTask implements Task {
     // Whatever advances also moves by row, so that one row and many partition a kernel.
     return new LoopSpec.Stream(
         access.buffer().region(),
-        species.lanes() == 1 || nest.lane().stride(stream) == 1,
+        species.lanes() == 1 ? 1 : nest.lane().stride(stream),
         advance,
         step != 0 || nest.rows().stride(stream) != 0);
   }
@@ -142,6 +142,10 @@ public final class LoopTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
+    if (patterns != null) {
+      System.arraycopy(
+          patterns.array(), 0, memory.scratch().array(), patternsStart, patterns.length());
+    }
     int size = parallelAxis < 0 ? 1 : sizes[parallelAxis];
     int from = Task.start(size, partition, partitions);
     int to = Task.start(size, partition + 1, partitions);

@@ -31,14 +31,18 @@ final class ParallelAxis {
   private static boolean separates(Loop loop, int index, Axis axis, int firstStore, LoopNest nest) {
     Loop.Store store = loop.stores().get(index);
     int stride = Math.abs(axis.stride(firstStore + index));
-    if (store.mode() == Loop.Mode.SET || stride == 0) {
+    int spacing = nest.spacing(firstStore + index);
+    if ((store.mode() == Loop.Mode.SET && spacing == 1) || stride == 0) {
       return stride != 0;
     }
-    // Sums may overlap, as the windows of a pooling do: all else must fit within one stride.
+    // Sums may overlap, as the windows of a pooling do, and spaced lanes write back what lies
+    // between them. So all else must fit within one stride.
     Access target = store.target();
     int span = target.high(loop.space()) - target.low(loop.space());
     int covered =
-        axis.equals(nest.vectors()) ? nest.lane().size() - stride : (axis.size() - 1) * stride;
+        axis.equals(nest.vectors())
+            ? spacing * nest.lane().size() - stride
+            : (axis.size() - 1) * stride;
     return loop.writes().stream()
         .filter(other -> other.buffer().equals(target.buffer()))
         .mapToInt(other -> Math.abs(other.offset() - target.offset()))

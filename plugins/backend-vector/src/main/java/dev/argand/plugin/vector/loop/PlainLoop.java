@@ -176,7 +176,7 @@ final class PlainLoop implements Kernel.Code {
       for (int result = 0; result < order.length; result++) {
         boolean late =
             spec.results().get(result).late() && spec.resultLevel(result) == Level.VECTOR;
-        boolean reduces = !streams[streams.length - order.length + result].contiguous();
+        boolean reduces = !streams[streams.length - order.length + result].fillsLanes();
         if (rank == (reduces ? 2 : 0) + (late ? 1 : 0)) {
           order[placed++] = result;
         }
@@ -195,7 +195,7 @@ final class PlainLoop implements Kernel.Code {
         stream,
         result.mode(),
         level,
-        !streams[stream].contiguous(),
+        !streams[stream].fillsLanes(),
         registers[products ? step.a() : result.step()],
         products ? registers[step.b()] : -1,
         level == Level.VECTOR ? -1 : registerCount++);
@@ -258,9 +258,13 @@ final class PlainLoop implements Kernel.Code {
     int length = window.vectors * lanes;
     for (int row = 0; row < window.rows; row++) {
       int at = window.address(stream, row);
-      if (step == 0 && (lanes == 1 || !streams[stream].contiguous())) {
+      if (step == 0 && (lanes == 1 || !streams[stream].fillsLanes())) {
         blocks.fill(register, row * length, length, blocks.get(array, at));
-      } else if (streams[stream].contiguous()) {
+      } else if (streams[stream].spacing() > 1) {
+        for (int to = row * length; to < (row + 1) * length; to += lanes, at += step) {
+          blocks.copy(array, at, streams[stream].spacing(), register, to, 1, lanes, 1);
+        }
+      } else if (streams[stream].fillsLanes()) {
         blocks.copy(array, at, step, register, row * length, lanes, window.vectors, lanes);
       } else {
         for (int to = row * length; to < (row + 1) * length; to += lanes, at += step) {
@@ -274,15 +278,7 @@ final class PlainLoop implements Kernel.Code {
     for (int row = 0; row < window.rows; row++) {
       int start = row * window.vectors * lanes;
       for (Output output : stores) {
-        blocks.copy(
-            registers[output.value],
-            start + window.laneFrom,
-            lanes,
-            window.array(streams[output.stream]),
-            window.address(output.stream, row) + window.laneFrom,
-            window.steps[output.stream],
-            window.vectors,
-            window.laneTo - window.laneFrom);
+        store(output.stream, window, registers[output.value], row);
       }
       for (int vector = 0; updates.length > 0 && vector < window.vectors; vector++) {
         for (Output output : updates) {
@@ -296,6 +292,22 @@ final class PlainLoop implements Kernel.Code {
       if (endsRows) {
         flush(Level.ROW, window, registers, row);
       }
+    }
+  }
+
+  private void store(int stream, Window window, Object values, int row) {
+    Object array = window.array(streams[stream]);
+    int spacing = streams[stream].spacing();
+    int step = window.steps[stream];
+    int from = row * window.vectors * lanes + window.laneFrom;
+    int to = window.address(stream, row) + window.laneFrom * spacing;
+    int width = window.laneTo - window.laneFrom;
+    if (spacing <= 1) {
+      blocks.copy(values, from, lanes, array, to, step, window.vectors, width);
+      return;
+    }
+    for (int vector = 0; vector < window.vectors; vector++) {
+      blocks.copy(values, from + vector * lanes, 1, array, to + vector * step, spacing, width, 1);
     }
   }
 

@@ -1,0 +1,56 @@
+package dev.argand.plugin.vector.loop;
+
+import dev.argand.compiler.loop.Axes;
+import dev.argand.compiler.loop.Axes.Axis;
+import dev.argand.compiler.loop.Loop;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** Chooses the axis of a loop that lies in the vector lanes. */
+final class LaneAxis {
+  /** A body that costs no more is sooner done number by number than in a mostly empty vector. */
+  private static final int CHEAP = 64;
+
+  /** A body with spaced lanes compiles well up to this cost. */
+  private static final int MOST_COST = 320;
+
+  private LaneAxis() {}
+
+  /**
+   * The longest axis along which all accesses are contiguous or constant, or else one along which
+   * some have a stride of 2 or 4. The axes have the loop's loads first, and then its stores.
+   */
+  static Optional<Axis> of(Loop loop, Axes all, int lanes) {
+    if (all.count() <= 2 * lanes) {
+      return Optional.empty();
+    }
+    int fewest = loop.cost() <= CHEAP ? Math.max(3, lanes / 4) : 3;
+    Comparator<Axis> better =
+        Comparator.<Axis>comparingInt(axis -> Math.min(axis.size(), 2 * lanes))
+            .thenComparingLong(Axis::jump);
+    return all.list().stream()
+        .filter(axis -> axis.suitsLanes() && axis.size() >= fewest)
+        .max(better)
+        .or(() -> all.list().stream().filter(axis -> canBeSpaced(loop, axis, lanes)).max(better));
+  }
+
+  private static boolean canBeSpaced(Loop loop, Axis axis, int lanes) {
+    int loads = loop.reads().size();
+    int cost = loop.cost();
+    for (int access = 0; access < loads + loop.stores().size(); access++) {
+      int stride = axis.stride(access);
+      if (stride == 0 || stride == 1) {
+        continue;
+      }
+      boolean storable =
+          access < loads
+              || (axis.size() >= lanes
+                  && loop.stores().get(access - loads).mode() == Loop.Mode.SET);
+      if ((stride != 2 && stride != 4) || 2 * stride > lanes || !storable) {
+        return false;
+      }
+      cost += 2 * stride;
+    }
+    return 2 * axis.size() > lanes && cost <= MOST_COST;
+  }
+}
