@@ -97,9 +97,9 @@ class ApplicationIT {
     String page = Files.readString(OutsideMaven.ROOT.resolve("docs/getting-started.md"));
     String sources =
         Files.readString(programs.resolve("pom.xml"))
-            + Files.readString(programs.resolve("src/main/java/com/example/Classifier.java"));
+            + Files.readString(programs.resolve("src/main/java/com/example/Tutorial.java"));
     assertThat(Pattern.compile("(?s)```(?:java|xml)\n(.*?)```").matcher(page).results())
-        .hasSize(2)
+        .hasSizeGreaterThan(5)
         .allSatisfy(block -> assertThat(sources).containsIgnoringWhitespaces(block.group(1)));
     assertThat(page.replace("\"", "")).contains(MODULE_PATH, CLASS_PATH);
   }

@@ -3,18 +3,11 @@ package dev.argand.integration;
 import static dev.argand.integration.OutsideMaven.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.argand.core.Complex;
-import dev.argand.core.Shape;
-import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Registry;
-import dev.argand.io.Contents;
-import dev.argand.io.DataArray;
-import dev.argand.io.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,23 +56,16 @@ class ImageIT {
     String page = Files.readString(image.resolve("docs/getting-started.md"));
     Files.writeString(
         work.resolve("model.yaml"), page.replaceFirst("(?s).*?```yaml\n(.*?)```.*", "$1"));
-    Random random = new Random(1);
-    Tensor sent =
-        Tensor.generateComplex(
-            Shape.of(4096), _ -> new Complex(random.nextGaussian(), random.nextGaussian()));
-    Tensor received =
-        Tensor.generateComplex(
-            sent.shape(), at -> sent.get(at).times(1 / (2 + sent.get(at).abs())));
-    DataFiles.write(work.resolve("sent.npy"), Contents.array(DataArray.of(sent)));
-    DataFiles.write(work.resolve("received.npy"), Contents.array(DataArray.of(received)));
 
     StringBuilder output = new StringBuilder();
-    for (String line : page.lines().filter(each -> each.startsWith("argand ")).toList()) {
-      output.append(argand(line.substring("argand ".length()) + " --backend vector"));
+    for (String line : page.lines().filter(each -> each.startsWith("tools/argand ")).toList()) {
+      String command = line.substring("tools/argand ".length()).replace("../programs/", "");
+      boolean runsAModel = command.matches("(train|eval|predict) .*");
+      output.append(argand(runsAModel ? command + " --backend vector" : command));
     }
     assertThat(figure("nmse_db", output.toString())).isLessThan(-20);
     assertThat(work.resolve("report.html")).content().contains("<svg");
-    assertThat(argand("inspect predicted.mat")).contains("4096");
+    assertThat(argand("inspect predicted.mat")).contains("8192");
   }
 
   @Test

@@ -75,9 +75,13 @@ final class OutsideMaven {
 
   /** Runs Maven, which must succeed, and gives what it printed. */
   String run(Path directory, String... arguments) throws IOException, InterruptedException {
+    return execute(directory, command(), arguments);
+  }
+
+  /** The words that start this Maven. */
+  List<String> command() {
     Path maven = Path.of(System.getProperty("maven.home"), "bin", "mvn");
-    return execute(
-        directory, List.of(maven.toString(), "-B", "-Dmaven.repo.local=" + repository), arguments);
+    return List.of(maven.toString(), "-B", "-Dmaven.repo.local=" + repository);
   }
 
   /** Runs any program in the same way. */
