@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.argand</groupId>
+      <artifactId>argand-onnx</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.argand</groupId>
       <artifactId>argand-train</artifactId>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ module dev.argand.cli {
   requires dev.argand.compiler;
   requires dev.argand.io;
   requires dev.argand.job;
+  requires dev.argand.onnx;
   requires dev.argand.report;
   requires dev.argand.store;
   requires dev.argand.theory;

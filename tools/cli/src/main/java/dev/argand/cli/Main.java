@@ -7,6 +7,7 @@ import dev.argand.cli.command.CompletionCommand;
 import dev.argand.cli.command.DemoCommand;
 import dev.argand.cli.command.EvalCommand;
 import dev.argand.cli.command.ExplainCommand;
+import dev.argand.cli.command.ExportCommand;
 import dev.argand.cli.command.InspectCommand;
 import dev.argand.cli.command.PluginsCommand;
 import dev.argand.cli.command.PredictCommand;
@@ -50,6 +51,7 @@ public final class Main {
           PredictCommand.class,
           EvalCommand.class,
           IntegersCommand.class,
+          ExportCommand.class,
           BenchCommand.class,
           ExplainCommand.class,
           DemoCommand.class,
