@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -34,7 +35,12 @@ public final class GraphBuilder {
   private final Map<Request, List<String>> added = new HashMap<>();
   private final Map<Initializer, String> initializers = new LinkedHashMap<>();
   private final ElementType real;
+  private final Set<String> sameForAllData = new HashSet<>();
   private String label = "";
+
+  /** The depth of the innermost branch, which nothing that reads the data may leave. */
+  private int branch;
+
   private int names;
 
   /** An empty graph whose real numbers have this type. */
@@ -69,19 +75,24 @@ public final class GraphBuilder {
     int depth =
         hasBody
             ? open.size() - 1
-            : inputs.stream().mapToInt(name -> depths.getOrDefault(name, 0)).max().orElse(0);
+            : inputs.stream()
+                .mapToInt(name -> Math.max(depths.getOrDefault(name, 0), isData(name) ? branch : 0))
+                .max()
+                .orElse(0);
     return added.computeIfAbsent(
         new Request(operator, inputs, attributes),
         request -> {
           List<String> outputs = IntStream.range(0, count).mapToObj(_ -> fresh(operator)).toList();
           add(depth, request, outputs);
+          if (operator.equals("Shape") || (!hasBody && inputs.stream().noneMatch(this::isData))) {
+            sameForAllData.addAll(outputs);
+          }
           return outputs;
         });
   }
 
-  /** The same value as one of the innermost graph, so that all that reads it stays in there. */
-  public String local(String value) {
-    return rename(value, fresh("Identity"));
+  private boolean isData(String value) {
+    return !sameForAllData.contains(value);
   }
 
   /** The same value under another name. */
@@ -156,9 +167,12 @@ public final class GraphBuilder {
   }
 
   private String stored(String key, ElementType type, List<Integer> shape, ByteBuffer bytes) {
-    return initializers.computeIfAbsent(
-        new Initializer(type, shape, ByteString.copyFrom(bytes.flip())),
-        _ -> (key.isEmpty() ? "constant" : key) + "/" + names++);
+    String name =
+        initializers.computeIfAbsent(
+            new Initializer(type, shape, ByteString.copyFrom(bytes.flip())),
+            _ -> (key.isEmpty() ? "constant" : key) + "/" + names++);
+    sameForAllData.add(name);
+    return name;
   }
 
   /** A slash cannot be in the name of a model's input or output. */
@@ -166,12 +180,28 @@ public final class GraphBuilder {
     return label + "/" + what + "_" + names++;
   }
 
+  /** The real arrays that one of two branches gives; only that one runs. */
+  public List<String> choose(
+      String condition, Supplier<List<String>> then, Supplier<List<String>> otherwise) {
+    int outer = branch;
+    branch = open.size();
+    OnnxGraph first = inner(0, _ -> then.get());
+    OnnxGraph second = inner(0, _ -> otherwise.get());
+    branch = outer;
+    Map<String, ?> branches = Map.of("then_branch", first, "else_branch", second);
+    return results(first.outputs().size(), "If", branches, List.of(condition));
+  }
+
   /** The graph of a scan's body or of a branch; it takes and gives real arrays of any shape. */
   public OnnxGraph inner(int inputs, Function<List<String>, List<String>> body) {
     open.add(new ArrayList<>());
     List<String> arguments = IntStream.range(0, inputs).mapToObj(_ -> fresh("argument")).toList();
     arguments.forEach(argument -> depths.put(argument, open.size() - 1));
-    List<String> results = body.apply(arguments).stream().map(this::local).toList();
+    List<String> results =
+        body.apply(arguments).stream().map(result -> rename(result, fresh("Identity"))).toList();
+    added
+        .values()
+        .removeIf(outputs -> depths.getOrDefault(outputs.getFirst(), 0) == open.size() - 1);
     return new OnnxGraph(unshaped(arguments), open.removeLast(), unshaped(results))
         .pruned(new HashSet<>());
   }

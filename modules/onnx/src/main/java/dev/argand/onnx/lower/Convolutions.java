@@ -125,6 +125,33 @@ record Convolutions(Layout layout, Twins node) {
     return node.size(twin -> geometry(twin).axes().get(axis).after());
   }
 
+  /** Whether copying the input for each tap, as a runtime does, would cost more than the sums. */
+  private boolean isNarrow(Plane weights) {
+    Convolution geometry = geometry(node.first());
+    return weights.rank() == 3
+        && weights.sizes().stream().allMatch(Size::isFixed)
+        && geometry.groups() == 1
+        && geometry.axes().getFirst().stride() == 1
+        && weights.size(2).value() > 1
+        && 2 * weights.size(0).value() * weights.size(2).value() <= weights.size(1).value();
+  }
+
+  /** Each tap's sum over the channels, and the weights that add up each output's taps. */
+  private List<String> tapByTap(Plane input, Plane weights) {
+    int outputs = (int) weights.size(0).value();
+    int taps = (int) weights.size(2).value();
+    Plane pointwise =
+        layout.reshape(
+            layout.moveAxis(weights, 2, 1),
+            List.of(weights.size(0).times(weights.size(2)), weights.size(1), Size.ONE));
+    String shifts =
+        layout
+            .graph()
+            .reals("", List.of(outputs, taps, taps), at -> at / taps % taps == at % taps ? 1 : 0);
+    return new ArrayList<>(
+        List.of(layout.graph().op("Conv", input.name(), pointwise.name()), shifts));
+  }
+
   private Plane convolve(Plane input, Plane weights, Optional<Plane> bias) {
     Convolution geometry = geometry(node.first());
     int rank = geometry.axes().size();
@@ -143,13 +170,24 @@ record Convolutions(Layout layout, Twins node) {
       }
     }
     List<String> inputs = new ArrayList<>(List.of(padded.name(), weights.name()));
-    bias.ifPresent(offsets -> inputs.add(offsets.name()));
+    int groups = geometry.groups();
+    if (isNarrow(weights)) {
+      inputs = tapByTap(padded, weights);
+      groups = (int) weights.size(0).value();
+    }
+    if (bias.isPresent()) {
+      inputs.add(bias.get().name());
+    }
     Map<String, ?> attributes =
         Map.of(
-            "pads", pads,
-            "strides", geometry.axes().stream().map(Convolution.Axis::stride).toList(),
-            "dilations", geometry.axes().stream().map(Convolution.Axis::dilation).toList(),
-            "group", geometry.groups());
+            "pads",
+            pads,
+            "strides",
+            geometry.axes().stream().map(Convolution.Axis::stride).toList(),
+            "dilations",
+            geometry.axes().stream().map(Convolution.Axis::dilation).toList(),
+            "group",
+            groups);
     return new Plane(
         layout.graph().op("Conv", attributes, inputs.toArray(String[]::new)), node.sizes());
   }

@@ -18,12 +18,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One elementwise node. The compiler turns its formula into expressions for the real and imaginary
  * parts, so both share every branch cut and guard; each of their terms becomes an operator here.
  */
 final class Formulas {
+  /** The entries in a sample from which passes over them cost more than a branch. */
+  private static final int WORTH_A_BRANCH = 4096;
+
   private final Layout layout;
   private final GraphBuilder graph;
   private final RealFunctions functions;
@@ -55,12 +59,48 @@ final class Formulas {
     List<Formula> twins = node.nodes().stream().map(twin -> map(twin).formula()).toList();
     ComplexExpr value = FormulaLowering.lower(merged(twins, variables), variables);
     List<Expr> parts = node.isComplex() ? List.of(value.re(), value.im()) : List.of(value.re());
-    for (Expr term : Expr.terms(parts)) {
+    boolean isLarge = node.isBatched() && node.first().shape().size() >= WORTH_A_BRANCH;
+    return Unscaled.of(parts)
+        .filter(_ -> isLarge)
+        .map(quick -> whicheverIsRight(quick, parts))
+        .orElseGet(() -> whole(parts));
+  }
+
+  private List<Plane> whicheverIsRight(Unscaled quick, List<Expr> safe) {
+    String isOrdinary =
+        Plane.names(compute(quick.squares())).stream()
+            .flatMap(square ->
+                Stream.of(
+                    graph.op(
+                        "Greater",
+                        extreme("ReduceMin", square),
+                        graph.number(Unscaled.LEAST_SQUARE)),
+                    graph.op(
+                        "Less", extreme("ReduceMax", square), graph.number(Unscaled.MOST_SQUARE))))
+            .reduce((left, right) -> graph.op("And", left, right))
+            .orElseThrow();
+    return graph
+        .choose(isOrdinary, () -> Plane.names(whole(quick.parts())), () -> Plane.names(whole(safe)))
+        .stream()
+        .map(name -> new Plane(name, node.sizes()))
+        .toList();
+  }
+
+  private String extreme(String reduction, String values) {
+    return graph.op(reduction, Map.of("keepdims", 0), values);
+  }
+
+  private List<Plane> whole(List<Expr> parts) {
+    return compute(parts).stream().map(part -> layout.expand(part, node.sizes())).toList();
+  }
+
+  private List<Plane> compute(List<Expr> roots) {
+    for (Expr term : Expr.terms(roots)) {
       if (!term.isLoad()) {
         terms.put(term, new Plane(operation(term), broadcast(term.arguments())));
       }
     }
-    return parts.stream().map(part -> layout.expand(plane(part), node.sizes())).toList();
+    return roots.stream().map(this::plane).toList();
   }
 
   private ComplexExpr operand(Twins input, List<Plane> planes) {

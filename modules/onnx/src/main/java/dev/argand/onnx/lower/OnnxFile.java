@@ -4,7 +4,6 @@ import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.onnx.file.ElementType;
 import dev.argand.onnx.file.GraphBuilder;
-import dev.argand.onnx.file.OnnxGraph;
 import dev.argand.onnx.file.OnnxGraph.Port;
 import dev.argand.onnx.sizes.Lengths;
 import dev.argand.onnx.sizes.Signature;
@@ -16,7 +15,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 
 /** A whole file: its inputs, the graph, the check of the lengths, and its outputs. */
 public final class OnnxFile {
@@ -103,39 +102,31 @@ public final class OnnxFile {
     List<Twins> outputs = lengths.twins(trace -> List.copyOf(trace.outputs().values()));
     List<Twins> start = lengths.twins(Signature::start);
     if (start.isEmpty()) {
-      return compute(outputs, name -> name);
+      return compute(outputs);
     }
     // The signals of a batch start together, so one flag serves them all.
-    Plane flags = compute(start.subList(0, 1), name -> name).getFirst();
+    Plane flags = compute(start.subList(0, 1)).getFirst();
     String hasStarted =
         graph.op(
             "Greater", graph.op("ReduceMin", Map.of("keepdims", 0), flags.name()), graph.number(0));
     List<Plane> shapes = new ArrayList<>();
-    OnnxGraph running =
-        graph.inner(
-            0,
-            _ -> {
-              shapes.addAll(compute(outputs, graph::local));
-              return Plane.names(shapes);
-            });
-    OnnxGraph starting =
-        graph.inner(0, _ -> Plane.names(compute(start.subList(1, start.size()), graph::local)));
+    Supplier<List<String>> running =
+        () -> {
+          shapes.addAll(compute(outputs));
+          return Plane.names(shapes);
+        };
     Iterator<String> names =
         graph
-            .results(
-                outputs.size(),
-                "If",
-                Map.of("then_branch", running, "else_branch", starting),
-                List.of(hasStarted))
+            .choose(hasStarted, running, () -> Plane.names(compute(start.subList(1, start.size()))))
             .iterator();
     return shapes.stream().map(like -> like.like(names.next())).toList();
   }
 
-  /** The values as the file gives them, from inputs that are read through the given step. */
-  private List<Plane> compute(List<Twins> values, UnaryOperator<String> read) {
+  /** The values as the file gives them. */
+  private List<Plane> compute(List<Twins> values) {
     Map<Twins, List<Plane>> given = new HashMap<>();
     for (int index = 0; index < inputs.size(); index++) {
-      Plane array = arrays.get(index).like(read.apply(arrays.get(index).name()));
+      Plane array = arrays.get(index);
       Twins input = inputs.get(index);
       given.put(input, input.isComplex() ? layout.deinterleave(array) : List.of(array));
     }
