@@ -167,11 +167,11 @@ final class Formulas {
     return switch (term.operator()) {
       case CONSTANT -> graph.number(term.constant());
       case TINY -> functions.tiny();
-      case ADD -> graph.op("Add", of);
+      case ADD -> functions.add(of[0], of[1]);
       case SUBTRACT -> graph.op("Sub", of);
       case MULTIPLY -> product(term);
       case DIVIDE -> graph.op("Div", of);
-      case MULTIPLY_ADD -> graph.op("Add", product(term), of[2]);
+      case MULTIPLY_ADD -> functions.add(product(term), of[2]);
       case NEGATE -> graph.op("Neg", of);
       case ABS -> graph.op("Abs", of);
       case SQRT -> graph.op("Sqrt", of);

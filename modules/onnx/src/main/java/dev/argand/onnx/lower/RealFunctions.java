@@ -34,6 +34,11 @@ record RealFunctions(GraphBuilder graph) {
     return graph.op(operator, graph.number(left), right);
   }
 
+  /** ONNX Runtime drops an Add of a number that is 0 in single precision, as the tiny one is. */
+  String add(String a, String b) {
+    return op(isSingle() ? "Add" : "Sum", a, b);
+  }
+
   String copySign(String size, String sign) {
     // The reciprocal shows the sign of a zero, which picks the side of a branch cut.
     String negative = op("Less", op("Add", sign, op("Div", 1, sign)), 0);

@@ -81,6 +81,9 @@ final class RuntimeSizes {
       return graph.number(law.coefficient());
     }
     String product = graph.cast(product(law), graph.real());
+    if (law.power() == 1 && law.coefficient() == 1) {
+      return product;
+    }
     double power = Math.abs(law.power());
     return graph.op(
         law.power() > 0 ? "Mul" : "Div",

@@ -179,15 +179,15 @@ final class Translator {
         node.nodes().stream().map(twin -> Ramp.of(table(twin)).orElseThrow()).toList();
     Size count = Size.product(node.shape());
     RuntimeSizes sizes = layout.sizes();
-    String rises =
-        graph.op(
-            "Mul",
-            graph.cast(sizes.range(count), graph.real()),
-            count.equals(Size.ONE)
-                ? graph.number(0)
-                : sizes.real(ramps.stream().mapToDouble(Ramp::step).toArray()));
-    String entries =
-        graph.op("Add", rises, sizes.real(ramps.stream().mapToDouble(Ramp::start).toArray()));
+    String entries = graph.cast(sizes.range(count), graph.real());
+    if (ramps.stream().anyMatch(ramp -> !Double.isNaN(ramp.step()) && ramp.step() != 1)) {
+      entries =
+          graph.op("Mul", entries, sizes.real(ramps.stream().mapToDouble(Ramp::step).toArray()));
+    }
+    if (ramps.stream().anyMatch(ramp -> ramp.start() != 0)) {
+      entries =
+          graph.op("Add", entries, sizes.real(ramps.stream().mapToDouble(Ramp::start).toArray()));
+    }
     return List.of(layout.reshape(new Plane(entries, List.of(count)), node.sizes()));
   }
 
