@@ -308,6 +308,11 @@ public final class Tensor {
     }
   }
 
+  /** The storage of the real (0) or imaginary (1) parts, for a backend to read and never write. */
+  public Plane plane(int part) {
+    return parts[part];
+  }
+
   /** Whether shape, domain, precision and every bit are the same. */
   @Override
   public boolean equals(@Nullable Object other) {
@@ -354,7 +359,7 @@ public final class Tensor {
 
     /** Sets one entry; in a real tensor {@code im} must be zero. */
     public void set(int index, double re, double im) {
-      part(0).set(index, re);
+      plane(0).set(index, re);
       if (parts.length == 2) {
         parts[1].set(index, im);
       } else {
@@ -369,18 +374,19 @@ public final class Tensor {
 
     /** The reverse of {@link Tensor#read}: fills {@code count} parts from index {@code to}. */
     public void write(int part, int to, int count, Plane source, int from, int step) {
-      source.copy(from, step, part(part), to, 1, count);
+      source.copy(from, step, plane(part), to, 1, count);
     }
 
     /** Copies {@code count} consecutive entries of {@code source} to index {@code to}. */
     public void write(int to, Tensor source, int from, int count) {
       checkArgument(source.parts.length <= parts.length, "a real tensor has no imaginary part");
       for (int part = 0; part < parts.length; part++) {
-        source.read(part, from, count, part(part), to, 1);
+        source.read(part, from, count, plane(part), to, 1);
       }
     }
 
-    private Plane part(int part) {
+    /** The storage of the real (0) or imaginary (1) parts, for a backend to write. */
+    public Plane plane(int part) {
       checkState(!built, "the tensor is already built");
       return parts[part];
     }

@@ -63,6 +63,8 @@ class PredictIntoTest {
     assertThat(y).containsExactly(2, 10, 6);
     assertThatThrownBy(() -> predictor.predict(noise(Domain.REAL, 2, 3), output))
         .hasMessage("the outputs are real [2, 3], but the room for them is real [3]");
+    assertThatThrownBy(() -> predictor.predict(input, Tensor.builder(Shape.of(3), Plane.wrap(x))))
+        .hasMessageContaining("an array of its own");
     assertThatThrownBy(() -> Tensor.wrap(Shape.of(3), Plane.wrap(x), Plane.wrap(y)))
         .hasMessageContaining("differ in precision");
   }

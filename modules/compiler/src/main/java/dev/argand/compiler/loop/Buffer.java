@@ -26,6 +26,7 @@ public final class Buffer {
   private final int stepStride;
   private final Buffer owner;
   private int address = -1;
+  private int loan = -1;
 
   private Buffer(
       Region region,
@@ -115,6 +116,27 @@ public final class Buffer {
   public int address() {
     checkState(owner.address >= 0, "the buffer has no address yet");
     return owner.address;
+  }
+
+  /** Lets a run put an array of the caller's in its place, as the loan with this number. */
+  public void markAsLoan(int number) {
+    owner.loan = number;
+  }
+
+  /** Whether it is {@linkplain #markAsLoan a loan}. */
+  public boolean isLoan() {
+    return owner.loan >= 0;
+  }
+
+  /** Which of a thread's {@linkplain WorkerMemory#arrays arrays} it lies in. */
+  @SuppressWarnings("EnumOrdinal") // The regions come first, in their own order.
+  public int array() {
+    return isLoan() ? WorkerMemory.REGIONS + owner.loan : region.ordinal();
+  }
+
+  /** Whether its place depends on the tile, the slot, the strip or the step. */
+  public boolean moves() {
+    return isLoan() || slotStride != 0 || stripStride != 0 || stepStride != 0;
   }
 
   /** Fixes the address, once. */

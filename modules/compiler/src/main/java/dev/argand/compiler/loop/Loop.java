@@ -109,6 +109,7 @@ public final class Loop implements Statement {
             .anyMatch(axis ->
                 axis.size() > 2
                     && axis.size() < lanes
+                    && IntStream.range(0, reads.size()).allMatch(read -> axis.stride(read) >= 0)
                     && IntStream.range(reads.size(), reads.size() + writes.size())
                         .allMatch(write -> axis.stride(write) == 0 || axis.stride(write) == 1));
   }

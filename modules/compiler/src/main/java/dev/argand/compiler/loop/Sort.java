@@ -1,5 +1,6 @@
 package dev.argand.compiler.loop;
 
+import com.google.common.collect.Range;
 import dev.argand.core.Shape;
 import java.util.List;
 
@@ -10,8 +11,10 @@ import java.util.List;
  * @param axis the axis of the lines
  * @param keys the values to sort by
  * @param order where the indices go
+ * @param ranks those that are wanted; the other places of the order are left as they are
  */
-public record Sort(Shape space, int axis, Access keys, Access order) implements Statement {
+public record Sort(Shape space, int axis, Access keys, Access order, Range<Integer> ranks)
+    implements Statement {
   @Override
   public List<Access> reads() {
     return List.of(keys);
@@ -34,6 +37,6 @@ public record Sort(Shape space, int axis, Access keys, Access order) implements 
 
   @Override
   public Sort forSamples(int samples) {
-    return new Sort(space.with(space.rank() - 1, samples), axis, keys, order);
+    return new Sort(space.with(space.rank() - 1, samples), axis, keys, order, ranks);
   }
 }

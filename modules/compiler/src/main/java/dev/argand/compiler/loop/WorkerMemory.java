@@ -2,6 +2,7 @@ package dev.argand.compiler.loop;
 
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread sees while it runs tasks. */
@@ -15,10 +16,19 @@ public final class WorkerMemory {
   /** The numbers in a cache line, in single precision. */
   public static final int LINE = 16;
 
-  private final Plane state;
-  private final Plane shared;
-  private final Plane scratch;
-  private Plane tile;
+  /** How many buffers can lie in the caller's arrays. */
+  public static final int LOANS = 12;
+
+  static final int REGIONS = Buffer.Region.values().length;
+
+  /** The length of {@link #arrays}. */
+  public static final int ARRAYS = REGIONS + LOANS;
+
+  /** The regions and then the loans, each with the distance from its buffer's own address. */
+  private final Plane[] planes = new Plane[ARRAYS];
+
+  private final Object[] arrays = new Object[ARRAYS];
+  private final int[] shifts = new int[ARRAYS];
   private @Nullable WorkerMemory spare;
   private long seed;
   private int firstSample;
@@ -26,16 +36,30 @@ public final class WorkerMemory {
   private int strip;
   private int step;
   private int[] integers = new int[64];
+  private long[] longs = {};
 
   /**
    * The memory of one thread. Its region for strips, which starts with the scratch room, has {@code
    * stripSize} numbers.
    */
   public WorkerMemory(Plane state, Plane shared, int stripSize) {
-    this.state = state;
-    this.shared = shared;
-    this.tile = shared;
-    this.scratch = Plane.zeros(state.precision(), stripSize);
+    Arrays.fill(planes, shared);
+    Arrays.fill(arrays, shared.array());
+    put(index(Buffer.Region.STATE), state);
+    put(index(Buffer.Region.STRIP), Plane.zeros(state.precision(), stripSize));
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  private static int index(Buffer.Region region) {
+    return region.ordinal();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Storing a reference costs more than comparing it.
+  private void put(int index, Plane plane) {
+    if (planes[index] != plane) {
+      planes[index] = plane;
+      arrays[index] = plane.array();
+    }
   }
 
   /**
@@ -52,17 +76,40 @@ public final class WorkerMemory {
 
   /** The array of a region. */
   public Plane plane(Buffer.Region region) {
-    return switch (region) {
-      case STATE -> state;
-      case SHARED -> shared;
-      case TILE -> tile;
-      case STRIP -> scratch;
-    };
+    return planes[index(region)];
+  }
+
+  /** The array that a buffer lies in, which for a loan may not be that of its region. */
+  public Plane plane(Buffer buffer) {
+    return planes[buffer.array()];
+  }
+
+  /** Each {@code float[]} or {@code double[]}, {@linkplain Buffer#array by number}; not a copy. */
+  public Object[] arrays() {
+    return arrays;
+  }
+
+  /** Has a loan lie in an array of the caller's, from {@code start} on. */
+  public void lend(Buffer loan, Plane plane, int start) {
+    put(loan.array(), plane);
+    shifts[loan.array()] = start - loan.address();
+  }
+
+  /** Has a loan lie in the tile, as any other buffer does. */
+  public void takeBack(Buffer loan) {
+    lend(loan, plane(Buffer.Region.TILE), loan.address());
+  }
+
+  /** Lets go of the caller's arrays. */
+  public void endLoans() {
+    for (int loan = REGIONS; loan < ARRAYS; loan++) {
+      put(loan, plane(Buffer.Region.SHARED));
+    }
   }
 
   /** Turns to a tile whose first sample has the given place in a batch with the given seed. */
   public void useTile(Plane other, long batchSeed, int first) {
-    tile = other;
+    put(index(Buffer.Region.TILE), other);
     seed = batchSeed;
     firstSample = first;
   }
@@ -72,9 +119,13 @@ public final class WorkerMemory {
     slot = index;
   }
 
-  /** Turns to the same tile, slot, strip and step as another thread. */
+  /** Turns to the same tile, loans, slot, strip and step as another thread. */
   public void follow(WorkerMemory leader) {
-    useTile(leader.tile, leader.seed, leader.firstSample);
+    useTile(leader.plane(Buffer.Region.TILE), leader.seed, leader.firstSample);
+    for (int loan = REGIONS; loan < ARRAYS; loan++) {
+      put(loan, leader.planes[loan]);
+      shifts[loan] = leader.shifts[loan];
+    }
     slot = leader.slot;
     strip = leader.strip;
     step = leader.step;
@@ -109,6 +160,7 @@ public final class WorkerMemory {
   public int address(Access access) {
     Buffer buffer = access.buffer();
     return access.address()
+        + shifts[buffer.array()]
         + slot * buffer.slotStride()
         + strip * buffer.stripStride()
         + step * buffer.stepStride();
@@ -116,14 +168,15 @@ public final class WorkerMemory {
 
   /** Room for {@link #SCRATCH} numbers, for a task's own use. */
   public Plane scratch() {
-    return scratch;
+    return plane(Buffer.Region.STRIP);
   }
 
   /** A memory whose tile region has at least this size, for a task that runs tasks of its own. */
   public WorkerMemory spare(int size) {
-    if (spare == null || spare.tile.length() < size) {
-      spare = new WorkerMemory(state, shared, 0);
-      spare.tile = Plane.zeros(state.precision(), size);
+    if (spare == null || spare.plane(Buffer.Region.TILE).length() < size) {
+      Plane state = plane(Buffer.Region.STATE);
+      spare = new WorkerMemory(state, plane(Buffer.Region.SHARED), 0);
+      spare.useTile(Plane.zeros(state.precision(), size), 0, 0);
     }
     return spare;
   }
@@ -134,5 +187,13 @@ public final class WorkerMemory {
       integers = new int[2 * count];
     }
     return integers;
+  }
+
+  /** As {@link #integers}, for long ones. */
+  public long[] longs(int count) {
+    if (longs.length < count) {
+      longs = new long[count];
+    }
+    return longs;
   }
 }

@@ -1,5 +1,6 @@
 package dev.argand.compiler.lower;
 
+import com.google.common.collect.Range;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
@@ -129,11 +130,11 @@ record AxisLowering(
     }
   }
 
-  ComplexExpr sortOrder(Node node, int axis) {
+  ComplexExpr sortOrder(Node node, int axis, Range<Integer> ranks) {
     List<Access> planes = buffers.planes(node);
     Access keys = values.stored(node.inputs().getFirst()).getFirst();
     schedule.add(
-        schedule.phase(node), new Sort(buffers.space(node), axis, keys, planes.getFirst()));
+        schedule.phase(node), new Sort(buffers.space(node), axis, keys, planes.getFirst(), ranks));
     return ComplexExpr.load(planes);
   }
 }

@@ -46,17 +46,14 @@ final class BufferAssignment {
   private final Set<Node> needMemory = new HashSet<>();
   private final Multiset<Node> uses = HashMultiset.create();
 
-  BufferAssignment(FlatGraph flat, Tiling tiling) {
+  /** The nodes {@code likeTensors} are laid out so, unless they are a part of a larger one. */
+  BufferAssignment(FlatGraph flat, Tiling tiling, Set<Node> likeTensors) {
     tile = tiling.tile();
     slots = tiling.slots();
     single = tiling.single();
     uses.addAll(flat.graph().outputs());
     flat.nodes().forEach(node -> uses.addAll(node.inputs()));
     flat.nodes().forEach(this::hint);
-    flat.nodes().stream()
-        .filter(
-            node -> node.primitive() instanceof Primitive.Fourier && node.isBatched() && tile > 1)
-        .forEach(node -> hintPorts(node, flat));
     for (RangeGuard.Fallback fallback : flat.fallbacks().values()) {
       // The direct form reads a gradient, or overwrites a result, where it lies.
       needMemory.add(fallback.marker().inputs().get(1));
@@ -64,6 +61,7 @@ final class BufferAssignment {
         hint(fallback.marker().inputs().get(1), fallback.marker(), Optional::of);
       }
     }
+    likeTensors.forEach(node -> hints.putIfAbsent(node, () -> likeTensor(node)));
     for (Node node : flat.nodes().reversed()) {
       passOnSum(node);
       if (!(node.primitive() instanceof Primitive.Elementwise
@@ -131,26 +129,11 @@ final class BufferAssignment {
     return accumulators;
   }
 
-  /**
-   * A transform transposes its operands in blocks, which is faster than interleaving the samples
-   * number by number on the way in and out.
-   */
-  private void hintPorts(Node transform, FlatGraph flat) {
-    Node input = transform.inputs().getFirst();
-    if (input.primitive() instanceof Primitive.Input && uses.count(input) == 1) {
-      hints.put(input, () -> sampleBySample(input));
-    }
-    if (flat.graph().outputs().contains(transform) && uses.count(transform) == 1) {
-      hints.put(transform, () -> sampleBySample(transform));
-    }
-  }
-
-  private List<Access> sampleBySample(Node node) {
-    int rank = node.shape().rank();
-    int[] samplesLast = IntStream.rangeClosed(1, rank + 1).map(axis -> axis % (rank + 1)).toArray();
-    return Stream.generate(() ->
-            Layouts.arrange(
-                Layouts.allocate(Buffer.Region.TILE, node.shape().prepend(tile)), samplesLast))
+  /** New planes in which the samples of a tile lie one after the other, as they do in a tensor. */
+  List<Access> likeTensor(Node node) {
+    int[] strides = Layouts.sampleBySample(space(node));
+    return Stream.generate(
+            () -> new Access(new Buffer(Buffer.Region.TILE, space(node).size()), 0, strides))
         .limit(node.domain().parts())
         .toList();
   }

@@ -47,6 +47,10 @@ public record ComplexExpr(Expr re, Expr im) {
     return Expr.terms(list()).stream().filter(Expr::isLoad).map(Expr::access).toList();
   }
 
+  int cost() {
+    return Expr.terms(list()).stream().mapToInt(Expr::cost).sum();
+  }
+
   ComplexExpr plus(ComplexExpr other) {
     return new ComplexExpr(re.plus(other.re), im.plus(other.im));
   }

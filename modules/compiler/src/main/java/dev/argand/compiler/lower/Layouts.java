@@ -5,6 +5,7 @@ import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -49,6 +50,21 @@ public final class Layouts {
       strides[axis] = space.get(axis) == 1 ? 0 : stride;
     }
     return strides;
+  }
+
+  /** The strides of a space whose samples are outermost. */
+  static int[] sampleBySample(Shape space) {
+    int last = space.rank() - 1;
+    int[] strides = rowMajor(space.with(last, 1));
+    strides[last] = space.get(last) == 1 ? 0 : space.with(last, 1).size();
+    return strides;
+  }
+
+  /** Whether an access is all of its buffer, {@linkplain #sampleBySample sample by sample}. */
+  static boolean isLikeTensor(Access access, Shape space) {
+    return access.offset() == 0
+        && access.buffer().size() == space.size()
+        && Arrays.equals(access.strides(), sampleBySample(space));
   }
 
   static Access view(Access base, IndexMap map) {

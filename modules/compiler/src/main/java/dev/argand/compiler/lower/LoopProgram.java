@@ -60,5 +60,10 @@ public record LoopProgram(
    * @param batched whether each sample has its own
    * @param planes its real and, if complex, imaginary parts
    */
-  public record Port(Shape shape, boolean batched, List<Access> planes) {}
+  public record Port(Shape shape, boolean batched, List<Access> planes) {
+    /** Whether a run may lend the caller's arrays for its planes. */
+    public boolean isLoan() {
+      return planes.getFirst().buffer().isLoan();
+    }
+  }
 }

@@ -66,11 +66,18 @@ final class LoweredValues {
 
   /** Planes that hold a node and that no update will change, copying only if need be. */
   List<Access> stored(Node node) {
-    List<Expr> parts = get(node).list().subList(0, node.domain().parts());
+    return isStored(node) ? parts(node).stream().map(Expr::access).toList() : copy(node);
+  }
+
+  /** Whether such planes exist. */
+  boolean isStored(Node node) {
     Buffer.Region region = node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED;
-    boolean inPlace =
-        parts.stream().allMatch(part -> part.isLoad() && part.access().buffer().region() == region);
-    return inPlace ? parts.stream().map(Expr::access).toList() : copy(node);
+    return parts(node).stream()
+        .allMatch(part -> part.isLoad() && part.access().buffer().region() == region);
+  }
+
+  private List<Expr> parts(Node node) {
+    return get(node).list().subList(0, node.domain().parts());
   }
 
   /** A new copy of a node. */

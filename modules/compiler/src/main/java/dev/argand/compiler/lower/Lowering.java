@@ -12,6 +12,7 @@ import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
 import dev.argand.compiler.optimize.MemoryPlanner;
 import dev.argand.compiler.optimize.StripMining;
+import dev.argand.compiler.rewrite.Demand;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns each node of a graph into statements on real planes. */
 public final class Lowering {
+  /** The most that a value may cost for its users' loops to compute it. */
+  private static final int CHEAP = 40;
+
   /** An expression over a space, which some plane already holds. */
   private record Computed(Shape space, boolean batched, Expr value) {}
 
@@ -42,12 +47,14 @@ public final class Lowering {
 
   final CpuTarget target;
   private final Buffer batchSize;
+  final Demand demand;
   final BufferAssignment buffers;
   final Schedule schedule;
   final LoopWriter loops;
   final LoweredValues values;
   private final Contractions contractions;
   private final AxisLowering lines;
+  private final Ports ports;
   private final List<LoopProgram.Pass> passes = new ArrayList<>();
   private final Map<Computed, Expr> computed = new HashMap<>();
 
@@ -64,10 +71,18 @@ public final class Lowering {
     bodies = flat.bodies();
     batchSize = outer == null ? new Buffer(Buffer.Region.SHARED, 1) : outer.batchSize;
     fallbacks = flat.fallbacks();
-    buffers = new BufferAssignment(flat, tiling);
+    demand = new Demand(flat, tiling.tile(), outer == null);
+    buffers =
+        new BufferAssignment(
+            flat,
+            tiling,
+            outer == null && tiling.tile() == 1 && target instanceof CpuTarget.Simd
+                ? Ports.likeTensors(flat.graph(), demand)
+                : Set.of());
     schedule = new Schedule(flat.nodes(), outer == null ? new Labels() : outer.schedule.labels());
     loops = new LoopWriter(schedule, target);
     values = new LoweredValues(buffers, schedule, loops);
+    ports = new Ports(values, buffers, schedule, loops, target);
     lines = new AxisLowering(values, buffers, schedule, loops, target);
     // A copy of the weights serves every tile, and every run until they change.
     double sharedCost =
@@ -102,14 +117,8 @@ public final class Lowering {
   }
 
   private LoopProgram finish(Graph graph) {
-    List<LoopProgram.Port> inputs =
-        graph.inputs().stream()
-            .map(node -> new LoopProgram.Port(node.shape(), true, buffers.planes(node)))
-            .toList();
-    List<LoopProgram.Port> outputs =
-        graph.outputs().stream()
-            .map(node -> new LoopProgram.Port(node.shape(), node.isBatched(), values.stored(node)))
-            .toList();
+    List<LoopProgram.Port> inputs = graph.inputs().stream().map(ports::input).toList();
+    List<LoopProgram.Port> outputs = graph.outputs().stream().map(ports::output).toList();
     List<ComplexExpr> updated =
         graph.updates().stream()
             .map(update -> ComplexExpr.load(values.stored(update.value())))
@@ -125,6 +134,7 @@ public final class Lowering {
             .flatMap(buffersOf -> buffersOf)
             .toList();
     List<List<Statement>> phases = optimize(buffersOf(inputs).toList(), kept);
+    ports.lend(phases, inputs, outputs, tiling.tile());
     MemoryPlanner allocation =
         MemoryPlanner.place(phases, buffersOf(inputs).toList(), kept, target.precision());
     return new LoopProgram(
@@ -226,7 +236,7 @@ public final class Lowering {
 
   private ComplexExpr value(Node node) {
     return switch (node.primitive()) {
-      case Primitive.Input _ -> ComplexExpr.load(buffers.planes(node));
+      case Primitive.Input _ -> ports.read(node);
       case Primitive.Variable _, Primitive.Constant _ -> ComplexExpr.load(state.apply(node));
       case Primitive.BatchSize _ ->
           ComplexExpr.load(List.of(Layouts.dense(batchSize, Shape.SCALAR)));
@@ -241,14 +251,14 @@ public final class Lowering {
           values.rearranged(node, values.get(node.inputs().getFirst()));
       case Primitive.Scatter(List<IndexMap> maps) -> scatter(node, maps);
       case Primitive.Concat(int axis) -> concat(node, axis);
-      case Primitive.Sum() -> RangeGuard.isLevel(node) ? level(node) : reduce(node, Loop.Mode.ADD);
+      case Primitive.Sum() -> RangeGuard.isLevel(node) ? level(node) : sum(node);
       case Primitive.Max() -> reduce(node, Loop.Mode.MAX);
       case Primitive.Contract labels ->
           contractions.lower(node, labels, buffers.planes(node), false);
       case Primitive.Fourier sums -> lines.fourier(node, sums);
       case Primitive.Gather(int axis) -> lines.gather(node, axis);
       case Primitive.ScatterAdd(int axis) -> lines.scatterAdd(node, axis);
-      case Primitive.SortOrder(int axis) -> lines.sortOrder(node, axis);
+      case Primitive.SortOrder(int axis) -> lines.sortOrder(node, axis, demand.taken(node, axis));
       case Primitive.Detach() -> {
         if (node.inputs().size() > 1) {
           schedule.fence(schedule.phase(node));
@@ -283,6 +293,13 @@ public final class Lowering {
                     .list()
                     .subList(0, node.domain().parts()),
                 term -> computed.getOrDefault(new Computed(space, node.isBatched(), term), term)));
+    ComplexExpr whole =
+        new ComplexExpr(parts.getFirst(), parts.size() == 1 ? Expr.ZERO : parts.getLast());
+    if (target instanceof CpuTarget.Simd
+        && whole.cost() <= CHEAP
+        && demand.isComputedByUsers(node)) {
+      return whole;
+    }
     List<Loop.Store> stores = new ArrayList<>();
     for (int part = 0; part < parts.size(); part++) {
       Expr value = parts.get(part);
@@ -347,6 +364,16 @@ public final class Lowering {
 
   private Shape spaceWithin(Node whole, Node part) {
     return Layouts.space(part.shape(), buffers.space(whole).get(whole.shape().rank()));
+  }
+
+  /** A sum of a few terms is left to its users if they take only a part of it. */
+  private ComplexExpr sum(Node node) {
+    Node input = node.inputs().getFirst();
+    ComplexExpr terms = values.get(input);
+    double cost = input.shape().entries() / node.shape().entries() * terms.cost();
+    return target instanceof CpuTarget.Simd && cost <= 2 * CHEAP && demand.isCropped(node)
+        ? Unrolling.sum(terms, input.shape(), node.shape())
+        : reduce(node, Loop.Mode.ADD);
   }
 
   private ComplexExpr reduce(Node node, Loop.Mode mode) {

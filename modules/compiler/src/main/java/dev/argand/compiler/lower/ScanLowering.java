@@ -111,6 +111,12 @@ final class ScanLowering {
               .limit(argument.domain().parts())
               .toList();
       ComplexExpr slice = value.move(ScanLowering::atStep);
+      if (inner.target instanceof CpuTarget.Simd simd
+          && inner.demand.isComputedByUsers(argument)
+          && LoopWriter.loop(space, planes, slice, Loop.Mode.SET).contiguousRun() >= simd.lanes()) {
+        inner.values.put(argument, slice);
+        return;
+      }
       inner.loops.set(STEP, space, planes, slice);
       Streams.forEachPair(planes.stream(), slice.list().stream(), this::noteIfAlike);
     }

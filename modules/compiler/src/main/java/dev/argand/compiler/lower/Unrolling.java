@@ -100,6 +100,21 @@ final class Unrolling {
     return new Loop(rest, List.copyOf(stores.values()));
   }
 
+  /** The terms, added up along the axes on which the sum has size 1. */
+  static ComplexExpr sum(ComplexExpr terms, Shape all, Shape sum) {
+    int[] summed = IntStream.range(0, all.rank()).filter(axis -> sum.get(axis) == 1).toArray();
+    int[] kept =
+        IntStream.rangeClosed(0, all.rank())
+            .map(axis -> axis < all.rank() && sum.get(axis) == 1 ? -1 : axis)
+            .toArray();
+    return IntStream.range(0, all.size() / sum.size())
+        .mapToObj(point ->
+            terms.move(
+                access -> Layouts.arrange(access, kept).shift(offset(access, all, summed, point))))
+        .reduce(ComplexExpr::plus)
+        .orElseThrow();
+  }
+
   private static int offset(Access access, Shape space, int[] axes, int point) {
     int offset = 0;
     for (int index = axes.length - 1; index >= 0; point /= space.get(axes[index--])) {

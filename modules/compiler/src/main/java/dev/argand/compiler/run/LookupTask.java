@@ -42,27 +42,42 @@ final class LookupTask implements Task {
   }
 
   private void move(WorkerMemory memory, int from, int to) {
-    Plane table = memory.plane(lookup.table().buffer().region());
-    Plane indices = memory.plane(lookup.indices().buffer().region());
-    Plane list = memory.plane(lookup.list().buffer().region());
+    Plane table = memory.plane(lookup.table().buffer());
+    Plane indices = memory.plane(lookup.indices().buffer());
+    Plane list = memory.plane(lookup.list().buffer());
     boolean gathers = lookup.direction() == Lookup.Direction.GATHER;
-    int rows = lookup.space().get(0);
-    int rowStride = lookup.table().stride(0);
+    int[] places = memory.integers(inner.size());
+    int known = -1;
     for (int run = from; run < to; run++) {
       int firstRow = memory.address(lookup.table()) + outer.offset(TABLE, run);
       int index = memory.address(lookup.indices()) + outer.offset(INDICES, run);
       int entry = memory.address(lookup.list()) + outer.offset(LIST, run);
-      for (int step = 0; step < inner.size(); step++) {
-        int place = firstRow + rowStride * checked(indices.get(index), rows);
+      // All channels of a table are usually read at the same indices.
+      if (index != known) {
+        findPlaces(indices, index, places);
+        known = index;
+      }
+      if (gathers && inner.stride(LIST) == 1) {
+        table.gather(places, firstRow, list, entry, inner.size());
+        continue;
+      }
+      for (int step = 0; step < inner.size(); step++, entry += inner.stride(LIST)) {
+        int place = firstRow + places[step];
         if (gathers) {
           list.set(entry, table.get(place));
         } else {
           table.set(place, table.get(place) + list.get(entry));
         }
-        firstRow += inner.stride(TABLE);
-        index += inner.stride(INDICES);
-        entry += inner.stride(LIST);
       }
+    }
+  }
+
+  private void findPlaces(Plane indices, int first, int[] places) {
+    int rows = lookup.space().get(0);
+    int rowStride = lookup.table().stride(0);
+    for (int step = 0; step < inner.size(); step++) {
+      int row = checked(indices.get(first + step * inner.stride(INDICES)), rows);
+      places[step] = row * rowStride + step * inner.stride(TABLE);
     }
   }
 

@@ -36,8 +36,8 @@ final class Workspace {
   private final Plane shared;
   private final List<Plane> tiles = new ArrayList<>();
   private final List<WorkerMemory> memories = new ArrayList<>();
-  private final Transfer[][] inputs;
-  private final Transfer[][] outputs;
+  private final Transfer[] inputs;
+  private final Transfer[] outputs;
   private final Copying loading;
   private final Copying storing;
   private final Team.Turns turns = this::takeTurn;
@@ -64,8 +64,8 @@ final class Workspace {
     variables = state.memory();
     shared = Plane.zeros(variables.precision(), program.sharedSize());
     crew = new Crew(0, 0, worker(0, 1, 1), List.of());
-    inputs = program.inputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
-    outputs = program.outputs().stream().map(Transfer::of).toArray(Transfer[][]::new);
+    inputs = program.inputs().stream().map(Transfer::new).toArray(Transfer[]::new);
+    outputs = program.outputs().stream().map(Transfer::new).toArray(Transfer[]::new);
     loading = transfer(this::load, program.inputs());
     storing =
         transfer(
@@ -96,6 +96,9 @@ final class Workspace {
       runOnce(phase + 1);
     }
     store(false, crew.whole.memory(), 0, 1);
+    for (int index = 0; index < memories.size(); index++) {
+      memories.get(index).endLoans();
+    }
     batch = NO_BATCH;
     results = List.of();
   }
@@ -166,13 +169,50 @@ final class Workspace {
   }
 
   private void runTile(Worker worker) {
-    if (phase == 1) {
+    boolean lentInputs = lendInputs(worker.memory());
+    boolean lentOutputs = lendOutputs(worker.memory());
+    if (phase == 1 && !lentInputs) {
       loading.run(worker);
     }
     worker.run(plan.phases(samples(worker.memory())).get(phase).stages(worker.threads()));
-    if (phase == program.phases().size() - 2) {
+    if (phase == program.phases().size() - 2 && !lentOutputs) {
       storing.run(worker);
     }
+  }
+
+  /** Lends those inputs whose samples lie as the tile wants them; tells whether all do. */
+  private boolean lendInputs(WorkerMemory memory) {
+    int first = memory.firstSample();
+    int row = batch.rows().applyAsInt(first);
+    boolean inOrder = samples(memory) == tiling.tile();
+    for (int lane = 1; inOrder && lane < tiling.tile(); lane++) {
+      inOrder = batch.rows().applyAsInt(first + lane) == row + lane;
+    }
+    boolean all = true;
+    for (int index = 0; index < inputs.length; index++) {
+      Tensor input = batch.inputs().get(index);
+      boolean suits = inOrder && inputs[index].suits(input.domain(), input.precision(), memory);
+      for (int part = 0; inputs[index].isLoan() && part < inputs[index].parts(); part++) {
+        inputs[index].lend(part, suits ? input.plane(part) : null, row, memory);
+      }
+      all &= suits;
+    }
+    return all;
+  }
+
+  private boolean lendOutputs(WorkerMemory memory) {
+    boolean all = true;
+    for (int index = 0; index < outputs.length; index++) {
+      Tensor.Builder room = results.get(index);
+      boolean suits =
+          samples(memory) == tiling.tile()
+              && outputs[index].suits(room.domain(), room.plane(0).precision(), memory);
+      for (int part = 0; outputs[index].isLoan() && part < outputs[index].parts(); part++) {
+        outputs[index].lend(part, suits ? room.plane(part) : null, memory.firstSample(), memory);
+      }
+      all &= suits || !program.outputs().get(index).batched();
+    }
+    return all;
   }
 
   private Copying transfer(Task move, List<LoopProgram.Port> ports) {
@@ -200,9 +240,8 @@ final class Workspace {
         // Spare lanes repeat a sample: left-over numbers could be subnormal, which is slow.
         firsts[lane] = size * batch.rows().applyAsInt(first + Math.min(lane, samples - 1));
       }
-      for (Transfer part : inputs[input]) {
-        part.load(batch.inputs().get(input), firsts, tiling.tile(), memory, partition, partitions);
-      }
+      inputs[input].load(
+          batch.inputs().get(input), firsts, tiling.tile(), memory, partition, partitions);
     }
   }
 
@@ -211,9 +250,7 @@ final class Workspace {
     int samples = batched ? samples(memory) : 1;
     for (int output = 0; output < outputs.length; output++) {
       if (program.outputs().get(output).batched() == batched) {
-        for (Transfer part : outputs[output]) {
-          part.store(memory, samples, results.get(output), first, partition, partitions);
-        }
+        outputs[output].store(memory, samples, results.get(output), first, partition, partitions);
       }
     }
   }

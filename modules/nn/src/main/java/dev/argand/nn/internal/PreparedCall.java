@@ -49,11 +49,23 @@ public final class PreparedCall {
 
   /** Predicts; it holds neither array afterwards. */
   public void run(Tensor input, Tensor.Builder output) {
+    requireApart(input, output);
     inputs.add(read.apply(input));
     outputs.add(output);
     runner.accept(batch, outputs);
     inputs.clear();
     outputs.clear();
+  }
+
+  private static void requireApart(Tensor input, Tensor.Builder output) {
+    for (int part = 0; part < output.domain().parts(); part++) {
+      Object array = output.plane(part).array();
+      if (array.equals(input.plane(0).array())
+          || array.equals(input.plane(input.domain().parts() - 1).array())
+          || (part > 0 && array.equals(output.plane(0).array()))) {
+        throw new ArgandException("each part of the outputs needs an array of its own");
+      }
+    }
   }
 
   /** Refuses room that is not for outputs of this shape and domain. */

@@ -109,12 +109,7 @@ public final class PredictCommand extends Subcommand {
 
   private void predict(
       FilePredictor files, Collection<Map<String, Contents>> data, Location from, Path file) {
-    Prediction prediction;
-    try {
-      prediction = files.predict(data, from.isPattern());
-    } catch (ArgandException fault) {
-      throw fault.at(from.toString());
-    }
+    Prediction prediction = files.predict(data, from, file);
     DataFiles.write(file, prediction.outputs(), output.policy()).forEach(console()::kept);
     console()
         .note(

@@ -6,6 +6,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.nn.InputSpec;
 import dev.argand.nn.Network;
@@ -106,7 +107,16 @@ final class StepOptions {
         Initializer.normal(1)
             .create(shape, spec.domain(), new SplittableRandom(1))
             .to(predictor.settings().precision());
+    Node outputs = predictor.network().trace().output();
+    Limits.checkMemory(
+        outputs.shape().entries() * batch * outputs.domain().parts() * input.precision().bytes(),
+        "the outputs of a batch of " + batch);
     Predictor packed = predictor.packed();
-    return () -> packed.predict(input).re(0);
+    Tensor.Builder output =
+        Tensor.builder(outputs.shape().prepend(batch), outputs.domain(), input.precision());
+    return () -> {
+      packed.predict(input, output);
+      return output.get(0, 0);
+    };
   }
 }

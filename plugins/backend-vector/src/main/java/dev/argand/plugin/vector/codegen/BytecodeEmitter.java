@@ -44,10 +44,20 @@ final class BytecodeEmitter implements Emitter {
 
   @Override
   public Array array(int position) {
+    code.aload(1 + position);
+    return popArray();
+  }
+
+  @Override
+  public Array listed(int index) {
+    rehearsal.noteList();
+    code.aload(1).checkcast(CD_Object.arrayType()).loadConstant(index).aaload();
+    return popArray();
+  }
+
+  private Array popArray() {
     Array array = new Array(code.allocateLocal(TypeKind.REFERENCE));
-    code.aload(1 + position)
-        .checkcast((species.isSingle() ? CD_float : CD_double).arrayType())
-        .astore(array.slot());
+    code.checkcast((species.isSingle() ? CD_float : CD_double).arrayType()).astore(array.slot());
     return array;
   }
 

@@ -51,6 +51,9 @@ public sealed interface Emitter permits BytecodeEmitter, Interpreter {
   /** One of the kernel's four arrays. */
   Array array(int position);
 
+  /** One of many arrays, which the kernel is given as an {@code Object[]} in the first's place. */
+  Array listed(int index);
+
   default Array scratch() {
     return array(3);
   }

@@ -14,9 +14,11 @@ import java.util.function.ToIntFunction;
  * better one. Each instruction becomes an action on a frame, and each value a register.
  */
 final class Interpreter implements Emitter {
+  private static final int ARRAYS = 4;
+
   /** The arguments and variables of one thread's call. */
   private static final class Frame {
-    final Object[] arrays = new Object[4];
+    final Object[] arrays = new Object[ARRAYS];
     final int[][] tables = new int[Table.values().length][];
     final int[] counters;
     final Object[] values;
@@ -31,7 +33,8 @@ final class Interpreter implements Emitter {
     }
 
     Object of(Array array) {
-      return arrays[array.slot()];
+      int listed = array.slot() - arrays.length;
+      return listed < 0 ? arrays[array.slot()] : ((Object[]) arrays[0])[listed];
     }
   }
 
@@ -111,6 +114,11 @@ final class Interpreter implements Emitter {
   @Override
   public Array array(int position) {
     return new Array(position);
+  }
+
+  @Override
+  public Array listed(int index) {
+    return new Array(ARRAYS + index);
   }
 
   @Override

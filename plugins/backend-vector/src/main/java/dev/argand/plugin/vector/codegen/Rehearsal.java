@@ -7,6 +7,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Literal;
 import dev.argand.plugin.vector.codegen.Emitter.Table;
 import dev.argand.plugin.vector.plain.Blocks;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -33,9 +34,14 @@ final class Rehearsal {
   private final Species species;
   private final int[] arguments = new int[TABLE.length];
   private int variableLoops;
+  private boolean takesList;
 
   Rehearsal(Species species) {
     this.species = species;
+  }
+
+  void noteList() {
+    takesList = true;
   }
 
   void noteRead(Counter counter, Table table, Int index) {
@@ -65,9 +71,10 @@ final class Rehearsal {
     for (int at = 0; at < length; at++) {
       blocks.set(numbers, at, (at * 7 % 11 - 5) / 2.0);
     }
+    Object first = takesList ? Collections.nCopies(WorkerMemory.ARRAYS, room).toArray() : room;
     return () -> {
       System.arraycopy(numbers, 0, room, 0, length);
-      code.run(room, room, room, room, TABLE, TABLE, arguments);
+      code.run(first, room, room, room, TABLE, TABLE, arguments);
     };
   }
 }

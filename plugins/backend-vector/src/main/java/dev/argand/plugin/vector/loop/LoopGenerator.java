@@ -1,6 +1,5 @@
 package dev.argand.plugin.vector.loop;
 
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Steps;
@@ -13,7 +12,10 @@ import dev.argand.plugin.vector.codegen.Emitter.Table;
 import dev.argand.plugin.vector.codegen.Emitter.Value;
 import dev.argand.plugin.vector.loop.LoopSpec.Level;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ final class LoopGenerator {
   private final Emitter code;
   private final List<LoopSpec.Stream> streams;
   private final int firstStore;
-  private final Array[] regions;
+  private final Map<Integer, Array> arrays = new HashMap<>();
   private final Array scratch;
   private final SpacedLanes spaced;
   private final Counter[] starts;
@@ -47,10 +49,7 @@ final class LoopGenerator {
     this.code = code;
     streams = spec.streams();
     firstStore = streams.size() - spec.results().size();
-    regions =
-        IntStream.range(0, Buffer.Region.values().length)
-            .mapToObj(code::array)
-            .toArray(Array[]::new);
+    streams.forEach(stream -> arrays.computeIfAbsent(stream.array(), code::listed));
     scratch = code.scratch();
     spaced = new SpacedLanes(code, spec.species(), scratch);
     starts = IntStream.range(0, streams.size()).mapToObj(code::argument).toArray(Counter[]::new);
@@ -259,9 +258,8 @@ final class LoopGenerator {
     return step.operator() == Operator.LOAD && !streams.get(step.a()).fillsLanes();
   }
 
-  @SuppressWarnings("EnumOrdinal") // The regions are passed in their own order.
   private Array array(int stream) {
-    return regions[streams.get(stream).region().ordinal()];
+    return Objects.requireNonNull(arrays.get(streams.get(stream).array()));
   }
 
   private Int address(int stream) {

@@ -1,6 +1,5 @@
 package dev.argand.plugin.vector.loop;
 
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Steps;
@@ -13,8 +12,9 @@ import java.util.Objects;
 /**
  * A fused loop over rows and, within each, over vectors.
  *
- * <p>The four arrays are the regions. The first table has each stream's step and the second its row
- * stride. A call has each stream's start, and then the arguments named here.
+ * <p>The first array is the {@linkplain Emitter#listed list} of a thread's arrays. The first table
+ * has each stream's step and the second its row stride. A call has each stream's start, and then
+ * the arguments named here.
  *
  * @param streams the loads, then the stores
  * @param masked whether only a range of the lanes may change memory
@@ -53,7 +53,7 @@ record LoopSpec(
    *
    * @param spacing the distance between its lanes: 0, 1, or one that {@link SpacedLanes} takes
    */
-  record Stream(Buffer.Region region, int spacing, Advance advance, boolean movesByRow) {
+  record Stream(int array, int spacing, Advance advance, boolean movesByRow) {
     /** Whether each lane has a number of its own. */
     boolean fillsLanes() {
       return spacing > 0;
@@ -116,7 +116,7 @@ record LoopSpec(
     for (Stream stream : streams) {
       hash =
           Objects.hash(
-              hash, stream.region.name(), stream.spacing, stream.advance.name(), stream.movesByRow);
+              hash, stream.array, stream.spacing, stream.advance.name(), stream.movesByRow);
     }
     for (Result result : results) {
       hash = Objects.hash(hash, result.step, result.mode.name(), result.late);

@@ -3,7 +3,6 @@ package dev.argand.plugin.vector.loop;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Axes.Axis;
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.compiler.loop.Task;
@@ -41,6 +40,15 @@ public final class LoopTask implements Task {
   private final boolean hasWholeVectors;
   private final @Nullable Plane patterns;
   private final int patternsStart;
+
+  /** Whether one call does all whole vectors and one the tail, as in a step of a recurrence. */
+  private final boolean isShort;
+
+  /** The arguments of those two calls, but for the streams that move from run to run. */
+  private final int[] wholeCall;
+
+  private final int[] tailCall;
+  private final int[] moving;
 
   public LoopTask(Loop loop, Species vector) {
     Steps steps = Steps.of(loop.values());
@@ -109,6 +117,23 @@ public final class LoopTask implements Task {
         tail > 0 && hasWholeVectors
             ? KernelCache.of(new LoopSpec(species, steps.list(), movements, results, false))
             : partial;
+    isShort = sizes.length == 2 && sizes[0] <= rowsPerCall && sizes[1] <= VECTORS_PER_CALL;
+    moving = IntStream.range(0, streams).filter(at -> starts[at].buffer().moves()).toArray();
+    wholeCall = shortCall(false);
+    tailCall = shortCall(true);
+  }
+
+  private int[] shortCall(boolean isTail) {
+    int[] call = new int[streams + LoopSpec.SPARE];
+    for (int stream = 0; stream < streams; stream++) {
+      call[stream] = starts[stream].buffer().moves() ? 0 : starts[stream].address();
+    }
+    move(call, tailShifts, isTail ? 1 : 0);
+    call[streams + LoopSpec.ROWS] = isTail && vectorAxis == 0 ? 1 : sizes[0];
+    call[streams + LoopSpec.VECTORS] = isTail && vectorAxis == 1 ? 1 : sizes[1];
+    call[streams + LoopSpec.LANE_FROM] = firstTailLane;
+    call[streams + LoopSpec.LANE_TO] = firstTailLane + tail;
+    return call;
   }
 
   /** Without vectors, the innermost axis is one that is long and along which the stores run on. */
@@ -129,7 +154,7 @@ public final class LoopTask implements Task {
             : step == species.lanes() ? LoopSpec.Advance.ONE_VECTOR : LoopSpec.Advance.BY_TABLE;
     // Whatever advances also moves by row, so that one row and many partition a kernel.
     return new LoopSpec.Stream(
-        access.buffer().region(),
+        access.buffer().array(),
         species.lanes() == 1 ? 1 : nest.lane().stride(stream),
         advance,
         step != 0 || nest.rows().stride(stream) != 0);
@@ -146,6 +171,15 @@ public final class LoopTask implements Task {
       System.arraycopy(
           patterns.array(), 0, memory.scratch().array(), patternsStart, patterns.length());
     }
+    if (isShort && partitions == 1) {
+      if (hasWholeVectors) {
+        callWith(wholeCall, whole, memory);
+      }
+      if (tail > 0) {
+        callWith(tailCall, partial, memory);
+      }
+      return;
+    }
     int size = parallelAxis < 0 ? 1 : sizes[parallelAxis];
     int from = Task.start(size, partition, partitions);
     int to = Task.start(size, partition + 1, partitions);
@@ -155,6 +189,15 @@ public final class LoopTask implements Task {
     if (from < to && tail > 0 && (parallelAxis != vectorAxis || to == size)) {
       sweep(memory, parallelAxis == vectorAxis ? 0 : from, to - from, true);
     }
+  }
+
+  private void callWith(int[] prepared, Kernel kernel, WorkerMemory memory) {
+    int[] call = memory.integers(2 * streams + LoopSpec.SPARE);
+    System.arraycopy(prepared, 0, call, 0, prepared.length);
+    for (int stream : moving) {
+      call[stream] += memory.address(starts[stream]);
+    }
+    call(kernel, memory, call);
   }
 
   private void sweep(WorkerMemory memory, int from, int count, boolean isTail) {
@@ -193,9 +236,6 @@ public final class LoopTask implements Task {
 
   /** Runs the two innermost axes, in calls short enough to switch to compiled code soon. */
   private void runInner(Kernel kernel, WorkerMemory memory, int[] call, int rows, int vectors) {
-    Object state = memory.plane(Buffer.Region.STATE).array();
-    Object shared = memory.plane(Buffer.Region.SHARED).array();
-    Object tile = memory.plane(Buffer.Region.TILE).array();
     int[] rowStrides = strides[sizes.length - 2];
     int[] steps = strides[sizes.length - 1];
     for (int row = 0; row < rows; row += rowsPerCall) {
@@ -204,11 +244,18 @@ public final class LoopTask implements Task {
       for (int vector = 0; vector < vectors; vector += VECTORS_PER_CALL) {
         call[streams + LoopSpec.VECTORS] = Math.min(VECTORS_PER_CALL, vectors - vector);
         move(call, steps, vector);
-        kernel.run(state, shared, tile, memory.scratch().array(), steps, rowStrides, call);
+        call(kernel, memory, call);
         move(call, steps, -vector);
       }
       move(call, rowStrides, -row);
     }
+  }
+
+  private void call(Kernel kernel, WorkerMemory memory, int[] call) {
+    Object scratch = memory.scratch().array();
+    int rank = sizes.length;
+    kernel.run(
+        memory.arrays(), scratch, scratch, scratch, strides[rank - 1], strides[rank - 2], call);
   }
 
   private static void move(int[] starts, int[] strides, int distance) {

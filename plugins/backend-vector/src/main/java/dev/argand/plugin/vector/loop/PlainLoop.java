@@ -1,6 +1,5 @@
 package dev.argand.plugin.vector.loop;
 
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Steps;
@@ -9,7 +8,6 @@ import dev.argand.plugin.vector.loop.LoopSpec.Level;
 import dev.argand.plugin.vector.plain.Blocks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
@@ -49,7 +47,9 @@ final class PlainLoop implements Kernel.Code {
 
   /** A call's arguments, and the rows, vectors and lanes of it that are being worked on. */
   private static final class Window {
-    final Object[] regions = new Object[Buffer.Region.values().length];
+    static final Object[] NO_ARRAYS = {};
+
+    Object[] arrays = NO_ARRAYS;
     int[] steps = {};
     int[] strides = {};
     int[] starts = {};
@@ -60,18 +60,8 @@ final class PlainLoop implements Kernel.Code {
     int laneFrom;
     int laneTo;
 
-    Window open(
-        Object state,
-        Object shared,
-        Object tile,
-        Object strip,
-        int[] steps,
-        int[] strides,
-        int[] starts) {
-      regions[0] = state;
-      regions[1] = shared;
-      regions[2] = tile;
-      regions[3] = strip;
+    Window open(Object[] arrays, int[] steps, int[] strides, int[] starts) {
+      this.arrays = arrays;
       this.steps = steps;
       this.strides = strides;
       this.starts = starts;
@@ -80,12 +70,11 @@ final class PlainLoop implements Kernel.Code {
 
     /** A thread keeps its window, which must not keep a closed executable's memory. */
     void close() {
-      Arrays.fill(regions, null);
+      arrays = NO_ARRAYS;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The regions are passed in their own order.
     Object array(LoopSpec.Stream stream) {
-      return regions[stream.region().ordinal()];
+      return arrays[stream.array()];
     }
 
     /** Where a stream has the first vector of one of the window's rows. */
@@ -203,10 +192,10 @@ final class PlainLoop implements Kernel.Code {
 
   @Override
   public void run(
-      Object state,
-      Object shared,
-      Object tile,
-      Object strip,
+      Object arrays,
+      Object second,
+      Object third,
+      Object scratch,
       int[] steps,
       int[] strides,
       int[] call) {
@@ -215,7 +204,7 @@ final class PlainLoop implements Kernel.Code {
     int vectors = call[streams.length + LoopSpec.VECTORS];
     int width = Math.min(vectors, Blocks.LENGTH / lanes);
     int height = Math.min(rows, Blocks.LENGTH / lanes / width);
-    Window window = WINDOWS.get().open(state, shared, tile, strip, steps, strides, call);
+    Window window = WINDOWS.get().open((Object[]) arrays, steps, strides, call);
     window.laneFrom = masked ? call[streams.length + LoopSpec.LANE_FROM] : 0;
     window.laneTo = masked ? call[streams.length + LoopSpec.LANE_TO] : lanes;
     for (Constant constant : constants) {

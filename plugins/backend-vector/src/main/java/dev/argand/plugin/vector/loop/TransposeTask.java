@@ -56,8 +56,8 @@ public final class TransposeTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    Object from = memory.plane(source.buffer().region()).array();
-    Object to = memory.plane(target.buffer().region()).array();
+    Object from = memory.plane(source.buffer()).array();
+    Object to = memory.plane(target.buffer()).array();
     int[] call = memory.integers(TransposeSpec.BLOCKS + 1);
     call[TransposeSpec.TARGET_STRIDE] = along.stride(1);
     call[TransposeSpec.BLOCKS] = blocks.length;
