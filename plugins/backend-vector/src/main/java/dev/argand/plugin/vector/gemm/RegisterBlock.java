@@ -5,6 +5,7 @@ import dev.argand.plugin.vector.codegen.Species;
 /** The sizes of the micro-kernel that HotSpot keeps in registers, and which of them is fastest. */
 public final class RegisterBlock {
   private static final int MOST_ROWS = 6;
+  private static final int MOST_VECTORS = 8;
 
   /** With 32 registers: a block that divides the usual numbers of channels, and loads least. */
   private static final int TALL = 8;
@@ -26,6 +27,10 @@ public final class RegisterBlock {
 
   /** The vectors in a block, for a product with so many vectors of columns. */
   static int vectors(int block, int columns, Species species) {
+    if (block == 1) {
+      // A single row leaves registers for more, in equal groups.
+      return Math.ceilDiv(columns, Math.ceilDiv(columns, MOST_VECTORS));
+    }
     if (block == TALL) {
       return columns <= 3 ? columns : 2;
     }

@@ -21,7 +21,8 @@ final class LaneAxis {
    * some have a stride of 2 or 4. The axes have the loop's loads first, and then its stores.
    */
   static Optional<Axis> of(Loop loop, Axes all, int lanes) {
-    if (all.count() <= 2 * lanes) {
+    // A few numbers pay for vectors if each takes many operations, as in a step of a recurrence.
+    if (all.count() <= 2 * lanes && loop.work() <= 8 * lanes) {
       return Optional.empty();
     }
     int fewest = loop.cost() <= CHEAP ? Math.max(3, lanes / 4) : 3;
