@@ -46,17 +46,10 @@ record AxisLowering(
                         .isPresent());
     List<Access> source = suits.test(given) ? given : sourceCopy;
     List<Access> result = suits.test(wanted) ? wanted : resultCopy;
-    copy(phase, space, given, source);
+    loops.set(phase, space, source, ComplexExpr.load(given));
     schedule.add(phase, new FourierStage(space, sums, source, result));
-    copy(phase, space, result, wanted);
+    loops.set(phase, space, wanted, ComplexExpr.load(result));
     return ComplexExpr.load(wanted);
-  }
-
-  /** Plane by plane, since only such a copy is transposed in blocks. */
-  private void copy(int phase, Shape space, List<Access> from, List<Access> to) {
-    for (int part = 0; part < from.size(); part++) {
-      loops.set(phase, space, List.of(to.get(part)), ComplexExpr.load(List.of(from.get(part))));
-    }
   }
 
   private List<Access> withAxisFirst(Node node, int axis) {

@@ -5,6 +5,7 @@ import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
+import dev.argand.compiler.loop.Transposition;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,10 @@ final class LoopWriter {
   /** Stores a value, except for the parts that are already there. */
   void set(int phase, Shape space, List<Access> planes, ComplexExpr value) {
     Loop loop = loop(space, planes, value, Loop.Mode.SET);
+    if (transposes(space, planes, value)) {
+      loop.stores().forEach(store -> append(phase, new Loop(space, List.of(store))));
+      return;
+    }
     write(
         phase,
         new Loop(
@@ -31,6 +36,22 @@ final class LoopWriter {
             loop.stores().stream()
                 .filter(store -> !store.value().equals(Expr.load(store.target())))
                 .toList()));
+  }
+
+  /** Whether storing a value is a copy that can be done in blocks, plane by plane. */
+  boolean transposes(Shape space, List<Access> planes, ComplexExpr value) {
+    return target instanceof CpuTarget.Simd simd
+        && IntStream.range(0, planes.size())
+            .allMatch(part -> {
+              Expr source = value.list().get(part);
+              return source.isLoad()
+                  && Transposition.of(
+                          new Loop(
+                              space,
+                              List.of(new Loop.Store(planes.get(part), source, Loop.Mode.SET))),
+                          simd.lanes())
+                      .isPresent();
+            });
   }
 
   /** Stores zeros, before all else that a fence does not hold back. */

@@ -42,6 +42,18 @@ final class LoweredValues {
     return Objects.requireNonNull(values.get(node));
   }
 
+  /**
+   * A node for a formula to read. A transposed one is copied, or the formula would lose its lanes.
+   */
+  ComplexExpr inRows(Node node) {
+    if (isRearranged(node)
+        && node.isBatched()
+        && loops.transposes(buffers.space(node), buffers.fresh(node), get(node))) {
+      put(node, ComplexExpr.load(copy(node)));
+    }
+    return get(node);
+  }
+
   /** A view or reshape node applied to a value that has its input's shape. */
   ComplexExpr rearranged(Node node, ComplexExpr source) {
     if (node.primitive() instanceof Primitive.View(IndexMap map)) {

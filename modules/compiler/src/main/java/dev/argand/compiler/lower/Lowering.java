@@ -279,7 +279,7 @@ public final class Lowering {
       variables.put(
           map.names().get(index),
           values
-              .get(node.inputs().get(index))
+              .inRows(node.inputs().get(index))
               .move(access -> Layouts.broadcast(access, node.shape().rank())));
     }
     if (RangeGuard.needsNoStore(node)) {

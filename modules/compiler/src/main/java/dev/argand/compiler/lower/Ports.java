@@ -2,14 +2,10 @@ package dev.argand.compiler.lower;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
-import dev.argand.compiler.loop.Expr;
-import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
-import dev.argand.compiler.loop.Transposition;
 import dev.argand.compiler.lower.LoopProgram.Port;
 import dev.argand.compiler.optimize.Lending;
 import dev.argand.compiler.rewrite.Demand;
@@ -85,22 +81,11 @@ final class Ports {
     return new Port(node.shape(), true, transpose(node, planes, wanted) ? wanted : planes);
   }
 
-  /** Copies a node plane by plane, if that can be done in blocks. */
+  /** Copies a node, if that can be done in blocks. */
   private boolean transpose(Node node, List<Access> from, List<Access> to) {
-    List<Loop> copies =
-        Streams.zip(
-                from.stream(),
-                to.stream(),
-                (source, place) ->
-                    new Loop(
-                        buffers.space(node),
-                        List.of(new Loop.Store(place, Expr.load(source), Loop.Mode.SET))))
-            .toList();
-    boolean inBlocks =
-        target instanceof CpuTarget.Simd simd
-            && copies.stream().allMatch(copy -> Transposition.of(copy, simd.lanes()).isPresent());
+    boolean inBlocks = loops.transposes(buffers.space(node), to, ComplexExpr.load(from));
     if (inBlocks) {
-      copies.forEach(copy -> loops.append(schedule.phase(node), copy));
+      loops.set(schedule.phase(node), buffers.space(node), to, ComplexExpr.load(from));
     }
     return inBlocks;
   }

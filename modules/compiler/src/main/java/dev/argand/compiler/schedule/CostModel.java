@@ -98,7 +98,7 @@ public final class CostModel {
   /** Tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */
   private int granule(int batch) {
     boolean longRows = load.rowLength() >= 4 * lanes && !load.breaksRows();
-    boolean rowsFillMore = load.rowLength() >= lanes && 2 * batch < lanes;
+    boolean rowsFillMore = load.rowLength() >= lanes && 2 * batch <= lanes;
     return batch == 1 || samplesThatFit() < lanes || longRows || rowsFillMore ? 1 : lanes;
   }
 

@@ -1,10 +1,12 @@
 package dev.argand.compiler.schedule;
 
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tells whether a node leaves the rows of a sample whole, so that they could fill the lanes. */
 final class RowLayout {
@@ -19,6 +21,14 @@ final class RowLayout {
           case Primitive.Contract labels -> mixesRows(node, labels);
           default -> false;
         };
+  }
+
+  /** Whether a node is a transposition whose rows are long enough before and after. */
+  static boolean transposesInBlocks(Node node) {
+    return node.primitive() instanceof Primitive.View(IndexMap map)
+        && transposes(map, node.inputs().getFirst().shape())
+        && Stream.of(node.shape(), node.inputs().getFirst().shape())
+            .allMatch(shape -> shape.get(innermost(shape)) >= WorkerMemory.LINE);
   }
 
   private static boolean skips(IndexMap map, Shape source) {

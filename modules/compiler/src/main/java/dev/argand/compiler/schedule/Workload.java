@@ -1,5 +1,6 @@
 package dev.argand.compiler.schedule;
 
+import dev.argand.compiler.rewrite.Demand;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
 import dev.argand.core.Shape;
@@ -15,7 +16,7 @@ final class Workload {
   /** The operations of a node other than a contraction, for each number of its value. */
   private static final int OPERATIONS_PER_NUMBER = 8;
 
-  private final Set<Node> transformed = new HashSet<>();
+  private final Set<Node> copiedInBlocks = new HashSet<>();
   private static final int WEIGHT_OF_STEPS = 2;
 
   private double sampleWork;
@@ -48,6 +49,7 @@ final class Workload {
           runs = outside;
         });
     // The terms of a shared weight's gradient go straight into the sum over the batch.
+    Demand demand = new Demand(graph, 1, true);
     Set<Node> summed = new HashSet<>();
     for (Node node : graph.nodes().reversed()) {
       boolean addsTerms =
@@ -60,8 +62,11 @@ final class Workload {
       if (node.primitive() instanceof Primitive.BatchSum) {
         summedNumbers += node.domain().parts() * node.shape().entries();
       }
+      if (RowLayout.transposesInBlocks(node) && !demand.feedsProduct(node)) {
+        copiedInBlocks.add(node);
+      }
       if (node.primitive() instanceof Primitive.Fourier) {
-        transformed.addAll(node.inputs());
+        copiedInBlocks.addAll(node.inputs());
       }
       if (!addsTerms && !graph.fallbacks().containsKey(node) && !RangeGuard.needsNoStore(node)) {
         count(node);
@@ -119,8 +124,8 @@ final class Workload {
   }
 
   private void count(Node node) {
-    // A transform copies a transposed input in blocks, so its rows stay whole.
-    breaksRows |= RowLayout.areBrokenBy(node) && !transformed.contains(node);
+    // What is transposed in blocks keeps its rows whole, at less cost than interleaving samples.
+    breaksRows |= RowLayout.areBrokenBy(node) && !copiedInBlocks.contains(node);
     if (node.primitive() instanceof Primitive.View) {
       hasWindows |=
           node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();
