@@ -61,6 +61,9 @@ public record LoopProgram(
    * @param planes its real and, if complex, imaginary parts
    */
   public record Port(Shape shape, boolean batched, List<Access> planes) {
+    /** The label of what only moves samples in or out. */
+    public static final String LABEL = "input and output";
+
     /** Whether a run may lend the caller's arrays for its planes. */
     public boolean isLoan() {
       return planes.getFirst().buffer().isLoan();

@@ -85,6 +85,7 @@ final class Ports {
   private boolean transpose(Node node, List<Access> from, List<Access> to) {
     boolean inBlocks = loops.transposes(buffers.space(node), to, ComplexExpr.load(from));
     if (inBlocks) {
+      schedule.turnTo(Port.LABEL);
       loops.set(schedule.phase(node), buffers.space(node), to, ComplexExpr.load(from));
     }
     return inBlocks;

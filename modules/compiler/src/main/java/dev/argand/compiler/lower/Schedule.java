@@ -65,7 +65,11 @@ final class Schedule {
 
   /** Says which node the statements that come next belong to. */
   void turnTo(Node node) {
-    label = node.label();
+    turnTo(node.label());
+  }
+
+  void turnTo(String next) {
+    label = next;
   }
 
   Labels labels() {

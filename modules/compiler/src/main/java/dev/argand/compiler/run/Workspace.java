@@ -222,7 +222,7 @@ final class Workspace {
             .mapToDouble(port -> port.shape().entries())
             .sum();
     return new Copying(
-        plan.binder().timed(move, List.of("input and output"), "transfer"),
+        plan.binder().timed(move, List.of(LoopProgram.Port.LABEL), "transfer"),
         WORK_PER_COPY * numbers * tiling.tile());
   }
 

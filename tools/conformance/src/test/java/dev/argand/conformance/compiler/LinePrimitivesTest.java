@@ -14,9 +14,11 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import dev.argand.testkit.Tensors;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +66,32 @@ class LinePrimitivesTest {
         random(x.shape().prepend(samples), Domain.COMPLEX),
         List.of(x.fft(1), inverse),
         samples == 2 ? Precision.DOUBLE : Precision.SINGLE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"9, 4, 5", "16, 0, 16", "40, 36, 40", "40, 24, 30", "40, 0, 3", "40, 39, 40"})
+  void aPartOfAnOrderKeepsTiesInPlaceAndNanLast(int length, int from, int to) {
+    double[] few = {0.0, -0.0, -1, 2, Double.NaN, Double.NEGATIVE_INFINITY, -1e30, 1e30};
+    SplittableRandom random = new SplittableRandom(length);
+    Tensor values =
+        Tensor.generateReal(Shape.of(8, length), at -> few[random.nextInt(1 + at / length)]);
+    Node x = Node.input("x", Shape.of(length), Domain.REAL);
+    double[] expected =
+        IntStream.range(0, 8)
+            .boxed()
+            .flatMap(row ->
+                IntStream.range(0, length)
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(at -> values.re(row * length + at) + 0.0))
+                    .skip(from)
+                    .limit(to - from))
+            .mapToDouble(Integer::doubleValue)
+            .toArray();
+    for (Backend backend : RandomGraphTest.BACKENDS) {
+      Graph graph = new Graph(List.of(x), List.of(x.sortOrder(0).slice(0, from, to)));
+      assertThat(backend.compile(graph, Precision.SINGLE, 1).run(values).getFirst().toDoubles())
+          .containsExactly(expected);
+    }
   }
 
   @Test
