@@ -9,6 +9,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,13 +26,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Where data lies: {@code FILE} or {@code FILE:NAME}.
+ * Where data lies: {@code FILE} or {@code FILE:NAME}. The file {@code -} is standard input or
+ * output.
  *
  * @param file the file
  * @param selection an array's name, columns or a sample type; may be empty
  */
 public record Location(Path file, String selection) {
   private static final Pattern WITH_SELECTION = Pattern.compile("(?s)(.*?\\.[\\w*-]+):(.*)");
+  // A pipe's name need not have an ending.
+  private static final Pattern WITH_TYPE =
+      Pattern.compile("(?si)(-(?=:)|.+(?=:[rc][fiu]\\d+(?:[_-][lb]e)?$)):(.*)");
   private static final Pattern GLOB_PIECE = Pattern.compile("\\*\\*/|\\*+|\\?|[^*?]+");
   private static final Pattern DIGITS = Pattern.compile("\\d{1,19}");
 
@@ -46,6 +51,9 @@ public record Location(Path file, String selection) {
   /** The location as a user types it. A file that exists is never split at a colon. */
   public static Location parse(String text) {
     Matcher parts = WITH_SELECTION.matcher(text);
+    if (!parts.matches()) {
+      parts = WITH_TYPE.matcher(text);
+    }
     try {
       return new File(text).exists() || !parts.matches()
           ? new Location(Path.of(text), "")
@@ -75,6 +83,20 @@ public record Location(Path file, String selection) {
       named.computeIfAbsent(isNamed ? name : "", _ -> new ArrayList<>()).add(location);
     }
     return named;
+  }
+
+  /** Whether it is {@code -}, for standard input or output. */
+  public boolean isStandard() {
+    return file.toString().equals("-");
+  }
+
+  /** Whether it is that, a named pipe or a device, which passes once from start to end. */
+  public boolean isPipe() {
+    try {
+      return isStandard() || Files.readAttributes(file, BasicFileAttributes.class).isOther();
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   /** Whether the file's name has {@code *} or {@code ?} and stands for many. */

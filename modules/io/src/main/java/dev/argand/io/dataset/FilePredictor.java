@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
 import dev.argand.core.ArgandException.Remedy;
+import dev.argand.core.IfExists;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.graph.Node;
@@ -15,7 +16,10 @@ import dev.argand.io.Contents.SignalMetadata;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataFiles;
 import dev.argand.io.Location;
+import dev.argand.io.format.SampleType;
 import dev.argand.io.internal.Spool;
+import dev.argand.io.pipe.Pump;
+import dev.argand.io.pipe.RawEnd;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
 import dev.argand.nn.Recording;
@@ -24,6 +28,9 @@ import dev.argand.nn.internal.Interpretation;
 import dev.argand.nn.internal.NamedArrays;
 import dev.argand.nn.internal.ReusedTensor;
 import dev.argand.train.data.Data;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -61,6 +69,27 @@ public final class FilePredictor {
     }
   }
 
+  /**
+   * What went through a pipe.
+   *
+   * @param instants how many were read; from a file of samples, how many of those
+   * @param outputs how many they gave
+   * @param nonFiniteInputs the input samples that were not finite, and were taken as zero
+   * @param nonFiniteOutputs the numbers of the output that were not finite, and were written as
+   *     zero
+   * @param saturated the integers of the output that were out of range
+   * @param readerClosed whether it stopped because nobody read the output any more
+   * @param kept where the earlier files of the output's name are now
+   */
+  public record Piped(
+      long instants,
+      long outputs,
+      long nonFiniteInputs,
+      long nonFiniteOutputs,
+      long saturated,
+      boolean readerClosed,
+      List<Path> kept) {}
+
   private static final int BLOCK_INSTANTS = 1 << 16;
 
   /** A predictor computes this many outputs in one burst, and the writer works meanwhile. */
@@ -90,6 +119,65 @@ public final class FilePredictor {
       throw new ArgandException(
           "labels come from a classifier, but this model's loss is for regression");
     }
+  }
+
+  /**
+   * Runs a model on raw samples as they arrive, until the input ends or the output's reader closes.
+   * Each output is written and flushed as soon as the model's latency allows. Channels are
+   * interleaved, and integers are fractions of full scale. Both streams are left open.
+   *
+   * @param predictor of a model with one signal in and one out; any other inputs are given
+   * @param inputType as in SigMF, such as {@code cf32_le} or {@code ci16_be}
+   * @throws ArgandException if the input ends within an instant, once all outputs are written
+   */
+  public static Piped pipe(
+      Predictor predictor, InputStream in, String inputType, OutputStream out, String outputType)
+      throws IOException {
+    return new Piping(predictor, _ -> {})
+        .between(in, SampleType.parse(inputType), out, SampleType.parse(outputType));
+  }
+
+  /**
+   * Whether these ends are for {@link #pipe(Map, Location, IfExists, Consumer)}: one is {@code -}
+   * or a named pipe, or the output is raw samples of a given type or of integers.
+   */
+  public static boolean isPiped(Map<String, List<Location>> locations, Location out) {
+    return Piping.takesRawSamples(out)
+        || locations.values().stream().flatMap(List::stream).anyMatch(Location::isPipe);
+  }
+
+  /**
+   * As {@link #pipe(Predictor, InputStream, String, OutputStream, String)}, between locations.
+   * Either may be an ordinary file of any format instead.
+   *
+   * @param warnings hears at once of the first input, and the first output, that is not finite
+   */
+  public Piped pipe(
+      Map<String, List<Location>> locations,
+      Location out,
+      IfExists policy,
+      Consumer<String> warnings) {
+    if (result != Result.OUTPUTS) {
+      throw new ArgandException("a pipe carries a model's outputs, not its labels or its inverse");
+    }
+    Map<String, List<Location>> matched = inputs.matched(locations);
+    Location leading = leading(locations);
+    if (!leading.isPipe()) {
+      Piping piping = new Piping(predictor, warnings);
+      RawEnd target = piping.target(out);
+      Collection<Map<String, Contents>> files = open(locations).values();
+      long count = files.stream().mapToLong(file -> Pair.count(lead(file))).sum();
+      return piping.write(predict(files, leading, true).contents().values(), count, target, policy);
+    }
+    if (matched.values().stream().anyMatch(each -> each.size() > 1)
+        || options.layout().isPresent()
+        || options.patchStride().isPresent()) {
+      throw new ArgandException(
+          "a pipe is one recording with interleaved channels; it cannot be joined to another, laid out or cut into patches");
+    }
+    Pump.requireOneSignal(network.inputBundle());
+    return new Piping(predictor.given(inputs.conditions(matched)), warnings)
+        .from(leading, out, policy, values -> named(names.getFirst(), values, SignalMetadata.NONE));
   }
 
   private boolean isLabelled(String output) {
@@ -125,10 +213,15 @@ public final class FilePredictor {
    * written, and needs no temporary file; a fault may then come from the writing.
    */
   public Prediction predict(Collection<Map<String, Contents>> files, Location from, Path out) {
+    return predict(files, from, DataFiles.writesInOnePass(out));
+  }
+
+  private Prediction predict(
+      Collection<Map<String, Contents>> files, Location from, boolean isReadOnce) {
     return at(
         from,
         () ->
-            names.size() == 1 && DataFiles.writesInOnePass(out) && isRecording(files)
+            names.size() == 1 && isReadOnce && isRecording(files)
                 ? onDemand(files.iterator().next(), from)
                 : predict(files, from.isPattern()));
   }

@@ -12,6 +12,7 @@ import dev.argand.io.Contents;
 import dev.argand.io.Location;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Bundle;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,6 +70,23 @@ final class InputFiles {
       opened.forEach((file, inputs) -> inputs.put(name, Objects.requireNonNull(own.get(file))));
     }
     return opened;
+  }
+
+  /** The one value of each input beside the lead, which holds for all of a pipe's signal. */
+  Map<String, Tensor> conditions(Map<String, List<Location>> matched) {
+    Map<String, Tensor> fixed = new HashMap<>();
+    others.forEach((name, arranger) -> {
+      Location location = Sources.single(name, Objects.requireNonNull(matched.get(name)));
+      Collection<Contents> files = sources.open(location, Sources.INPUT + "." + name).values();
+      Contents data = arranged(files.iterator().next(), arranger);
+      if (files.size() > 1 || !isSingleValue(data, arranger)) {
+        throw new ArgandException(
+            "%s: beside a pipe, '%s' must be one value of shape %s"
+                .formatted(location, name, arranger.shape()));
+      }
+      fixed.put(name, data.values().read().reshape(arranger.shape()));
+    });
+    return fixed;
   }
 
   /**

@@ -52,19 +52,32 @@ public final class RawSignal implements Format {
 
   @Override
   public Contents read(Path file, String selection) throws IOException {
-    String type = selection.isEmpty() ? TYPES.get(Format.ending(file)) : selection;
-    if (type == null) {
-      throw new ArgandException(
-          "a raw file does not say what its samples are; add their type, as in %s:cf32 or :ci16"
-              .formatted(file.getFileName()));
-    }
+    String type =
+        type(file, selection)
+            .orElseThrow(() ->
+                new ArgandException(
+                    "a raw file does not say what its samples are; add their type, as in %s:cf32 or :ci16"
+                        .formatted(file.getFileName())));
     return Contents.signal(
         SampleType.parse(type).signal(Storage.map(file), 1), OptionalDouble.empty());
   }
 
+  /** The name of the samples' type: the selection, or else what the file's ending stands for. */
+  public static Optional<String> type(Path file, String selection) {
+    return Optional.ofNullable(selection.isEmpty() ? TYPES.get(Format.ending(file)) : selection);
+  }
+
+  /** Whether the file's ending stands for integers. */
+  public static boolean holdsIntegers(Path file) {
+    return type(file, "")
+        .map(SampleType::parse)
+        .filter(type -> type.encoding().family() != Encoding.Family.FLOAT)
+        .isPresent();
+  }
+
   @Override
   public Optional<Writer> writer(Path file) {
-    return Optional.ofNullable(TYPES.get(Format.ending(file)))
+    return type(file, "")
         .map(SampleType::parse)
         .filter(type -> type.encoding().family() == Encoding.Family.FLOAT)
         .map(RawSignal::writer)

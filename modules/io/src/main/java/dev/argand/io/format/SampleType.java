@@ -3,22 +3,24 @@ package dev.argand.io.format;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
+import dev.argand.core.internal.FullScale;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataArray.Encoding;
 import dev.argand.io.DataArray.Encoding.Family;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The samples of a signal file, whose channels are interleaved and whose integers are scaled. */
-record SampleType(Domain domain, Encoding encoding) {
+public record SampleType(Domain domain, Encoding encoding) {
   private static final Pattern NAME = Pattern.compile("([rc])([fiu])(8|16|32|64)(_le|_be)?");
 
   /** The type with a name as in SigMF, such as {@code ci16_le}. */
-  static SampleType parse(String name) {
+  public static SampleType parse(String name) {
     Matcher parts = NAME.matcher(name.toLowerCase(Locale.ROOT).replace('-', '_'));
     if (!parts.matches()) {
       throw new ArgandException(
@@ -36,8 +38,40 @@ record SampleType(Domain domain, Encoding encoding) {
         new Encoding(family, Integer.parseInt(parts.group(3)) / 8, order));
   }
 
-  int bytes() {
+  /** The bytes of one sample of one channel. */
+  public int bytes() {
     return domain.parts() * encoding.bytes();
+  }
+
+  /**
+   * Appends so many numbers, as {@link Encoding#fractions} reads them.
+   *
+   * @param fullScale makes integers of this type's width, and counts those that saturate
+   */
+  public void encode(double[] numbers, int count, ByteBuffer target, FullScale fullScale) {
+    target.order(encoding.order());
+    for (int index = 0; index < count; index++) {
+      long bits = bits(numbers[index], fullScale);
+      switch (encoding.bytes()) {
+        case 1 -> target.put((byte) bits);
+        case 2 -> target.putShort((short) bits);
+        case 4 -> target.putInt((int) bits);
+        default -> target.putLong(bits);
+      }
+    }
+  }
+
+  private long bits(double number, FullScale fullScale) {
+    return switch (encoding.family()) {
+      case INT -> fullScale.integer(number);
+      case UINT -> fullScale.integer(number) + (1L << (Byte.SIZE * encoding.bytes() - 1));
+      case FLOAT ->
+          switch (encoding.bytes()) {
+            case 2 -> Float.floatToFloat16((float) number);
+            case 4 -> Float.floatToRawIntBits((float) number);
+            default -> Double.doubleToRawLongBits(number);
+          };
+    };
   }
 
   /** All of {@code data}, as [instants, channels]. */

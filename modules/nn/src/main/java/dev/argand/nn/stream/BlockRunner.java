@@ -190,12 +190,17 @@ public final class BlockRunner {
     return written;
   }
 
-  /** The longest block that the instants fill. One stride is too short, unless it is all. */
+  /**
+   * The longest block that the instants fill, or else the short one. A single stride costs as much
+   * as that, except in a recurrence, which takes its steps one by one.
+   */
   private int blockFor(long instants) {
+    if (instants <= stride && plans.graphs().recurrences() > 0) {
+      return 0;
+    }
     int index = 0;
     while (index + 1 < blocks.length
-        && (plans.length(index + 1) <= instants
-            || (plans.length(index) < instants && plans.length(index) < plans.shortLength()))) {
+        && plans.length(index + 1) <= Math.max(instants, plans.shortLength())) {
       index++;
     }
     return index;

@@ -117,6 +117,8 @@ public final class Rehearsal {
     }
     if (runner.preparedTails() > 0) {
       push(Math.floorMod(number - runner.taken(), runner.preparedTails()), repairs);
+      // Finishing runs the strides that are pending one by one.
+      push(runner.taken() % plans.shortLength() == 0 ? plans.length(0) : 0, repairs);
       var _ = runner.outputsAtFinish();
       var _ = runner.finish(sink);
     }

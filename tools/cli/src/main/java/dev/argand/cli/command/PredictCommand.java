@@ -10,6 +10,7 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataFiles;
 import dev.argand.io.Location;
 import dev.argand.io.dataset.FilePredictor;
+import dev.argand.io.dataset.FilePredictor.Piped;
 import dev.argand.io.dataset.FilePredictor.Prediction;
 import dev.argand.io.dataset.FilePredictor.Result;
 import dev.argand.job.output.Inputs;
@@ -38,7 +39,8 @@ public final class PredictCommand extends Subcommand {
       names = "--out",
       required = true,
       paramLabel = "FILE",
-      description = "Its ending sets the format. A * in it makes one for each file of a pattern.")
+      description =
+          "Its ending sets the format. A * in it makes one for each file of a pattern. -:TYPE or PIPE:TYPE, here and for --input, is raw samples such as cf32_le.")
   private Path out;
 
   @Option(names = "--labels", description = "Writes a classifier's classes, not its logits.")
@@ -65,10 +67,16 @@ public final class PredictCommand extends Subcommand {
     if (labels && inverse) {
       throw new ArgandException("--labels and --inverse exclude each other");
     }
-    DataFiles.requireWritableFormat(out);
+    Location target = Location.parse(out.toString());
+    boolean isRaw = FilePredictor.isPiped(Map.of(), target);
+    if (!isRaw) {
+      DataFiles.requireWritableFormat(out);
+    }
     Network whole = model.networkToRun(console());
     Network network = values.isEmpty() ? whole : whole.withOutputs(values.toArray(String[]::new));
-    DataFiles.requireWritableFormat(out, network.model().outputNames());
+    if (!isRaw) {
+      DataFiles.requireWritableFormat(out, network.model().outputNames());
+    }
     Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
     FilePredictor files =
         new FilePredictor(
@@ -77,6 +85,10 @@ public final class PredictCommand extends Subcommand {
             input.options(Optional.empty(), Align.IGNORE));
 
     Map<String, List<Location>> inputs = input.locations(network);
+    if (FilePredictor.isPiped(inputs, target)) {
+      pipe(files, inputs, target, input.files(network));
+      return;
+    }
     Location leading = files.leading(inputs);
     boolean apart = out.toString().contains("*");
     if (apart && !leading.isPattern()) {
@@ -87,6 +99,35 @@ public final class PredictCommand extends Subcommand {
         Stream.of(model.files(), input.files(network)).flatMap(List::stream).toList());
     Inputs.whileReading(
         input.files(network), () -> predictAll(files, files.open(inputs), leading, apart));
+  }
+
+  private void pipe(
+      FilePredictor files, Map<String, List<Location>> inputs, Location target, List<Path> read) {
+    if (target.isPattern()) {
+      throw new ArgandException("raw samples go to one place, so --out cannot have a *");
+    }
+    if (!target.isPipe()) {
+      Outputs.check(
+          List.of(target.file()), Stream.of(model.files(), read).flatMap(List::stream).toList());
+    }
+    Piped piped =
+        files.pipe(inputs, target, output.policy(), line -> console().note("warning: " + line));
+    piped.kept().forEach(console()::kept);
+    if (!piped.readerClosed()) {
+      console()
+          .note(
+              "Read %d instants from %s; wrote %d to %s."
+                  .formatted(piped.instants(), files.leading(inputs), piped.outputs(), target));
+    }
+    warn(piped.nonFiniteInputs(), "input sample(s) were not finite, and were taken as zero");
+    warn(piped.nonFiniteOutputs(), "output number(s) were not finite, and were written as zero");
+    warn(piped.saturated(), "integer(s) of the output were beyond full scale, and saturated");
+  }
+
+  private void warn(long count, String what) {
+    if (count > 0) {
+      console().note("warning: " + count + " " + what);
+    }
   }
 
   /** Gives the number of files that were read. */
