@@ -38,6 +38,26 @@ public final class Rehearsal {
       train: {loss: cross-entropy}
       """;
 
+  /** Wide enough for Winograd's form, and long enough for strips. */
+  private static final String WIDE =
+      """
+      input: {shape: [1, 2048], type: complex}
+      layers: [conv: {channels: 32, kernel: 7}, modrelu, conv: {channels: 32, kernel: 7}, cardioid,
+        pool: {operator: mean, window: 2}, batch-norm, modulus, pool: max, dense: 32, relu, dense: 1]
+      train: {epochs: 1}
+      """;
+
+  private static final String LOOPS =
+      """
+      input: {shape: [1, 32], type: complex, periodic: true}
+      layers:
+        - repeat: {times: 2, layers: [flow: {steps: 1, layers: [fcnn: {channels: 2, kernel: 2, activation: zlogz}]}]}
+        - fft
+        - gru: 4
+        - layer-norm
+        - attention: 2
+      """;
+
   /** A name after @ is a file in the rehearsal's folder. */
   private static final List<String> COMMANDS =
       List.of(
@@ -50,6 +70,9 @@ public final class Rehearsal {
           "predict @m.yaml --input @samples.npy --out @y.npy",
           "train @m.yaml --input @samples.npy --target @y.npy --out @m.safetensors --json",
           "eval @m.safetensors --input @samples.npy --target @y.npy",
+          "predict @wide.yaml --input @long.npy --out @y.npy",
+          "train @wide.yaml --input @long.npy --target @y.npy --out @m.safetensors",
+          "predict @loops.yaml --input @samples.npy --out @y.npy",
           "inspect @x.npy",
           "check @m.yaml --input @x.csv --target @x.npy",
           "check --activation split-sigmoid --json",
@@ -62,6 +85,11 @@ public final class Rehearsal {
     Path folder = Files.createTempDirectory("argand");
     Files.writeString(folder.resolve("m.yaml"), MODEL);
     Files.writeString(folder.resolve("dense.yaml"), CLASSIFIER);
+    Files.writeString(folder.resolve("wide.yaml"), WIDE);
+    Files.writeString(folder.resolve("loops.yaml"), LOOPS);
+    Tensor noise = Tensor.generateComplex(Shape.of(16, 1, 2048), at -> new Complex(at % 7, at % 5));
+    DataFiles.write(
+        folder.resolve("long.npy"), Contents.array(DataArray.of(noise.to(Precision.SINGLE))));
     Tensor chirp =
         Tensor.generateComplex(
             Shape.of(256), at -> new Complex(Math.cos(at * at), Math.sin(at * at)));

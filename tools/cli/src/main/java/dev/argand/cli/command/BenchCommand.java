@@ -39,8 +39,7 @@ public final class BenchCommand extends Subcommand {
     }
     StepOptions.Choice choice = step.choice(spec());
     Supplier<StepOptions.Step> compiled = Suppliers.memoize(choice::compile);
-    Map<String, Object> results =
-        new LinkedHashMap<>(StepTimer.measure(() -> compiled.get().run(), seconds));
+    Map<String, Object> results = new LinkedHashMap<>(StepTimer.measure(compiled, seconds));
     results.putAll(choice.describe());
     Optional<StepProfile> times =
         profile ? Optional.of(StepProfile.measure(compiled.get(), seconds)) : Optional.empty();

@@ -27,11 +27,13 @@ final class StepTimer {
   }
 
   /** The figures by name. The first step's time includes what {@code prepare} does. */
-  static Map<String, Object> measure(Supplier<DoubleSupplier> prepare, double seconds) {
+  static Map<String, Object> measure(Supplier<StepOptions.Step> prepare, double seconds) {
     long start = System.nanoTime();
-    DoubleSupplier step = prepare.get();
+    StepOptions.Step prepared = prepare.get();
+    DoubleSupplier step = prepared.run();
     var _ = step.getAsDouble();
     long first = System.nanoTime();
+    prepared.executable().warmUp();
     StepTimer timer = new StepTimer(step);
     timer.warmUp(seconds * ROUND);
     long warm = System.nanoTime();
