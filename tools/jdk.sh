@@ -20,6 +20,7 @@ jdk_version() {
 # Exports JAVA_HOME: a JDK 25 if there is one, else a later one. Fails if there is neither.
 find_jdk() {
   local home later='' on_path
+  if jdk_version "${JAVA_HOME:-}" && ((jdk_feature == 25)); then return 0; fi
   on_path=$(command -v javac) && on_path=$(readlink -f "$on_path" 2>/dev/null)
   for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
     {,"${HOME:-}"}/Library/Java/JavaVirtualMachines/*/Contents/Home \

@@ -4,9 +4,13 @@
 
 # In the C locale the JVM cannot name a file that is not ASCII. It is also in that locale when one
 # is named but not installed, and then `locale` complains.
-case $(locale charmap 2>&1) in
-  '' | ANSI_X3.4-1968 | US-ASCII | *' '*) export LC_ALL=C.UTF-8 ;;
-esac
+if [ -z "${LC_ALL:-}${LC_CTYPE:-}${LANG:-}" ]; then
+  export LC_ALL=C.UTF-8
+else
+  case $(locale charmap 2>&1) in
+    '' | ANSI_X3.4-1968 | US-ASCII | *' '*) export LC_ALL=C.UTF-8 ;;
+  esac
+fi
 
 jvm_options=
 

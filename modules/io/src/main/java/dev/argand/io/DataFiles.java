@@ -1,6 +1,7 @@
 package dev.argand.io;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.internal.AtomicFile;
@@ -17,10 +18,12 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads and writes data in every {@link Format}. Faults are {@link ArgandException}s. */
 public final class DataFiles {
+  private static final ServiceLoader<Format> FORMATS =
+      ServiceLoader.load(Format.class, Format.class.getClassLoader());
+
   private DataFiles() {}
 
   /** Reads {@code FILE} or {@code FILE:NAME}. */
@@ -169,21 +172,21 @@ public final class DataFiles {
     }
   }
 
-  private static Stream<Format> formats() {
-    return ServiceLoader.load(Format.class, Format.class.getClassLoader()).stream()
-        .map(ServiceLoader.Provider::get);
-  }
-
-  private static Optional<Format> format(Path file) {
+  /** Formats are made as they are first needed, and once. */
+  private static synchronized Optional<Format> format(Path file) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-    return formats()
-        .filter(format -> format.endings().stream().anyMatch(ending -> name.endsWith("." + ending)))
-        .findFirst();
+    for (Format format : FORMATS) {
+      if (format.endings().stream().anyMatch(ending -> name.endsWith("." + ending))) {
+        return Optional.of(format);
+      }
+    }
+    return Optional.empty();
   }
 
-  private static ArgandException unknownEnding(Path file, String done, Predicate<String> works) {
+  private static synchronized ArgandException unknownEnding(
+      Path file, String done, Predicate<String> works) {
     String endings =
-        formats()
+        Streams.stream(FORMATS)
             .flatMap(format -> format.endings().stream())
             .filter(works)
             .sorted()

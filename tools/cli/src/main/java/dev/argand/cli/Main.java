@@ -15,6 +15,7 @@ import dev.argand.cli.command.TrainCommand;
 import dev.argand.cli.common.Advice;
 import dev.argand.cli.common.Console;
 import dev.argand.cli.saved.IntegersCommand;
+import dev.argand.cli.common.Preload;
 import dev.argand.cli.theory.ApproximateCommand;
 import dev.argand.cli.theory.CheckCommand;
 import dev.argand.cli.theory.ConvertCommand;
@@ -31,6 +32,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -85,6 +87,9 @@ public final class Main {
       System.getProperties()
           .putIfAbsent("org.slf4j.simpleLogger." + setting.getKey(), setting.getValue());
     }
+    if (args.length > 2) {
+      Preload.start();
+    }
     // Whatever a plugin or a library prints is no result.
     System.setOut(System.err);
     StandardOutput results = new StandardOutput();
@@ -105,6 +110,7 @@ public final class Main {
     line.setOut(out)
         .setErr(err)
         .registerConverter(Path.class, Main::file)
+        .setExecutionStrategy(Main::execute)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((fault, _) -> misuse(fault))
@@ -122,6 +128,11 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  private static int execute(ParseResult parsed) {
+    Preload.finish();
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** The named command alone, since reading each one's options delays the start; else all. */

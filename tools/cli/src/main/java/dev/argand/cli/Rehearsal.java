@@ -2,6 +2,7 @@ package dev.argand.cli;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.argand.cli.common.Preload;
 import dev.argand.core.Complex;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
@@ -9,6 +10,9 @@ import dev.argand.core.Tensor;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataFiles;
+import dev.argand.nn.Network;
+import dev.argand.store.ModelFiles;
+import dev.argand.store.SavedModels;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -80,26 +84,34 @@ public final class Rehearsal {
 
   private Rehearsal() {}
 
-  /** Takes no arguments. */
+  /** Takes the name of the one command to run, or {@code all}. */
   public static void main(String[] args) throws IOException {
+    // A cache cannot be recorded once the Vector API has been loaded.
+    System.setProperty("argand.kernels", "plain");
+    Preload.start();
     Path folder = Files.createTempDirectory("argand");
     Files.writeString(folder.resolve("m.yaml"), MODEL);
     Files.writeString(folder.resolve("dense.yaml"), CLASSIFIER);
     Files.writeString(folder.resolve("wide.yaml"), WIDE);
     Files.writeString(folder.resolve("loops.yaml"), LOOPS);
+    SavedModels.save(Network.of(ModelFiles.parse(MODEL)), folder.resolve("m.safetensors"));
     Tensor noise = Tensor.generateComplex(Shape.of(16, 1, 2048), at -> new Complex(at % 7, at % 5));
     DataFiles.write(
         folder.resolve("long.npy"), Contents.array(DataArray.of(noise.to(Precision.SINGLE))));
     Tensor chirp =
         Tensor.generateComplex(
             Shape.of(256), at -> new Complex(Math.cos(at * at), Math.sin(at * at)));
-    for (String name : List.of("x.csv", "x.npy", "x.npz")) {
+    for (String name :
+        args[0].equals("all") ? List.of("x.csv", "x.npy", "x.npz") : List.of("x.npy")) {
       DataFiles.write(
           folder.resolve(name), Contents.array(DataArray.of(chirp.to(Precision.SINGLE))));
     }
     Tensor samples = chirp.reshape(Shape.of(8, 1, 32)).to(Precision.SINGLE);
     DataFiles.write(folder.resolve("samples.npy"), Contents.array(DataArray.of(samples)));
     for (String command : COMMANDS) {
+      if (!args[0].equals("all") && !command.startsWith(args[0])) {
+        continue;
+      }
       String[] words =
           Arrays.stream(command.split(" "))
               .map(word ->

@@ -42,8 +42,11 @@ public final class RangeGuard {
 
   private static final Formula JUDGE =
       Formula.parse(
-          "where(block * %d - read * %d <= 0, 0, where(read == 0, -1, 1))"
-              .formatted(HEADROOM, HEADROOM * RANGE));
+          "where(block * "
+              + HEADROOM
+              + " - read * "
+              + HEADROOM * RANGE
+              + " <= 0, 0, where(read == 0, -1, 1))");
 
   // No text can spell this name, so the formulas below mark the guard's own nodes.
   private static final Formula MARK = new Formula.Variable("⚖");

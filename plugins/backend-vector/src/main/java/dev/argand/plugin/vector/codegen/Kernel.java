@@ -73,8 +73,13 @@ public final class Kernel {
     Code code = generated;
     if (code != null) {
       code.run(a, b, c, scratch, table, otherTable, call);
-      return;
+    } else {
+      runPlain(a, b, c, scratch, table, otherTable, call);
     }
+  }
+
+  private void runPlain(
+      Object a, Object b, Object c, Object scratch, int[] table, int[] otherTable, int[] call) {
     long start = System.nanoTime();
     plain.run(a, b, c, scratch, table, otherTable, call);
     if (adapts) {

@@ -4,7 +4,6 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import dev.argand.compiler.loop.Operator;
-import java.util.Arrays;
 
 /** The loops in double precision. Java has no code that is generic in a primitive type. */
 final class DoubleBlocks extends Blocks<double[]> {
@@ -183,7 +182,9 @@ final class DoubleBlocks extends Blocks<double[]> {
 
   @Override
   public void fill(double[] array, int at, int count, double value) {
-    Arrays.fill(array, at, at + count, value);
+    for (int i = at; i < at + count; i++) {
+      array[i] = value;
+    }
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.lang.Float.floatToRawIntBits;
 import static java.lang.Float.intBitsToFloat;
 
 import dev.argand.compiler.loop.Operator;
-import java.util.Arrays;
 
 /** The loops in single precision. Java has no code that is generic in a primitive type. */
 final class FloatBlocks extends Blocks<float[]> {
@@ -183,7 +182,9 @@ final class FloatBlocks extends Blocks<float[]> {
 
   @Override
   public void fill(float[] array, int at, int count, double value) {
-    Arrays.fill(array, at, at + count, (float) value);
+    for (int i = at; i < at + count; i++) {
+      array[i] = (float) value;
+    }
   }
 
   @Override
