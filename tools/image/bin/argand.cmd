@@ -9,5 +9,5 @@ if not exist "%argand_home%\runtime\bin\java.exe" (
 rem The JVM refuses two garbage collectors, so ours gives way to the user's.
 set "collector="
 set | findstr /r /c:"^ARGAND_OPTS=" /c:"^[A-Z_]*JAVA_[A-Z_]*OPTIONS=" | findstr "+UseSerialGC +UseG1GC +UseZGC +UseShenandoahGC +UseEpsilonGC" >nul && set "collector=-XX:-UseParallelGC"
-"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:AOTCache=%argand_home%\lib\all.aot" --class-path "%argand_home%\lib\argand.jar" %collector% %ARGAND_OPTS% dev.argand.cli.Main %*
+"%argand_home%\runtime\bin\java.exe" "@%argand_home%\conf\jvm.options" "-XX:AOTCache=%argand_home%\lib\start.aot" --class-path "%argand_home%\lib\argand.jar" %collector% %ARGAND_OPTS% dev.argand.cli.Main %*
 exit /b %ERRORLEVEL%

@@ -109,7 +109,6 @@ class ApplicationIT {
       throws IOException, InterruptedException {
     Path project = OutsideMaven.copy("tools/examples/inference", folder);
     maven.run(project, "package");
-    execute(project, List.of("./link"));
     String model = "{input: {shape: [1], type: complex}, layers: [{dense: 1}, split-relu]}";
     SavedModels.save(
         Network.of(ModelFiles.parse(model))
@@ -118,11 +117,14 @@ class ApplicationIT {
                     "0.weight", Tensor.interleaved(Shape.of(1, 1), 0, 2),
                     "0.bias", Tensor.interleaved(Shape.of(1), 1, 0))),
         project.resolve("m.safetensors"));
+    execute(project, List.of("./link", "m.safetensors", "0", "0"));
 
     assertThat(execute(project, List.of("target/image/bin/java", "--list-modules")))
         .contains("dev.argand.store", "dev.argand.plugin.vector")
         .doesNotContain("argand.cli", "argand.train", "argand.io", "argand.theory", "desktop");
-    String predict = "-i target/image/bin/java -m com.example.inference/com.example.Predict";
+    // -Xshare:on fails where there is no start-up cache to use.
+    String predict =
+        "-i target/image/bin/java -Xshare:on -m com.example.inference/com.example.Predict";
     String output = execute(project, List.of("env"), (predict + " m.safetensors 3 -1").split(" "));
     assertThat(lines(output)).hasSize(1);
     String[] parts = lines(output).getFirst().replaceAll("[\\[\\]]", "").split(",");

@@ -31,9 +31,9 @@ class ImageIT {
   }
 
   private String argand(String command) throws IOException, InterruptedException {
-    // -Xshare:on fails where the start-up cache would be skipped.
+    // This mode fails where the start-up cache would be skipped.
     List<String> program =
-        List.of("env", "-i", "PATH=/none", "ARGAND_OPTS=-Xshare:on", image + "/bin/argand");
+        List.of("env", "-i", "PATH=/none", "ARGAND_OPTS=-XX:AOTMode=on", image + "/bin/argand");
     return execute(work, program, command.split(" "));
   }
 
@@ -64,6 +64,7 @@ class ImageIT {
       output.append(argand(runsAModel ? command + " --backend vector" : command));
     }
     assertThat(figure("nmse_db", output.toString())).isLessThan(-20);
+    assertThat(output).doesNotContain("WARNING");
     assertThat(work.resolve("report.html")).content().contains("<svg");
     assertThat(argand("inspect predicted.mat")).contains("8192");
   }

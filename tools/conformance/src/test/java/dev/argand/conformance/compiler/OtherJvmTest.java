@@ -49,6 +49,19 @@ class OtherJvmTest {
         .contains("S_128_BIT", "on vector");
   }
 
+  static final class OneGraph {
+    public static void main(String[] arguments) {
+      new TiersTest().randomGraphsAndTheirGradients(1);
+      System.out.println("by default: " + Registry.load().backend().name());
+    }
+  }
+
+  @Test
+  void theVectorApiCanBeLoadedLateAndWithoutAWarning() throws Exception {
+    assertThat(run(OneGraph.class, "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED"))
+        .containsExactly("by default: vector");
+  }
+
   @Test
   void scalarStandsInWithoutTheOptimisingCompiler() throws Exception {
     assertFallsBack(run(Choice.class, INCUBATOR, "-XX:TieredStopAtLevel=1"), "(C2) is off");

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Warmer {
   /** The time in its plain form that makes a kernel hot. */
-  private static final long HOT_NANOS = Long.getLong("hot", 20) * 1_000_000;
+  private static final long HOT_NANOS = Long.getLong("hot", 40) * 1_000_000;
 
   /** The first kernel also loads the Vector API, which less work than this would not repay. */
-  private static final long FIRST_NANOS = Long.getLong("first", 250) * 1_000_000;
+  private static final long FIRST_NANOS = Long.getLong("first", 400) * 1_000_000;
 
   /** Enough to keep both of HotSpot's compilers busy, and few enough to keep to the order. */
   private static final int AT_ONCE =
