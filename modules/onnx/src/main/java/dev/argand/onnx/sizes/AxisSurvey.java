@@ -19,6 +19,9 @@ final class AxisSurvey {
   private static final int FIRST_RUN = 16;
   private static final int LONGEST_RUN = 2048;
 
+  /** The real numbers may repeat only after a few periods of the sizes. */
+  private static final int MOST_PERIODS = 4;
+
   /** Distances that no stride divides. */
   private static final List<Integer> FAR = List.of(1031, 4099);
 
@@ -69,16 +72,17 @@ final class AxisSurvey {
 
   private boolean findLaws(int run) {
     List<Integer> near = IntStream.rangeClosed(declared, declared + run).boxed().toList();
-    for (int period = 1; period <= run / 2; period++) {
-      int shift = period;
-      if (near.stream()
-          .skip(period)
-          .anyMatch(length -> isAlike(length) != isAlike(length - shift))) {
-        continue;
-      }
+    List<double[]> sizes =
+        probes.wholeNumbers(near.stream().map(length -> probes.point(axis, length)).toList());
+    int[] periods =
+        IntStream.rangeClosed(1, run / 2)
+            .filter(period -> sizes.stream().allMatch(values -> risesEvenly(values, period)))
+            .limit(MOST_PERIODS)
+            .toArray();
+    for (int period : periods) {
       List<Boolean> remainders =
           IntStream.range(0, period)
-              .mapToObj(rest -> isAlike(declared + Math.floorMod(rest - declared, shift)))
+              .mapToObj(rest -> isAlike(declared + Math.floorMod(rest - declared, period)))
               .toList();
       pattern = new Span(declared, declared, remainders);
       if (fit(near)) {
@@ -88,6 +92,16 @@ final class AxisSurvey {
       }
     }
     return false;
+  }
+
+  /** Whether each period adds the same, and has its gaps at the same places. */
+  private static boolean risesEvenly(double[] values, int period) {
+    double rise = values[period] - values[0];
+    return IntStream.range(period, values.length)
+        .allMatch(at ->
+            Double.isNaN(values[at])
+                ? Double.isNaN(values[at - period])
+                : values[at] - values[at - period] == rise);
   }
 
   private boolean fit(List<Integer> lengths) {
@@ -117,7 +131,8 @@ final class AxisSurvey {
       int beside = Long.numberOfTrailingZeros(rung) % 2;
       int next = pattern.from((int) Math.min(rung + beside, limit));
       if (next > limit || !holds(next)) {
-        return boundary(good, Math.min(next, limit + 1));
+        // Far out, the limit is the size of an array, and not worth finding exactly.
+        return good >= LARGEST_TABLE ? good : boundary(good, Math.min(next, limit + 1));
       }
       good = next;
       if (probes.largestTable(probes.point(axis, good)) >= LARGEST_TABLE) {

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * each length that matters. Sizes have the power 1; a mean's 1/(height · width) has −1.
  */
 public record Law(double coefficient, List<Staircase> staircases, double power) {
-  private static final double[] POWERS = {1, -1, -0.5, 0.5, 2, -2};
+  private static final double[] POWERS = {1, -1, -0.5, 0.5, -2};
   private static final double TOLERANCE = 1e-11;
 
   /** The most units that a real staircase's smallest rise is tried as. */

@@ -1,13 +1,16 @@
 package dev.argand.onnx.sizes;
 
+import com.google.common.primitives.Doubles;
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -71,6 +74,25 @@ final class Probes {
 
   int largestTable(List<Integer> point) {
     return alike(point).outline.largestTable();
+  }
+
+  /** Each distinct series of whole numbers over the points, with NaN where a graph is not alike. */
+  List<double[]> wholeNumbers(List<List<Integer>> points) {
+    List<Optional<Probe>> rows =
+        points.stream().map(point -> probes.computeIfAbsent(point, this::trace)).toList();
+    Set<List<Double>> series = new LinkedHashSet<>();
+    for (int index = 0; index < outline.numbers().length; index++) {
+      int number = index;
+      if (rows.stream()
+          .flatMap(Optional::stream)
+          .allMatch(row -> row.outline.numbers()[number] % 1 == 0)) {
+        series.add(
+            rows.stream()
+                .map(row -> row.map(probe -> probe.outline.numbers()[number]).orElse(Double.NaN))
+                .toList());
+      }
+    }
+    return series.stream().map(Doubles::toArray).toList();
   }
 
   /** A law for each number of the graph, if all have one that holds at these points. */

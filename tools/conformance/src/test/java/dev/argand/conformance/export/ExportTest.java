@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ai.onnxruntime.OrtException;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Complex;
 import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -14,9 +15,11 @@ import dev.argand.core.plugin.Layer;
 import dev.argand.core.plugin.LayerContext;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
+import dev.argand.nn.RunSettings;
 import dev.argand.nn.Scales;
 import dev.argand.onnx.OnnxExport;
 import dev.argand.store.ModelFiles;
+import dev.argand.train.Trainer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -148,6 +151,24 @@ class ExportTest {
         int size = length;
         exported.assertAgrees(exported.inputs(1, _ -> size));
       }
+    }
+  }
+
+  @Test
+  void aFixedPointModelRoundsAsItDoesInArgand() throws OrtException {
+    Network floating =
+        network(
+                SIGNAL
+                    + "layers: [conv: {channels: 2, kernel: 3}, modrelu, conv: {channels: 1, kernel: 1}]")
+            .withTrain(Map.of("bits", 6, "epochs", 0));
+    assertThatThrownBy(() -> OnnxExport.of(floating).bytes()).isInstanceOf(ArgandException.class);
+    // Sixteenths, so that many values lie exactly between two steps.
+    Tensor x =
+        Tensor.generateComplex(Shape.of(4, 1, 12), at -> new Complex(at / 16.0, -at % 7 / 16.0));
+    Network rounded = Trainer.of(floating, RunSettings.defaults().withBackend("scalar")).fit(x, x);
+    try (Exported exported = new Exported(rounded, Precision.SINGLE)) {
+      exported.assertAgrees(Map.of("x", x));
+      exported.assertAgrees(exported.inputs(2, _ -> 40));
     }
   }
 
