@@ -463,6 +463,27 @@ public final class Predictor {
   }
 
   /**
+   * A classifier's outputs as probabilities, [n, classes, *space]: their softmax over the classes, or under a binary loss
+   * the sigmoid of each. A model that ends in such a layer gets no second one.
+   *
+   * @throws ArgandException if the model's loss is not one for labels
+   */
+  public Tensor probabilities(Tensor input) {
+    requireOneOutput();
+    Tensor logits = only(predict(read(Map.of(NamedArrays.UNNAMED, input))));
+    return asProbabilities(network.model().outputNames().getFirst(), logits);
+  }
+
+  /** As {@link #probabilities}, for what one output gave. Not part of the API. */
+  public Tensor asProbabilities(String output, Tensor values) {
+    if (!network.logits(output).classifies() || values.domain() == Domain.COMPLEX) {
+      throw new ArgandException("probabilities come from a classifier, with real logits and a loss for labels");
+    }
+    Node end = Objects.requireNonNull(network.trace().outputs().get(output));
+    return network.trace().lastSquashing(end).isPresent() ? values : network.logits(output).probabilities(values);
+  }
+
+  /**
    * The inputs that give these outputs, for a network of flows. Each is checked, and is right to
    * within 0.1% and as a rule to rounding.
    *

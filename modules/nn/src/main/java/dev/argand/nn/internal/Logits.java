@@ -1,5 +1,7 @@
 package dev.argand.nn.internal;
 
+import dev.argand.core.Domain;
+import java.util.Arrays;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Loss;
@@ -41,20 +43,52 @@ public record Logits(Loss.Target target, double threshold) {
     return target != Loss.Target.VALUES;
   }
 
+  /** The softmax over the channels or, where each is a decision of its own, the sigmoid. */
+  public Tensor probabilities(Tensor logits) {
+    int channels = logits.shape().get(1);
+    if (decidesEach(channels)) {
+      return Tensor.generateReal(logits.shape(), at -> 1 / (1 + Math.exp(-logits.re(at)))).to(logits.precision());
+    }
+    int positions = logits.shape().from(2).size();
+    Tensor winners = decide(logits);
+    Tensor.Builder shares = Tensor.builder(logits.shape(), Domain.REAL, logits.precision());
+    double[] weights = new double[channels];
+    for (int place = 0; place < winners.size(); place++) {
+      int first = firstChannel(place, channels, positions);
+      // Counting from the largest keeps the exponentials from overflowing.
+      double top = logits.re(first + (int) winners.re(place) * positions);
+      Arrays.setAll(weights, channel -> Math.exp(logits.re(first + channel * positions) - top));
+      double total = Arrays.stream(weights).sum();
+      for (int channel = 0; channel < channels; channel++) {
+        shares.set(first + channel * positions, weights[channel] / total, 0);
+      }
+    }
+    return shares.build();
+  }
+
+  private boolean decidesEach(int channels) {
+    return channels == 1 || target == Loss.Target.BINARY;
+  }
+
+  /** The entry of channel 0 for a place among all samples and positions. */
+  private static int firstChannel(int place, int channels, int positions) {
+    return place / positions * channels * positions + place % positions;
+  }
+
   /**
    * The index of the largest output, as [samples, 1, *space]. Under a binary loss, or if there is
    * only one, each output is a decision of its own, and the shape stays.
    */
   public Tensor decide(Tensor outputs) {
     int channels = outputs.shape().get(1);
-    if (channels == 1 || target == Loss.Target.BINARY) {
+    if (decidesEach(channels)) {
       return Tensor.generateReal(outputs.shape(), at -> outputs.re(at) > threshold ? 1 : 0);
     }
     int positions = outputs.shape().from(2).size();
     return Tensor.generateReal(
         outputs.shape().with(1, 1),
         at -> {
-          int first = at / positions * channels * positions + at % positions;
+          int first = firstChannel(at, channels, positions);
           int best = 0;
           for (int channel = 1; channel < channels; channel++) {
             if (outputs.re(first + channel * positions) > outputs.re(first + best * positions)) {
