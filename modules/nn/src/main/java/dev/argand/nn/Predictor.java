@@ -463,8 +463,9 @@ public final class Predictor {
   }
 
   /**
-   * A classifier's outputs as probabilities, [n, classes, *space]: their softmax over the classes, or under a binary loss
-   * the sigmoid of each. A model that ends in such a layer gets no second one.
+   * A classifier's outputs as probabilities, [n, classes, *space]: their softmax over the classes,
+   * or under a binary loss the sigmoid of each. A model that ends in such a layer gets no second
+   * one.
    *
    * @throws ArgandException if the model's loss is not one for labels
    */
@@ -477,10 +478,13 @@ public final class Predictor {
   /** As {@link #probabilities}, for what one output gave. Not part of the API. */
   public Tensor asProbabilities(String output, Tensor values) {
     if (!network.logits(output).classifies() || values.domain() == Domain.COMPLEX) {
-      throw new ArgandException("probabilities come from a classifier, with real logits and a loss for labels");
+      throw new ArgandException(
+          "probabilities come from a classifier, with real logits and a loss for labels");
     }
     Node end = Objects.requireNonNull(network.trace().outputs().get(output));
-    return network.trace().lastSquashing(end).isPresent() ? values : network.logits(output).probabilities(values);
+    return network.trace().lastSquashing(end).isPresent()
+        ? values
+        : network.logits(output).probabilities(values);
   }
 
   /**

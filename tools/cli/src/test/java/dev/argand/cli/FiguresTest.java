@@ -8,6 +8,8 @@ import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.io.DataFiles;
 import dev.argand.job.DataSource.Simulation;
+import dev.argand.nn.Network;
+import dev.argand.store.ModelFiles;
 import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +104,31 @@ class FiguresTest extends Workspace {
     assertThat(refusal(EVAL + "--by @x.npy")).contains("x.npy", "one real number or name");
     assertThat(refusal(EVAL + "--by @snr.npy --report @snr.npy")).contains("is an input");
     assertThat(refusal(EVAL + "--skip 1")).contains("signals");
+  }
+
+  @Test
+  void probabilitiesAreSquashedOnce() {
+    write("x.npy", Tensor.real(Shape.of(1, 2, 2), 0, 1000, Math.log(3), -1000));
+    String predict = "predict @m.yaml --input @x.npy --probabilities --out @p.npy";
+    String model = "input: {shape: [2, 2], type: real}\nlayers: [%s]\ntrain: {loss: %s}";
+    for (String last : List.of("activation: z", "softmax")) {
+      write("m.yaml", model.formatted(last, "cross-entropy"));
+      succeed(predict);
+      assertClose(read("p.npy"), Tensor.real(Shape.of(1, 2, 2), 0.25, 1, 0.75, 0));
+    }
+    write("m.yaml", model.formatted("activation: z", "binary-cross-entropy"));
+    succeed(predict);
+    assertClose(read("p.npy"), Tensor.real(Shape.of(1, 2, 2), 0.5, 1, 0.75, 0));
+    assertThat(
+            Network.of(ModelFiles.read(file("m.yaml")))
+                .predictor()
+                .probabilities(read("x.npy"))
+                .re(2))
+        .isCloseTo(0.75, within(1e-6));
+
+    write("m.yaml", model.formatted("activation: z", "mse"));
+    assertThat(refusal(predict)).contains("from a classifier");
+    assertThat(refusal(predict + " --labels")).contains("excludes");
   }
 
   @Test

@@ -51,6 +51,8 @@ public final class FilePredictor {
     OUTPUTS,
     /** The most likely class. */
     LABELS,
+    /** The probability of each class. */
+    PROBABILITIES,
     /** The inputs that give the files as outputs. */
     INVERSE
   }
@@ -115,9 +117,11 @@ public final class FilePredictor {
     if (result == Result.INVERSE && !(network.inputBundle().isSingle() && names.size() == 1)) {
       throw new ArgandException("a model with several inputs or outputs has no inverse");
     }
-    if (result == Result.LABELS && names.stream().noneMatch(this::isLabelled)) {
+    if ((result == Result.LABELS || result == Result.PROBABILITIES)
+        && names.stream().noneMatch(name -> network.logits(name).classifies())) {
       throw new ArgandException(
-          "labels come from a classifier, but this model's loss is for regression");
+          (result == Result.LABELS ? "labels" : "probabilities")
+              + " come from a classifier, but this model's loss is for regression");
     }
   }
 
@@ -158,7 +162,8 @@ public final class FilePredictor {
       IfExists policy,
       Consumer<String> warnings) {
     if (result != Result.OUTPUTS) {
-      throw new ArgandException("a pipe carries a model's outputs, not its labels or its inverse");
+      throw new ArgandException(
+          "a pipe carries a model's outputs, not its labels, probabilities or inverse");
     }
     Map<String, List<Location>> matched = inputs.matched(locations);
     Location leading = leading(locations);
@@ -392,6 +397,9 @@ public final class FilePredictor {
 
   private Tensor decided(String name, Tensor outputs) {
     Tensor checked = predictor.requireFinite(outputs);
+    if (result == Result.PROBABILITIES && network.logits(name).classifies()) {
+      return predictor.asProbabilities(name, checked);
+    }
     return isLabelled(name) ? network.logits(name).decide(checked) : checked;
   }
 

@@ -1,12 +1,12 @@
 package dev.argand.nn.internal;
 
-import dev.argand.core.Domain;
-import java.util.Arrays;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
 import dev.argand.core.Tensor;
 import dev.argand.core.plugin.Loss;
 import dev.argand.core.plugin.Options.PlainData;
 import dev.argand.core.plugin.Registry;
+import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -47,7 +47,8 @@ public record Logits(Loss.Target target, double threshold) {
   public Tensor probabilities(Tensor logits) {
     int channels = logits.shape().get(1);
     if (decidesEach(channels)) {
-      return Tensor.generateReal(logits.shape(), at -> 1 / (1 + Math.exp(-logits.re(at)))).to(logits.precision());
+      return Tensor.generateReal(logits.shape(), at -> 1 / (1 + Math.exp(-logits.re(at))))
+          .to(logits.precision());
     }
     int positions = logits.shape().from(2).size();
     Tensor winners = decide(logits);
@@ -55,8 +56,9 @@ public record Logits(Loss.Target target, double threshold) {
     double[] weights = new double[channels];
     for (int place = 0; place < winners.size(); place++) {
       int first = firstChannel(place, channels, positions);
+      int winner = (int) winners.re(place);
       // Counting from the largest keeps the exponentials from overflowing.
-      double top = logits.re(first + (int) winners.re(place) * positions);
+      double top = logits.re(first + winner * positions);
       Arrays.setAll(weights, channel -> Math.exp(logits.re(first + channel * positions) - top));
       double total = Arrays.stream(weights).sum();
       for (int channel = 0; channel < channels; channel++) {

@@ -46,6 +46,11 @@ public final class PredictCommand extends Subcommand {
   @Option(names = "--labels", description = "Writes a classifier's classes, not its logits.")
   private boolean labels;
 
+  @Option(
+      names = "--probabilities",
+      description = "Writes the probability of each class, not its logit.")
+  private boolean probabilities;
+
   @Option(names = "--inverse", description = "Finds the inputs that give these outputs of a flow.")
   private boolean inverse;
 
@@ -64,9 +69,7 @@ public final class PredictCommand extends Subcommand {
 
   @Override
   public void run() {
-    if (labels && inverse) {
-      throw new ArgandException("--labels and --inverse exclude each other");
-    }
+    Result result = result();
     Location target = Location.parse(out.toString());
     boolean isRaw = FilePredictor.isPiped(Map.of(), target);
     if (!isRaw) {
@@ -77,7 +80,6 @@ public final class PredictCommand extends Subcommand {
     if (!isRaw) {
       DataFiles.requireWritableFormat(out, network.model().outputNames());
     }
-    Result result = labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
     FilePredictor files =
         new FilePredictor(
             network.predictor(run.settings()),
@@ -128,6 +130,18 @@ public final class PredictCommand extends Subcommand {
     if (count > 0) {
       console().note("warning: " + count + " " + what);
     }
+  }
+
+  private Result result() {
+    if (labels && inverse) {
+      throw new ArgandException("--labels and --inverse exclude each other");
+    }
+    if (probabilities && (labels || inverse)) {
+      throw new ArgandException("--probabilities excludes --labels and --inverse");
+    }
+    return probabilities
+        ? Result.PROBABILITIES
+        : labels ? Result.LABELS : inverse ? Result.INVERSE : Result.OUTPUTS;
   }
 
   /** Gives the number of files that were read. */
