@@ -38,6 +38,8 @@ def typed(scope: Scope, z: Array) -> Array:
         options = given if isinstance(given, dict) else {"initial": given}
         start = number(options["initial"]) + (0j if options.get("type") == "complex" else 0)
         values[name] = ops.native(learned(scope, name, z, start, options.get("per-channel", True)))
+    if isinstance(z, Pair) and (gain := re.fullmatch(r"(\w+) \* z", text)) and gain[1] in values:
+        return z * ops.restored(values[gain[1]])  # stays planar, so that it can be exported
     y = formulas.evaluate(ops, text, {"z": ops.native(z), **values})
     return ops.restored(y + 0j if ops.is_complex(z) and not ops.is_complex(y) else y)
 

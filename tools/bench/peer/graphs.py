@@ -1,7 +1,7 @@
 """Writes random model files with several inputs and outputs, branches, shared weights and loops.
 
-    graphs.py FOLDER COUNT      a file for each, for agree.py
-    graphs.py FILE.yaml COUNT   all in one file, for fixtures.py
+graphs.py FOLDER COUNT      a file for each, for agree.py
+graphs.py FILE.yaml COUNT   all in one file, for fixtures.py
 """
 
 import random
@@ -51,7 +51,9 @@ class Builder:
         return name
 
     def linear(self, channels: int, kind: Kind) -> Setting:
-        return {"conv": {"channels": channels, "kernel": self.random.randint(1, 3)}} if kind.space else {"dense": channels}
+        return (
+            {"conv": {"channels": channels, "kernel": self.random.randint(1, 3)}} if kind.space else {"dense": channels}
+        )
 
     def partner(self, kind: Kind, any_channels: bool, keeps_kind: bool = False) -> str | None:
         """A value that can meet one of this kind, position by position."""

@@ -84,13 +84,17 @@ def batch_norm(scope: Scope, x: Array) -> Array:
 
 def layer_norm(scope: Scope, x: Array, axis: int = 1) -> Array:
     if own := scope.ops.library("layer-norm", x):
-        return own(x.movedim(axis, -1), [x.shape[axis]], *gains(scope, x, axis), eps(scope)).movedim(-1, axis)
+        return own(scope.ops.move(x, axis, -1), [x.shape[axis]], *gains(scope, x, axis), eps(scope)).movedim(
+            x.ndim - 1, axis
+        )
     return affine(scope, normalized(scope, x, (axis,)), axis, whitens(scope, x))
 
 
 def rms_norm(scope: Scope, x: Array) -> Array:
     if own := scope.ops.library("rms-norm", x):
-        return own(x.movedim(1, -1), [x.shape[1]], gains(scope, x, 1, False)[0], eps(scope)).movedim(-1, 1)
+        return own(scope.ops.move(x, 1, -1), [x.shape[1]], gains(scope, x, 1, False)[0], eps(scope)).movedim(
+            x.ndim - 1, 1
+        )
     whiten = whitens(scope, x, "modulus")
     return affine(scope, standardized(scope, x, spread_of(scope, x, (1,), whiten)), 1, whiten, False)
 

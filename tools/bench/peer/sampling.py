@@ -41,7 +41,7 @@ def pool(scope: Scope, x: Array) -> Array:
     x = ops.wrap(
         x, [((k - 1) // 2, k // 2) if p == "circular" else (0, 0) for k, p in zip(window, padding, strict=True)]
     )
-    own = ops.library(f"{operator}-pool-{len(window)}", x.real)
+    own = ops.library(f"{operator}-pool-{len(window)}", x.real if ops.is_complex(x) else x)
     if own and ops.planar == ops.is_complex(x):
         return each_part(lambda part: own(part, window, stride), x)
     boxes = [

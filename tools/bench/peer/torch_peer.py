@@ -48,6 +48,9 @@ class Torch(Operations):
     def attend(self, q: Array, k: Array, v: Array, causal: bool, rate: float, scale: float) -> Array:
         return F.scaled_dot_product_attention(q, k, v, dropout_p=rate, is_causal=causal, scale=scale)
 
+    def move(self, x: Array, source: int, target: int) -> Array:
+        return super().move(x, source % len(x.shape), target % len(x.shape))  # the exporter takes no negative axes
+
     def pad(self, x: Array, axis: int, widths: tuple[int, int], mode: str) -> Array:
         all_widths = [0, 0] * (x.ndim - 1 - axis) + [*widths] + [0, 0] * (axis - 2)
         return F.pad(x, all_widths, "constant" if mode == "zeros" else mode)

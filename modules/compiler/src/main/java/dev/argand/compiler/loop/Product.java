@@ -76,6 +76,14 @@ public record Product(
    */
   public record Gemm(Buffer packed, int block) implements Form {}
 
+  /**
+   * One contiguous row times a small matrix, whose columns are contiguous in it and in the result
+   * and fill at least one vector. Nothing is packed, and the result is replaced.
+   *
+   * @param pitch the distance between the matrix's rows
+   */
+  public record Gemv(int pitch) implements Form {}
+
   /** One axis is contiguous in both factors: it is summed, or contiguous in the result too. */
   public record Dot() implements Form {}
 

@@ -26,6 +26,7 @@ final class ProductWriter {
   private static final double CYCLES_PER_TRANSPOSED_VECTOR = 8;
   private static final double CYCLES_PER_LANE_SUM = 16;
 
+  private static final int SMALL_MATRIX = 1 << 16;
   private static final int MANY = 48;
   private static final int SAME_SETS = 16 * WorkerMemory.LINE;
 
@@ -63,6 +64,13 @@ final class ProductWriter {
                 .toList(),
             product.accumulates(),
             product.form());
+    for (Product each : List.of(product, mirrored)) {
+      if (isRowTimesSmallMatrix(each)) {
+        int pitch = Math.ceilDiv(each.count(N), target.lanes()) * target.lanes();
+        schedule.add(phase, withCopiedRight(each, pitch).in(new Product.Gemv(pitch)));
+        return true;
+      }
+    }
     Product outer = gemmCycles(product) <= gemmCycles(mirrored) ? product : mirrored;
     double inner = dotCycles(product);
     if (Math.min(inner, gemmCycles(outer)) == Double.POSITIVE_INFINITY) {
@@ -72,9 +80,24 @@ final class ProductWriter {
       schedule.add(phase, product);
     } else {
       writeGemm(
-          hasContiguousColumns(outer) && !crowdsCache(outer) ? outer : withCopiedRight(outer));
+          hasContiguousColumns(outer) && !crowdsCache(outer) ? outer : withCopiedRight(outer, 0));
     }
     return true;
+  }
+
+  /**
+   * Such a product is over sooner than its row could be packed. The matrix is copied beforehand.
+   */
+  private boolean isRowTimesSmallMatrix(Product product) {
+    return product.count(M) * product.count(BATCH) == 1
+        && product.work() <= SMALL_MATRIX
+        && !product.accumulates()
+        && phaseOf(product.right()) != phase
+        && product.result().getFirst().buffer().region() == Buffer.Region.TILE
+        && product.axes(K).length == 1
+        && product.axes(N).length == 1
+        && run(product, K, List.of(product.left().getFirst())) > 1
+        && run(product, N, List.of(product.result().getFirst())) >= target.lanes();
   }
 
   private double gemmCycles(Product product) {
@@ -164,7 +187,8 @@ final class ProductWriter {
         : 1;
   }
 
-  private Product withCopiedRight(Product product) {
+  /** With a {@code pitch} other than 0, the factor is a matrix whose rows start so far apart. */
+  private Product withCopiedRight(Product product, int pitch) {
     int[] order =
         Stream.of(BATCH, K, N).flatMapToInt(role -> IntStream.of(product.axes(role))).toArray();
     List<Integer> places = IntStream.of(order).boxed().toList();
@@ -173,7 +197,11 @@ final class ProductWriter {
     int at = phaseOf(product.right());
     List<Access> copies = new ArrayList<>();
     for (Access plane : product.right()) {
-      Access copy = Layouts.allocate(region(at), ordered);
+      Access copy =
+          pitch == 0
+              ? Layouts.allocate(region(at), ordered)
+              : new Access(
+                  Buffer.ofRows(region(at), ordered.get(0) * pitch, pitch), 0, pitch, 1, 0);
       Access source =
           Layouts.arrange(plane, IntStream.concat(IntStream.of(order), IntStream.of(-1)).toArray());
       loops.append(

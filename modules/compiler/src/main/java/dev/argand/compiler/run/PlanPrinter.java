@@ -152,6 +152,7 @@ final class PlanPrinter {
       case Product product ->
           switch (product.form()) {
             case Product.Gemm _ -> "gemm";
+            case Product.Gemv _ -> "gemv";
             case Product.Dot _ -> "dot";
             case Product.Sparse _ -> "fallback";
           };

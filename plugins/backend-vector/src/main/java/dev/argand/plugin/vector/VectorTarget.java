@@ -14,6 +14,7 @@ import dev.argand.plugin.vector.codegen.Species;
 import dev.argand.plugin.vector.fourier.FourierTask;
 import dev.argand.plugin.vector.gemm.DotProductTask;
 import dev.argand.plugin.vector.gemm.GemmTask;
+import dev.argand.plugin.vector.gemm.GemvTask;
 import dev.argand.plugin.vector.gemm.PackTask;
 import dev.argand.plugin.vector.gemm.RegisterBlock;
 import dev.argand.plugin.vector.loop.Elementary;
@@ -70,9 +71,11 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
     return KernelCache.collecting(
         kernels,
         () ->
-            product.form() instanceof Product.Gemm form
-                ? new GemmTask(product, form, species)
-                : new DotProductTask(product, species));
+            switch (product.form()) {
+              case Product.Gemm form -> new GemmTask(product, form, species);
+              case Product.Gemv form -> new GemvTask(product, form, species);
+              default -> new DotProductTask(product, species);
+            });
   }
 
   @Override

@@ -61,6 +61,20 @@ class InPlaceTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"REAL, 24, 24", "REAL, 5, 150", "COMPLEX, 7, 17", "COMPLEX, 3, 70"})
+  void oneRowMeetsASmallMatrixUnpacked(Domain domain, int depth, int columns) {
+    SplittableRandom random = new SplittableRandom(2);
+    Node x = Node.input("x", Shape.of(depth), domain);
+    Node matrix = Node.constant(Tensors.random(Shape.of(columns, depth), domain, random));
+    Node y = Node.contract("oi,i->o", matrix, x).map("z * sigmoid(re(z))");
+    Tensor sample = Tensors.random(Shape.of(1, depth), domain, random);
+    RandomGraphTest.assertClose(
+        "y",
+        compile(x, y).run(sample).getFirst(),
+        new NaiveEvaluator(Map.of("x", sample), 1).evaluate(y));
+  }
+
   @Test
   void aCroppedSumOfAFormulaIsOneLoopOverWhatIsKept() {
     Node x = Node.input("x", Shape.of(4, 100), Domain.REAL);

@@ -100,6 +100,26 @@ class TiersTest {
 
   @ParameterizedTest
   @EnumSource
+  void aRowTimesASmallMatrix(Domain domain) {
+    RandomGraph random = new RandomGraph(1);
+    Node x = Node.input("x", Shape.of(23), domain);
+    Node weights = Node.variable("w", Shape.of(21, 23), domain);
+    Case step =
+        new Case(
+            new Graph(
+                List.of(x),
+                List.of(Node.contract("oi,i->o", weights, x).map("z * sigmoid(re(z))"))),
+            Map.of(
+                "x", random.gaussian(x.shape().prepend(1), domain, 1),
+                "w", random.gaussian(weights.shape(), domain, 1)),
+            Precision.SINGLE,
+            512);
+    assertThat(step.compile().explain(1)).contains("gemv_");
+    step.assertSameInEveryTier();
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void elementaryFunctionsOfAwkwardNumbers(Precision precision) {
     double[] sizes = {
       0, 1e-310, 1e-40, 1e-9, 0.3, 1, 2.5, 9, 88, 700, 3e5, 1e13, 1e38, 1e308, 1 / 0.0, Double.NaN

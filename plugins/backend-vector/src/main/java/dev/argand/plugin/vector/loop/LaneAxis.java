@@ -1,10 +1,14 @@
 package dev.argand.plugin.vector.loop;
 
+import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Axes.Axis;
 import dev.argand.compiler.loop.Loop;
+import dev.argand.core.Shape;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Chooses the axis of a loop that lies in the vector lanes. */
 final class LaneAxis {
@@ -33,6 +37,39 @@ final class LaneAxis {
         .filter(axis -> axis.suitsLanes() && axis.size() >= fewest)
         .max(better)
         .or(() -> all.list().stream().filter(axis -> canBeSpaced(loop, axis, lanes)).max(better));
+  }
+
+  /**
+   * An elementwise loop of at most two vectors as one vector of twice the body; else the same loop.
+   * The two halves then overlap in the processor, and need no mask or second call.
+   */
+  static Loop inOneVector(Loop loop, int lanes) {
+    List<Axis> axes = Axes.of(loop.space(), loop.accesses()).list();
+    int size = loop.space().size();
+    if (axes.size() != 1
+        || !axes.getFirst().suitsLanes()
+        || size <= lanes
+        || size > 2 * lanes
+        || loop.cost() <= CHEAP / 2
+        || loop.cost() > MOST_COST / 2 + CHEAP
+        || loop.stores().stream().anyMatch(store -> store.mode() != Loop.Mode.SET)) {
+      return loop;
+    }
+    Shape vector = Shape.of(lanes);
+    return new Loop(
+        vector,
+        Stream.of(0, size - lanes)
+            .flatMap(first ->
+                loop
+                    .over(
+                        vector,
+                        access -> {
+                          int step = access.high(loop.space()) > access.offset() ? 1 : 0;
+                          return new Access(access.buffer(), access.offset() + step * first, step);
+                        })
+                    .stores()
+                    .stream())
+            .toList());
   }
 
   private static boolean canBeSpaced(Loop loop, Axis axis, int lanes) {

@@ -50,7 +50,8 @@ public final class LoopTask implements Task {
   private final int[] tailCall;
   private final int[] moving;
 
-  public LoopTask(Loop loop, Species vector) {
+  public LoopTask(Loop given, Species vector) {
+    Loop loop = LaneAxis.inOneVector(given, vector.lanes());
     Steps steps = Steps.of(loop.values());
     List<Access> accesses = Stream.concat(steps.loads().stream(), loop.writes().stream()).toList();
     streams = accesses.size();
