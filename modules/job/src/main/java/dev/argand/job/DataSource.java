@@ -127,8 +127,17 @@ public final class DataSource {
         .flatMap(List::stream)
         .flatMap(location -> location.expand().values().stream())
         .limit(1)
-        .flatMapToDouble(location -> DataFiles.read(location).sampleRate().stream())
+        .flatMapToDouble(location -> statedRate(location).stream())
         .findFirst();
+  }
+
+  private static OptionalDouble statedRate(Location location) {
+    try {
+      return DataFiles.read(location).sampleRate();
+    } catch (ArgandException _) {
+      // An archive of several inputs is no one array. Any true fault shows when it is opened.
+      return OptionalDouble.empty();
+    }
   }
 
   /** The names under which it has targets; an only one may be empty. */
@@ -182,6 +191,20 @@ public final class DataSource {
         : FileDataset.open(network, files.inputs, files.targets, files.options);
   }
 
+  /** The input's files and the target's, as a report names them; empty for data in memory. */
+  Optional<String> name() {
+    return place instanceof InFiles files
+        ? Optional.of(
+            names(files.inputs) + (files.targets.isEmpty() ? "" : " → " + names(files.targets)))
+        : Optional.empty();
+  }
+
+  /** Whether the input's files are called as those that a network was trained on. */
+  boolean isNamedAsTrainingDataOf(Network network) {
+    return place instanceof InFiles files
+        && names(files.inputs).equals(network.notes().get("input"));
+  }
+
   /** The files' names. Folders are left out, since a saved model is passed on to others. */
   private static Map<String, String> provenance(InFiles files) {
     return Map.of(
@@ -198,7 +221,7 @@ public final class DataSource {
     return String.join(" ", names);
   }
 
-  private static String name(Location location) {
+  static String name(Location location) {
     return new Location(location.file().getFileName(), location.selection()).toString();
   }
 

@@ -1,5 +1,6 @@
 package dev.argand.job;
 
+import com.google.common.collect.ImmutableMap;
 import dev.argand.core.ArgandException;
 import dev.argand.io.Contents;
 import dev.argand.io.DataFiles;
@@ -11,12 +12,13 @@ import dev.argand.report.Report;
 import dev.argand.signal.Spectrum.Carriers;
 import dev.argand.train.Evaluator;
 import dev.argand.train.data.Data;
-import dev.argand.train.data.Dataset;
 import dev.argand.train.settings.GivenTargets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -25,16 +27,30 @@ import java.util.function.UnaryOperator;
  */
 public final class EvalJob extends Job<EvalJob> {
   private final List<UnaryOperator<Evaluator>> choices = new ArrayList<>();
+  private final Map<String, Network> compared;
+  private Optional<String> groupName = Optional.empty();
   private List<Path> groupFiles = List.of();
   private String title = "Evaluation";
 
-  private EvalJob(Network network, DataSource data) {
+  private EvalJob(Network network, Map<String, Network> compared, DataSource data) {
     super(network, data);
+    this.compared = compared;
   }
 
   /** A job that scores this network on these data. */
   public static EvalJob of(Network network, DataSource data) {
-    return new EvalJob(network, data);
+    return new EvalJob(network, Map.of(), data);
+  }
+
+  /**
+   * A job that scores several networks alike, in the map's order. Its report compares them on one
+   * page, and its result has the figures of each under {@code models}, by these names.
+   */
+  public static EvalJob comparing(Map<String, Network> networks, DataSource data) {
+    if (networks.isEmpty()) {
+      throw new ArgandException("a comparison needs at least one model");
+    }
+    return new EvalJob(networks.values().iterator().next(), ImmutableMap.copyOf(networks), data);
   }
 
   @Override
@@ -81,6 +97,9 @@ public final class EvalJob extends Job<EvalJob> {
   public EvalJob by(String values) {
     Location location = Location.parse(values);
     groupFiles = List.of(location.file());
+    groupName =
+        Optional.of(
+            location.selection().isEmpty() ? DataSource.name(location) : location.selection());
     return choosing(evaluator -> {
       Contents contents = DataFiles.read(location);
       try {
@@ -103,24 +122,63 @@ public final class EvalJob extends Job<EvalJob> {
    * data have.
    */
   public Map<String, Object> run() {
-    return Inputs.whileReading(checkFiles(groupFiles, List.of()), this::score);
+    return Inputs.whileReading(
+        checkFiles(groupFiles, List.of()), compared.isEmpty() ? this::scoreOne : this::compare);
   }
 
-  private Map<String, Object> score() {
-    Network scored = GivenTargets.narrow(network, data.targetNames());
-    Dataset examples = data.open(scored, chain).data();
-    Predictor predictor = scored.predictor(run);
+  private Map<String, Object> scoreOne() {
+    Scorer scorer = scorer(network);
+    Scorer.Score score = score(scorer);
+    listener.note("Read " + score.description() + ".");
+    if (report.isPresent()) {
+      Report page = newReport(title, scorer.predictor());
+      dataNames().forEach(page::data);
+      if (data.isNamedAsTrainingDataOf(network)) {
+        page.note(
+            "The scored data have the name of the training data, so they may not be held out.");
+      }
+      score.addTo(page, "On " + data.name().orElse("the given data"));
+      write(page::write, report.get());
+    }
+    return score.figures();
+  }
+
+  private Map<String, Object> compare() {
+    Report.Comparison page = Report.comparing(title);
+    sampleRate().ifPresent(page::sampledAt);
+    dataNames().forEach(page::data);
+    Map<String, Object> byModel = new LinkedHashMap<>();
+    compared.forEach((name, each) -> {
+      try {
+        Scorer.Score score = score(scorer(each));
+        listener.note("Read " + score.description() + ", for " + name + ".");
+        report.ifPresent(_ -> score.entry().accept(page, name));
+        byModel.put(name, score.figures());
+      } catch (ArgandException fault) {
+        throw fault.at(name);
+      }
+    });
+    report.ifPresent(file -> write(page::write, file));
+    return Map.of("models", byModel);
+  }
+
+  private Map<String, String> dataNames() {
+    Map<String, String> names = new LinkedHashMap<>();
+    data.name().ifPresent(name -> names.put("Scored data", name));
+    groupName.ifPresent(name -> names.put(Report.GROUPED_BY, name));
+    return names;
+  }
+
+  private Scorer scorer(Network whole) {
+    Predictor predictor = GivenTargets.narrow(whole, data.targetNames()).predictor(run);
     Evaluator evaluator = Evaluator.of(predictor);
     for (UnaryOperator<Evaluator> choice : choices) {
       evaluator = choice.apply(evaluator);
     }
-    Scorer.Score score = new Scorer(predictor, evaluator, chain).score(examples);
-    listener.note("Read " + score.description() + ".");
-    if (report.isPresent()) {
-      Report page = Report.of(title, predictor);
-      score.addTo(page, "On the given data");
-      write(page, report.get());
-    }
-    return score.figures();
+    return new Scorer(predictor, evaluator, chain);
+  }
+
+  private Scorer.Score score(Scorer scorer) {
+    return scorer.score(data.open(scorer.predictor().network(), chain).data());
   }
 }

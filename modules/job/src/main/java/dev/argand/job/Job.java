@@ -1,14 +1,18 @@
 package dev.argand.job;
 
+import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.job.output.Outputs;
 import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.report.Report;
 import dev.argand.train.Predistortion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +28,7 @@ abstract sealed class Job<J extends Job<J>> permits EvalJob, TrainJob {
   Optional<Path> report = Optional.empty();
   IfExists policy = IfExists.BACK_UP;
   JobListener listener = new JobListener() {};
+  private OptionalDouble rate = OptionalDouble.empty();
   private List<Path> otherInputs = List.of();
 
   Job(Network network, DataSource data) {
@@ -48,6 +53,15 @@ abstract sealed class Job<J extends Job<J>> permits EvalJob, TrainJob {
   /** Also writes an HTML page of the results, with pictures. */
   public J reportingTo(Path page) {
     report = Optional.of(page);
+    return self();
+  }
+
+  /** States the input's sample rate in Hz for the report, where its file does not. */
+  public J sampledAt(double hertz) {
+    if (!(hertz > 0 && Double.isFinite(hertz))) {
+      throw new ArgandException("the sample rate must be more than 0");
+    }
+    rate = OptionalDouble.of(hertz);
     return self();
   }
 
@@ -77,8 +91,21 @@ abstract sealed class Job<J extends Job<J>> permits EvalJob, TrainJob {
     return inputs;
   }
 
-  final void write(Report page, Path file) {
-    page.write(file, policy).map(Outputs::kept).ifPresent(listener::warn);
+  /** An empty report, which knows the sample rate if anyone does. */
+  final Report newReport(String title, Predictor predictor) {
+    Report page = Report.of(title, predictor);
+    sampleRate().ifPresent(page::sampledAt);
+    return page;
+  }
+
+  final OptionalDouble sampleRate() {
+    return rate.isPresent()
+        ? rate
+        : data.sampleRate().stream().filter(hertz -> hertz > 0).findFirst();
+  }
+
+  final void write(BiFunction<Path, IfExists, Optional<Path>> page, Path file) {
+    page.apply(file, policy).map(Outputs::kept).ifPresent(listener::warn);
     listener.note("Wrote " + file + ".");
   }
 }

@@ -15,9 +15,15 @@ import java.util.function.BiConsumer;
 /** Scores a network against its targets or, with a chain, as a predistorter. */
 record Scorer(Predictor predictor, Evaluator evaluator, Optional<Predistortion> chain) {
 
-  /** One data set's figures, and how they are shown in a report under a heading. */
+  /**
+   * One data set's figures, and how they are shown: in a report under a heading, and in a
+   * comparison under a name.
+   */
   record Score(
-      String description, Map<String, Object> figures, BiConsumer<Report, String> section) {
+      String description,
+      Map<String, Object> figures,
+      BiConsumer<Report, String> section,
+      BiConsumer<Report.Comparison, String> entry) {
     void addTo(Report report, String heading) {
       section.accept(report, heading);
     }
@@ -32,7 +38,8 @@ record Scorer(Predictor predictor, Evaluator evaluator, Optional<Predistortion> 
     return new Score(
         evaluation.description(),
         evaluation.figures(),
-        (report, heading) -> report.scores(heading, evaluation, data));
+        (report, heading) -> report.scores(heading, evaluation, data),
+        (page, name) -> page.add(name, predictor.network(), evaluation));
   }
 
   private Score linearize(Predistortion amplifier, Dataset data) {
@@ -43,6 +50,7 @@ record Scorer(Predictor predictor, Evaluator evaluator, Optional<Predistortion> 
     return new Score(
         effect.description(),
         figures,
-        (report, heading) -> report.linearization(heading, effect, amplifier, data));
+        (report, heading) -> report.linearization(heading, effect, amplifier, data),
+        (page, name) -> page.add(name, predictor, effect, amplifier, data));
   }
 }

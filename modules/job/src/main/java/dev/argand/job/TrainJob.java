@@ -16,6 +16,8 @@ import dev.argand.train.Evaluator;
 import dev.argand.train.Trainer;
 import dev.argand.train.Training;
 import dev.argand.train.data.Dataset;
+import dev.argand.train.settings.Keys;
+import dev.argand.train.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -227,21 +229,37 @@ public final class TrainJob extends Job<TrainJob> {
       Optional<Dataset> heldOut,
       Optional<DataLimits> limits) {
     Predictor predictor = training.network().predictor(run);
-    Report page = Report.of("Training of " + out.getFileName(), predictor);
+    Report page = newReport("Training of " + out.getFileName(), predictor);
+    validation.ifPresent(source ->
+        page.data(
+            Report.VALIDATION_DATA, source.name().orElse("given apart from the training data")));
+    Optional<Epoch> last = training.history().reversed().stream().findFirst();
+    boolean validates = heldOut.isPresent() || Settings.of(network).get(Keys.VALIDATION) > 0;
+    if (!validates) {
+      page.data(Report.VALIDATION_DATA, "none")
+          .note("No data were held out, so these figures may be better than those on new data.");
+    }
     Optional<Evaluation> learned = training.evaluateTraining();
     if (learned.isPresent()) {
       training.evaluateValidation().ifPresent(held -> page.scores("On the validation data", held));
       page.scores("On the training data", learned.get());
       if (network.targetNames().stream().anyMatch(name -> !network.logits(name).classifies())) {
-        page.pictures("The first of the given examples", examples);
+        page.pictures(
+            heldOut.isPresent()
+                ? "The first validation examples"
+                : "The first of the given examples",
+            heldOut.orElse(examples));
       }
     } else {
       // A predistorter's split is not at hand, so its data may include some that were held out.
+      last.filter(_ -> heldOut.isEmpty())
+          .ifPresent(
+              epoch -> page.validation("On the validation data, after the last epoch", epoch));
       new Scorer(predictor, Evaluator.of(predictor), chain)
           .score(heldOut.orElse(examples))
           .addTo(page, heldOut.isPresent() ? "On the validation data" : "On all the given data");
     }
     limits.ifPresent(page::limits);
-    write(page.losses(training.history()), file);
+    write(page.losses(training.history())::write, file);
   }
 }

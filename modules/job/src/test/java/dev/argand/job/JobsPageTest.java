@@ -9,12 +9,6 @@ import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataFiles;
 import dev.argand.nn.Network;
-import dev.argand.nn.Predictor;
-import dev.argand.report.Report;
-import dev.argand.store.ModelFiles;
-import dev.argand.train.Epoch;
-import dev.argand.train.Evaluator;
-import dev.argand.train.data.Examples;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -54,7 +48,7 @@ class JobsPageTest {
             + Files.readString(Path.of("src/test/java/dev/argand/job/JobsPageTest.java"));
     String page = Files.readString(ROOT.resolve("docs/jobs.md"));
     assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
-        .hasSize(2)
+        .hasSize(1)
         .allSatisfy(block -> assertThat(code).containsIgnoringWhitespaces(block.group(1)));
   }
 
@@ -79,22 +73,6 @@ class JobsPageTest {
     String page = Files.readString(folder.resolve("predistorter.html"));
     assertThat(figure(page, "ACPR")).isLessThan(figure(page, "ACPR without predistortion") - 10);
     assertThat(page).contains("Spectra", "AM/AM", "predistorted");
-  }
-
-  @Test
-  void aReportIsMadeFromAnyEvaluation() {
-    Predictor predictor = Network.of(ModelFiles.parse(MODEL)).predictor(Heard.EXACT);
-    Tensor signal = Tensor.generateComplex(Shape.of(100), JobsPageTest::tones);
-    Examples test = Examples.of(signal, signal);
-    List<Epoch> history = List.of();
-    Path page = folder.resolve("page.html");
-
-    Report.of("An equaliser", predictor)
-        .scores("On the test data", Evaluator.of(predictor).evaluate(test), test)
-        .losses(history)
-        .write(page);
-
-    assertThat(page).content().contains("An equaliser", "NMSE", "Spectra", "Architecture");
   }
 
   private static double figure(String page, String name) {

@@ -1,28 +1,19 @@
 package dev.argand.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Longs;
+import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import dev.argand.core.Tensor;
-import dev.argand.core.internal.AtomicFile;
-import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Network;
 import dev.argand.nn.Predictor;
-import dev.argand.nn.Summary;
-import dev.argand.nn.TracedLayer;
 import dev.argand.nn.internal.NamedArrays;
 import dev.argand.report.draw.Chart;
-import dev.argand.report.draw.HeatMap;
 import dev.argand.report.draw.Page;
 import dev.argand.theory.DataLimits;
-import dev.argand.theory.ModelVerdict;
 import dev.argand.train.Epoch;
 import dev.argand.train.Evaluation;
-import dev.argand.train.Evaluation.Confusion;
 import dev.argand.train.Linearization;
 import dev.argand.train.Predistortion;
 import dev.argand.train.data.Data;
@@ -32,44 +23,62 @@ import dev.argand.train.data.internal.Block;
 import dev.argand.train.data.internal.BlockReader;
 import dev.argand.train.data.internal.Corpus;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /**
- * An HTML page about a network: its scores, the pictures that suit its task, and its architecture.
- * It needs no other file and has no script. Each call adds to the page.
+ * An HTML page about a network: its scores, the pictures that suit its task, its data and settings,
+ * and its architecture. It needs no other file and has no script. Each call adds to the page.
  */
 public final class Report {
-  private static final int MOST_LAYERS = 200;
-  private static final int MOST_POINTS = 1000;
-  private static final int MOST_CLASSES = 200;
-  private static final int MOST_MISTAKES = 20;
+  /** The role, for {@link #data}, of the values by which an evaluation was grouped. */
+  public static final String GROUPED_BY = "Grouped by";
+
+  /** The role, for {@link #data}, of the data that were scored after each epoch. */
+  public static final String VALIDATION_DATA = "Validation data";
+
+  static final String PLAIN = "without predistortion";
 
   private final Page page;
   private final Predictor predictor;
   private final Network network;
+  private final Map<String, String> data = new LinkedHashMap<>();
+  private OptionalDouble rate = OptionalDouble.empty();
 
   private Report(String title, Predictor predictor) {
     this.page = new Page(title);
     this.predictor = predictor;
     this.network = predictor.network();
+    page.paragraph(Provenance.summary(network));
   }
 
   /** An empty report. */
   public static Report of(String title, Predictor predictor) {
     return new Report(title, predictor);
+  }
+
+  /** States the input's sample rate, so that later pictures are in Hz and seconds. */
+  public Report sampledAt(double hertz) {
+    rate = Units.rate(hertz);
+    return this;
+  }
+
+  /** Names data by their role, such as "Test data". A trained network knows its training files. */
+  public Report data(String role, String name) {
+    data.put(role, name);
+    return this;
+  }
+
+  /** Adds a remark. */
+  public Report note(String text) {
+    page.paragraph(text);
+    return this;
   }
 
   /** Adds an evaluation, with pictures of the first of the examples that it was made on. */
@@ -79,29 +88,34 @@ public final class Report {
     return this;
   }
 
-  /** Adds an evaluation: its figures and, for a classifier, what was taken for what. */
+  /**
+   * Adds an evaluation: its figures, their curves by group, and a classifier's confusion matrix.
+   */
   public Report scores(String heading, Evaluation evaluation) {
     page.heading(heading);
     page.paragraph("Read " + evaluation.description() + ".");
-    Map<String, String> figures = new LinkedHashMap<>();
-    evaluation
-        .metrics()
-        .forEach((name, value) -> {
-          switch (name) {
-            case "nmse_db" -> figures.put("NMSE", decibels(value));
-            case "relative_l2" -> figures.put("Relative L2 error", digits(value));
-            case "acpr_db" -> figures.put("ACPR", decibels(value));
-            case "accuracy" ->
-                figures.put("Accuracy", String.format(Locale.ROOT, "%.1f%%", 100 * value));
-            case "evm_db", "target_acpr_db" -> {}
-            default -> figures.put(name, name.endsWith("_db") ? decibels(value) : digits(value));
-          }
-        });
-    figures.put("Loss", digits(evaluation.loss()));
-    figures.put("Real parameters", String.valueOf(evaluation.parameters()));
-    page.figures(figures);
-    evaluation.confusion().ifPresent(this::confusion);
+    Scores scores = Scores.of(evaluation).withParameters(evaluation.parameters());
+    page.figures(Figure.labelled(scores.figures()));
+    Groups.addTo(page, Map.of("", scores), groupName());
+    evaluation.confusion().ifPresent(matrix -> Classes.addTo(page, matrix));
     return this;
+  }
+
+  /** Adds the figures that an epoch had on the validation data, if there were any. */
+  public Report validation(String heading, Epoch epoch) {
+    epoch
+        .validationLoss()
+        .ifPresent(loss -> {
+          Map<String, Double> figures = new LinkedHashMap<>(epoch.metrics());
+          figures.put(Figure.LOSS, loss);
+          page.heading(heading);
+          page.figures(Figure.labelled(figures));
+        });
+    return this;
+  }
+
+  private String groupName() {
+    return data.getOrDefault(GROUPED_BY, "group");
   }
 
   /** Adds pictures of a regression's predictions for the first of these examples. */
@@ -116,64 +130,53 @@ public final class Report {
       String heading, Linearization effect, Predistortion chain, Dataset signals) {
     page.heading(heading);
     page.paragraph("Read " + effect.description() + ".");
+    Scores with = Scores.of(effect, Linearization::predistorted);
+    Scores without = Scores.of(effect, Linearization::plain);
     Map<String, String> figures = new LinkedHashMap<>();
-    addQuality(figures, " without predistortion", effect.plain());
-    addQuality(figures, "", effect.predistorted());
-    figures.put("Gain", digits(chain.gain()));
-    figures.put("Real parameters", String.valueOf(network.parameterCount()));
+    Map<String, String> before = Figure.labelled(without.figures());
+    Figure.labelled(Maps.filterKeys(with.figures(), name -> new Figure(name).isHeadline()))
+        .forEach((label, value) -> {
+          figures.put(label, value);
+          figures.put(label + " " + PLAIN, before.getOrDefault(label, Figure.NONE));
+        });
+    figures.putAll(
+        Figure.labelled(
+            ImmutableMap.of(
+                "gain", chain.gain(), Figure.PARAMETERS, (double) network.parameterCount())));
     page.figures(figures);
+    Map<String, Scores> both = ImmutableMap.of("predistorted", with, PLAIN, without);
+    Scores.addTable(page, "Amplifier model", both);
+    Groups.addTo(page, both, groupName());
 
+    withPredistorter(Optional.empty(), rate, "predistorted", predictor, chain, signals)
+        .addLinearization(page);
+    return this;
+  }
+
+  /**
+   * The pictures so far, or else those of the amplifier alone, with its output behind a
+   * predistorter.
+   */
+  private static Pictures withPredistorter(
+      Optional<Pictures> earlier,
+      OptionalDouble rate,
+      String name,
+      Predictor predistorter,
+      Predistortion chain,
+      Dataset signals) {
+    Network network = predistorter.network();
     Tensor inputs = preview(network, signals, Examples::targets).input();
     Tensor signal = network.inputBundle().leadOf(inputs);
-    Predictor frozen = chain.amplifier().predictor(predictor.settings()).packed();
+    Predictor frozen = chain.amplifier().predictor(predistorter.settings()).packed();
     UnaryOperator<Tensor> amplifier =
         drive ->
             frozen.predict(
                 chain.amplifier().inputBundle().drivenBy(drive, network.inputBundle(), inputs));
     Tensor wanted =
         Tensor.generateComplex(signal.shape(), at -> signal.get(at).times(chain.gain()));
-    Comparison.linearization(
-        page,
-        signal,
-        wanted,
-        amplifier.apply(signal),
-        amplifier.apply(predictor.packed().predict(inputs)));
-    return this;
-  }
-
-  private static void addQuality(
-      Map<String, String> figures, String suffix, Linearization.Quality quality) {
-    figures.put("EVM" + suffix, decibels(quality.evmDb()));
-    quality.acprDb().ifPresent(ratio -> figures.put("ACPR" + suffix, decibels(ratio)));
-  }
-
-  private static String digits(double value) {
-    return String.format(Locale.ROOT, "%.5g", value);
-  }
-
-  private static String decibels(double value) {
-    return String.format(Locale.ROOT, "%.2f dB", value);
-  }
-
-  private void confusion(Confusion matrix) {
-    if (matrix.classes().size() <= MOST_CLASSES) {
-      long[][] counts = matrix.counts().stream().map(Longs::toArray).toArray(long[][]::new);
-      page.picture("Confusion matrix", HeatMap.confusion(counts, matrix.classes()));
-      return;
-    }
-    List<String> names = matrix.classes();
-    List<List<String>> mistakes =
-        matrix.cells().stream()
-            .filter(cell -> cell.truth() != cell.decided())
-            .sorted(Comparator.comparingLong(Confusion.Cell::count).reversed())
-            .limit(MOST_MISTAKES)
-            .map(cell ->
-                List.of(names.get(cell.truth()), names.get(cell.decided()), "" + cell.count()))
-            .toList();
-    if (!mistakes.isEmpty()) {
-      page.paragraph("The commonest mistakes among " + names.size() + " classes:");
-      page.table(List.of("True class", "Predicted class", "Count"), mistakes);
-    }
+    return earlier
+        .orElseGet(() -> Pictures.ofAmplifier(rate, signal, wanted, amplifier.apply(signal)))
+        .with(name, amplifier.apply(predistorter.packed().predict(inputs)));
   }
 
   /** Pictures for each output whose targets are values. */
@@ -207,7 +210,9 @@ public final class Report {
       prediction = prediction.slice(2, 0, length);
       target = target.slice(2, 0, length);
     }
-    Comparison.fit(page, network.inputBundle().leadOf(shown.input()), target, prediction);
+    boolean isPeriodic = network.model().input().periodic().contains(true);
+    Pictures.fit(
+        page, rate, isPeriodic, network.inputBundle().leadOf(shown.input()), target, prediction);
   }
 
   private static Block preview(
@@ -256,38 +261,9 @@ public final class Report {
     chart.line(name, offsets.build().toArray(), heights.build().toArray());
   }
 
-  /** Adds the loss curves. */
+  /** Adds the curves of the loss and of the validation metrics. */
   public Report losses(List<Epoch> history) {
-    if (history.isEmpty()) {
-      return this;
-    }
-    int step = Math.max(1, history.size() / MOST_POINTS);
-    List<Epoch> shown =
-        IntStream.range(0, history.size())
-            .filter(at -> at % step == 0)
-            .mapToObj(history::get)
-            .toList();
-    boolean positive = history.stream().allMatch(epoch -> epoch.loss() > 0);
-    Chart chart = new Chart("epoch", positive ? "log₁₀ loss" : "loss");
-    Map<String, ToDoubleFunction<Epoch>> curves =
-        ImmutableMap.of(
-            "training",
-            Epoch::loss,
-            "validation",
-            epoch -> epoch.validationLoss().orElse(Double.NaN));
-    double[] numbers = shown.stream().mapToDouble(Epoch::number).toArray();
-    curves.forEach((name, curve) -> {
-      double[] losses =
-          shown.stream()
-              .mapToDouble(curve)
-              .map(loss -> positive ? Math.log10(loss) : loss)
-              .toArray();
-      if (Arrays.stream(losses).anyMatch(Double::isFinite)) {
-        chart.line(name, numbers, losses);
-      }
-    });
-    page.heading("Training");
-    page.picture("Loss", chart.draw());
+    History.addTo(page, history);
     return this;
   }
 
@@ -298,77 +274,116 @@ public final class Report {
 
   /** As {@link #write(Path)}, with the choice of what becomes of an earlier file. */
   public Optional<Path> write(Path file, IfExists policy) {
-    return AtomicFile.write(file, policy, out -> out.write(html().getBytes(UTF_8)));
+    return whole().write(file, policy);
   }
 
-  /** The page so far, ended with the architecture and the verdict on it. */
+  /** The page so far, ended with the data and settings, the architecture and the verdict on it. */
   public String html() {
+    return whole().toString();
+  }
+
+  private Page whole() {
     Page whole = page.copy();
-    addArchitecture(whole);
-    return whole.toString();
+    whole.heading("Data and settings");
+    whole.table(List.of(), Provenance.rows(List.of(network), data, rate));
+    Architecture.addTo(whole, network);
+    return whole;
   }
 
-  private void addArchitecture(Page page) {
-    page.heading("Architecture");
-    List<List<String>> rows = new ArrayList<>();
-    network
-        .trace()
-        .inputs()
-        .forEach((name, input) ->
-            rows.add(
-                List.of(
-                    "",
-                    "input",
-                    network.inputBundle().isSingle() ? "" : name,
-                    input.domain() + " " + input.shape(),
-                    "",
-                    "")));
-    List<Summary.Row> layers = network.summary().rows();
-    layers.stream().limit(MOST_LAYERS).map(Report::cells).forEach(rows::add);
-    page.table(List.of("Key", "Layer", "Options", "Output", "Parameters", "Receptive field"), rows);
-    if (layers.size() > MOST_LAYERS) {
-      page.paragraph("Later layers are left out.");
-    }
-    page.heading("Verdict");
-    ModelVerdict verdict = ModelVerdict.of(network);
-    page.paragraph(verdict.approximates().summary());
-    if (!verdict.guarantees().isEmpty()) {
-      page.paragraph(
-          "Whatever its weights, it is " + Joiner.on(", ").join(verdict.guarantees()) + ".");
-    }
-    verdict.approximates().reasons().forEach(page::paragraph);
-    if (verdict.isUniversalityNews()) {
-      page.figures(
-          ImmutableMap.of(
-              "Universal family",
-              verdict.universal().name().toLowerCase(Locale.ROOT),
-              "Symmetry",
-              verdict.symmetry().label()));
-      verdict.reasons().forEach(page::paragraph);
-      verdict.remedy().ifPresent(remedy -> page.paragraph("Remedy: " + remedy.description()));
-    }
+  /** An empty page that sets several networks side by side. */
+  public static Comparison comparing(String title) {
+    return new Comparison(title);
   }
 
-  private static List<String> cells(Summary.Row row) {
-    TracedLayer layer = row.layer();
-    return List.of(
-        layer.key(),
-        layer.name()
-            + layer.spec().source().map(" from "::concat).orElse("")
-            + layer.spec().label().map(" as "::concat).orElse(""),
-        options(layer.spec()),
-        layer.output().domain() + " " + layer.output().shape(),
-        layer.parameterCount() == 0 ? "" : String.valueOf(layer.parameterCount()),
-        row.receptiveField().stream().map(String::valueOf).collect(Collectors.joining(" × ")));
-  }
+  /** The scores of several networks on the same data, as one page. Each call adds to it. */
+  public static final class Comparison {
+    private final String title;
+    private final Map<String, Network> networks = new LinkedHashMap<>();
+    private final Map<String, Scores> scores = new LinkedHashMap<>();
+    private final Map<String, String> data = new LinkedHashMap<>();
+    private Optional<Scores> plain = Optional.empty();
+    private Optional<Pictures> spectra = Optional.empty();
+    private OptionalDouble rate = OptionalDouble.empty();
 
-  /** The options, less the inner layers, which have rows of their own. */
-  private static String options(LayerSpec spec) {
-    return spec.options().entrySet().stream()
-        .filter(option -> !List.of("layers", "branches").contains(option.getKey()))
-        .map(option ->
-            (option.getKey().equals(LayerSpec.SHORTHAND) ? "" : option.getKey() + " ")
-                + option.getValue())
-        .collect(Collectors.joining(", "));
+    private Comparison(String title) {
+      this.title = title;
+    }
+
+    /** As {@link Report#sampledAt}. */
+    public Comparison sampledAt(double hertz) {
+      rate = Units.rate(hertz);
+      return this;
+    }
+
+    /** As {@link Report#data}. */
+    public Comparison data(String role, String name) {
+      data.put(role, name);
+      return this;
+    }
+
+    /** Adds a network under a name of its own. */
+    public Comparison add(String name, Network network, Evaluation evaluation) {
+      return add(name, network, Scores.of(evaluation));
+    }
+
+    /** Adds a predistorter, with its spectrum. The page also shows the amplifier without any. */
+    public Comparison add(
+        String name,
+        Predictor predistorter,
+        Linearization effect,
+        Predistortion chain,
+        Dataset signals) {
+      spectra = Optional.of(withPredistorter(spectra, rate, name, predistorter, chain, signals));
+      plain = Optional.of(Scores.of(effect, Linearization::plain));
+      return add(name, predistorter.network(), Scores.of(effect, Linearization::predistorted));
+    }
+
+    private Comparison add(String name, Network network, Scores own) {
+      if (networks.putIfAbsent(name, network) != null) {
+        throw new ArgandException("two of the compared models have the name '" + name + "'");
+      }
+      scores.put(name, own.withParameters(network.parameterCount()));
+      return this;
+    }
+
+    /** Writes the page, and gives the name under which an earlier file is kept. */
+    public Optional<Path> write(Path file) {
+      return write(file, IfExists.BACK_UP);
+    }
+
+    /** As {@link #write(Path)}, with the choice of what becomes of an earlier file. */
+    public Optional<Path> write(Path file, IfExists policy) {
+      return whole().write(file, policy);
+    }
+
+    /** The page. */
+    public String html() {
+      return whole().toString();
+    }
+
+    private Page whole() {
+      if (networks.isEmpty()) {
+        throw new ArgandException("a comparison needs at least one model");
+      }
+      Page page = new Page(title);
+      data.forEach((role, name) -> page.paragraph(role + ": " + name + "."));
+      page.heading("Figures");
+      page.paragraph("Read " + scores.values().iterator().next().description() + ".");
+      Map<String, Scores> rows = new LinkedHashMap<>(scores);
+      plain.ifPresent(own -> rows.putIfAbsent(PLAIN, own));
+      Scores.addTable(page, "Model", rows);
+      spectra.ifPresent(own -> own.addSpectra(page));
+      Groups.addTo(page, rows, data.getOrDefault(GROUPED_BY, "group"));
+      Classes.addComparison(page, scores);
+      page.heading("Data and settings");
+      page.table(
+          Lists.asList("", networks.keySet().toArray(String[]::new)),
+          Provenance.rows(List.copyOf(networks.values()), Map.of(), rate));
+      networks.forEach((name, network) -> {
+        page.heading("Layers of " + name);
+        Architecture.addLayers(page, network);
+      });
+      return page;
+    }
   }
 }

@@ -148,8 +148,8 @@ class MainJobTest extends Workspace {
     assertThat(run.figure("nmse_db")).isLessThan(run.figure("linear_nmse_db") - 3);
     assertThat(file("demo.html"))
         .content()
-        .contains("Spectra", "AM/AM", "AM/PM", "Constellation", "Loss", "Architecture")
-        .doesNotContain("NaN", "<script", "http:", "https:");
+        .contains("Spectra", "AM/AM", "AM/PM", "Loss", "Architecture")
+        .doesNotContain("Constellation", "NaN", "<script", "http:", "https:");
   }
 
   @Test

@@ -14,29 +14,41 @@ import java.util.stream.IntStream;
 /** Lines and dots on two axes. */
 public final class Chart {
   /** Colours that differ for the colour-blind too. */
-  private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#cc4778", "#009e73");
+  private static final List<String> COLOURS =
+      List.of(
+          "#0072b2", "#e69f00", "#cc4778", "#009e73", "#56b4e9", "#d55e00", "#7a5195", "#555555");
 
   private static final int HEIGHT = 280;
   private static final int LEFT = 56;
   private static final int RIGHT = Drawing.WIDTH - 18;
   private static final int TOP = 24;
   private static final int BOTTOM = HEIGHT - 38;
+  private static final int LEGEND_LINE = 15;
+  private static final int LONGEST_NAME = 44;
+
+  /** A curve through no more points than this also marks them. */
+  private static final int MOST_MARKED = 24;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
   private record Series(String name, double[] x, double[] y, boolean joined) {}
 
   /** A range of values, widened to round ticks. */
   private record Axis(double low, double step, int steps) {
-    static Axis over(DoubleSummaryStatistics values) {
+    static Axis over(DoubleSummaryStatistics values, double finest) {
       double least = values.getCount() == 0 ? 0 : values.getMin();
       double most = values.getCount() == 0 ? 1 : values.getMax();
-      double span = Math.max(most - least, 1e-6 * Math.abs(most));
-      double rough = (span > 0 ? span : 1) / 6;
+      if (most - least <= 1e-6 * Math.abs(most)) {
+        // A single value stands in the middle.
+        double margin = Math.max(finest, most == 0 ? 1 : 0.05 * Math.abs(most));
+        least -= margin;
+        most += margin;
+      }
+      double rough = Math.max(finest, (most - least) / 7);
       double decade = Math.pow(10, Math.floor(Math.log10(rough)));
       double step =
           decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
       double low = Math.floor(least / step) * step;
-      return new Axis(low, step, Math.clamp((long) Math.ceil((most - low) / step), 1, 12));
+      return new Axis(low, step, Math.clamp((long) Math.ceil((most - low) / step - 1e-9), 1, 12));
     }
 
     double place(double value, int from, int to) {
@@ -63,7 +75,7 @@ public final class Chart {
 
   /** Adds a line through the points. */
   public void line(String name, double[] x, double[] y) {
-    series.add(new Series(name, x, y, x.length > 1));
+    series.add(new Series(name, x, y, true));
   }
 
   /** Adds a series of points that are not joined. */
@@ -72,11 +84,13 @@ public final class Chart {
   }
 
   private Axis axis(Function<Series, double[]> values) {
-    return Axis.over(
+    double[] all =
         series.stream()
             .flatMapToDouble(each -> Arrays.stream(values.apply(each)))
             .filter(Double::isFinite)
-            .summaryStatistics());
+            .toArray();
+    boolean isWhole = Arrays.stream(all).allMatch(value -> value == Math.rint(value));
+    return Axis.over(Arrays.stream(all).summaryStatistics(), isWhole ? 1 : 0);
   }
 
   /** The chart as an SVG element. */
@@ -86,24 +100,41 @@ public final class Chart {
 
   /** The chart as it is now. */
   public Drawing draw() {
-    Drawing drawing = new Drawing(Drawing.WIDTH, HEIGHT);
+    List<String> names =
+        series.stream().map(each -> Drawing.shortened(each.name, LONGEST_NAME)).toList();
+    // A legend that does not fit above the chart is a list below it.
+    boolean isListed = LEFT + names.stream().mapToInt(Chart::room).sum() > Drawing.WIDTH + 14;
+    Drawing drawing =
+        new Drawing(Drawing.WIDTH, HEIGHT + (isListed ? 4 + LEGEND_LINE * names.size() : 0));
     Axis x = axis(Series::x);
     Axis y = axis(Series::y);
     grid(drawing, x, y);
-    double legend = LEFT;
+    double left = LEFT;
     for (int index = 0; index < series.size(); index++) {
       Series each = series.get(index);
       String colour = COLOURS.get(index % COLOURS.size());
+      boolean isFew =
+          each.x.length <= MOST_MARKED && Arrays.stream(each.x).distinct().count() == each.x.length;
       // The first is wider, so that it still shows under one that matches it.
-      double width = (each.joined ? 1.3 : 2.2) + (index == 0 && series.size() > 1 ? 1.7 : 0);
-      drawing.stroke(path(each, x, y), colour, width, each.joined ? 1 : 0.85);
+      double wider = index == 0 && series.size() > 1 ? 1.7 : 0;
+      if (each.joined) {
+        drawing.stroke(path(each, true, x, y), colour, 1.3 + wider, 1);
+      }
+      if (isFew || !each.joined) {
+        drawing.stroke(path(each, false, x, y), colour, (isFew ? 5 : 2.2) + wider, 0.85);
+      }
       if (series.size() > 1) {
-        drawing.stroke("M" + point(legend + 4, 10) + "h0", colour, 8, 1);
-        drawing.text(legend + 12, 14, "start", each.name);
-        legend += 26 + 6 * each.name.length();
+        double top = isListed ? HEIGHT + 8 + LEGEND_LINE * index : 10;
+        drawing.stroke("M" + point(left + 4, top) + "h0", colour, 8, 1);
+        drawing.text(left + 12, top + 4, "start", names.get(index));
+        left += isListed ? 0 : room(names.get(index));
       }
     }
     return drawing;
+  }
+
+  private static int room(String name) {
+    return 26 + 6 * name.length();
   }
 
   private void grid(Drawing drawing, Axis x, Axis y) {
@@ -123,13 +154,13 @@ public final class Chart {
     drawing.upright(11, (TOP + BOTTOM) / 2.0, "middle", up);
   }
 
-  private static StringBuilder path(Series series, Axis x, Axis y) {
+  private static StringBuilder path(Series series, boolean joined, Axis x, Axis y) {
     StringBuilder path = new StringBuilder();
     IntStream.range(0, series.x.length)
         .filter(at -> Double.isFinite(series.x[at]) && Double.isFinite(series.y[at]))
         .mapToObj(
             at -> point(x.place(series.x[at], LEFT, RIGHT), y.place(series.y[at], BOTTOM, TOP)))
-        .forEach(at -> path.append(series.joined && !path.isEmpty() ? "L" + at : "M" + at + "h0"));
+        .forEach(at -> path.append(joined && !path.isEmpty() ? "L" + at : "M" + at + "h0"));
     return path;
   }
 }

@@ -21,6 +21,16 @@ public final class Drawing {
     return Math.round(x * 10) / 10.0 + " " + Math.round(y * 10) / 10.0;
   }
 
+  /** A text of at most so many characters. Names often differ at the end, so the middle goes. */
+  static String shortened(String text, int most) {
+    if (text.codePointCount(0, text.length()) <= most) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, most / 2))
+        + "…"
+        + text.substring(text.offsetByCodePoints(text.length(), -((most - 1) / 2)));
+  }
+
   void stroke(CharSequence path, String colour, double thickness, double opacity) {
     shapes.format(
         "<path d='%s' fill='none' stroke='%s' stroke-width='%.1f' opacity='%.2f' stroke-linecap='round' stroke-linejoin='round'/>",

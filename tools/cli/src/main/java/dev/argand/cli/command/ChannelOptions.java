@@ -5,6 +5,7 @@ import dev.argand.job.DataSource;
 import dev.argand.job.EvalJob;
 import dev.argand.signal.Spectrum.Carriers;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,9 +52,7 @@ final class ChannelOptions {
   ChannelOptions() {}
 
   void applyTo(EvalJob job, DataSource data) {
-    if (sampleRate != null && !(sampleRate > 0 && Double.isFinite(sampleRate))) {
-      throw new ArgandException("--sample-rate must be more than 0");
-    }
+    Optional.ofNullable(sampleRate).ifPresent(job::sampledAt);
     boolean isStandard = count != null || spacing != null || guardBand != null;
     if (bandwidth != null && (!isStandard || fitsThrice(fraction(bandwidth, data)))) {
       job.withBandwidth(fraction(bandwidth, data));

@@ -116,6 +116,8 @@ public final class DemoCommand extends Subcommand {
 
     Path page = report == null ? temporaryPage() : report;
     Report.of("A model of a simulated amplifier", predictor)
+        .data("Training data", known.input().values().size() + " samples of a simulated amplifier")
+        .data("Test data", "another recording of that simulation")
         .scores("On simulated test data", network, unseen)
         .losses(training.history())
         .write(page, output.policy())

@@ -54,6 +54,12 @@ public final class TrainCommand extends Subcommand {
       description = "Also trains a real network of the same size, and saves it beside --out.")
   private boolean realBaseline;
 
+  @Option(
+      names = "--sample-rate",
+      paramLabel = "HZ",
+      description = "The input's, for the report, if its file does not say.")
+  private @Nullable Double sampleRate;
+
   @Mixin private OutputOptions output;
   @Mixin private ValidationOptions validation;
   @Mixin private ModelOptions model;
@@ -88,6 +94,7 @@ public final class TrainCommand extends Subcommand {
     heldOut.ifPresent(job::validatingOn);
     examples.chain(network).ifPresent(job::through);
     Optional.ofNullable(report).ifPresent(job::reportingTo);
+    Optional.ofNullable(sampleRate).ifPresent(job::sampledAt);
     Optional.ofNullable(log).ifPresent(job::loggingTo);
     if (resume) {
       job.resuming();

@@ -30,6 +30,9 @@ public final class FigureTables {
 
   /** The lines for figures by name, as a job gives them. */
   public static List<String> lines(Map<String, Object> figures) {
+    if (figures.get("models") instanceof Map<?, ?> models) {
+      return comparison(models);
+    }
     List<List<String>> list = new ArrayList<>();
     figures.forEach((name, value) -> {
       if (value instanceof Number) {
@@ -55,6 +58,16 @@ public final class FigureTables {
     return lines;
   }
 
+  private static List<String> comparison(Map<?, ?> models) {
+    List<String> lines = new ArrayList<>(aligned(rowsByName("model", models), 1));
+    models.forEach((name, figures) -> {
+      if (((Map<?, ?>) figures).get("groups") instanceof Map<?, ?> groups) {
+        addTable(lines, rowsByName("group, for " + name, groups));
+      }
+    });
+    return lines;
+  }
+
   private static void addTable(List<String> lines, List<List<String>> rows) {
     lines.add("");
     lines.addAll(aligned(rows, 1));
@@ -69,7 +82,7 @@ public final class FigureTables {
             .stream()
             .<Object>flatMap(
                 own -> own.keySet().stream().filter(key -> own.get(key) instanceof Number))
-            .filter(key -> !key.equals("parameters"))
+            .filter(key -> heading.equals("model") || !key.equals("parameters"))
             .toList();
     List<List<String>> rows = new ArrayList<>(List.of(row(heading, columns.stream())));
     byName.forEach((name, own) ->
