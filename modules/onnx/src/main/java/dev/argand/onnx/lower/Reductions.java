@@ -1,5 +1,8 @@
 package dev.argand.onnx.lower;
 
+import dev.argand.core.formula.Formula;
+import dev.argand.core.formula.Op;
+import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import dev.argand.onnx.file.ElementType;
 import dev.argand.onnx.file.GraphBuilder;
@@ -14,12 +17,50 @@ import java.util.stream.IntStream;
 
 /** One sum or maximum; as a pooling where it is one, since runtimes do those without copies. */
 record Reductions(Layout layout, Twins node) {
+  /** Whether a node is a sum times one over the number of its terms. */
+  static boolean isMean(Twins node) {
+    return node.nodes().stream().allMatch(Reductions::isMean);
+  }
+
+  private static boolean isMean(Node node) {
+    if (!(node.primitive() instanceof Primitive.Elementwise(Formula.Call product, _))
+        || product.op() != Op.MULTIPLY
+        || !(product.argument(0) instanceof Formula.Variable)
+        || !(node.inputs().getFirst().primitive() instanceof Primitive.Sum)) {
+      return false;
+    }
+    Node last = node.inputs().getLast();
+    Formula factor =
+        product.argument(1) instanceof Formula.Variable
+                && last.primitive() instanceof Primitive.Elementwise(Formula number, _)
+            ? number
+            : product.argument(1);
+    Node sum = node.inputs().getFirst();
+    double terms = sum.inputs().getFirst().shape().entries() / sum.shape().entries();
+    return factor.equals(Formula.of(1 / terms));
+  }
+
   List<Plane> lower(Function<Twins, List<Plane>> values) {
+    Optional<List<Plane>> pooled = pooled(values);
+    return pooled.isPresent() && isSum()
+        ? pooled.get().stream().map(this::timesCount).toList()
+        : pooled.orElseGet(() -> values.apply(node.input(0)).stream().map(this::reduce).toList());
+  }
+
+  /** The maximum, or the mean in place of the sum, if a pooling operator gives it. */
+  Optional<List<Plane>> pooled(Function<Twins, List<Plane>> values) {
     Twins input = node.input(0);
-    Optional<Map<String, ?>> windows = windows();
-    return windows.isPresent()
-        ? values.apply(input.input(0)).stream().map(base -> pool(base, windows.get())).toList()
-        : values.apply(input).stream().map(this::reduce).toList();
+    List<Integer> axes = axes();
+    if (isSum() && canPool(axes.size()) && axes.getFirst() == 2 && axes.size() == node.rank() - 1) {
+      return Optional.of(
+          values.apply(input).stream()
+              .map(part ->
+                  new Plane(layout.graph().op("GlobalAveragePool", part.name()), node.sizes()))
+              .toList());
+    }
+    return windows()
+        .map(windows ->
+            values.apply(input.input(0)).stream().map(base -> pool(base, windows)).toList());
   }
 
   private boolean isSum() {
@@ -33,42 +74,37 @@ record Reductions(Layout layout, Twins node) {
         && spatialAxes <= 3;
   }
 
+  /** The axes of the planes that it reduces. */
+  private List<Integer> axes() {
+    List<Size> before = node.input(0).sizes();
+    List<Size> after = node.sizes();
+    return IntStream.range(0, after.size())
+        .filter(axis -> !after.get(axis).equals(before.get(axis)))
+        .boxed()
+        .toList();
+  }
+
   private Plane reduce(Plane input) {
     GraphBuilder graph = layout.graph();
-    List<Size> sizes = node.sizes();
-    List<Integer> axes =
-        IntStream.range(0, sizes.size())
-            .filter(axis -> !sizes.get(axis).equals(input.size(axis)))
-            .boxed()
-            .toList();
+    List<Integer> axes = axes();
     if (axes.isEmpty()) {
       return input;
     }
-    if (!isSum()) {
-      return new Plane(graph.op("ReduceMax", Map.of("axes", axes), input.name()), sizes);
-    }
-    boolean isGlobal =
-        canPool(axes.size()) && axes.getFirst() == 2 && axes.size() == sizes.size() - 2;
     return new Plane(
-        isGlobal
-            ? timesCount(graph.op("GlobalAveragePool", input.name()))
-            : graph.op("ReduceSum", input.name(), graph.integers(axes)),
-        sizes);
+        isSum()
+            ? graph.op("ReduceSum", input.name(), graph.integers(axes))
+            : graph.op("ReduceMax", Map.of("axes", axes), input.name()),
+        node.sizes());
   }
 
-  private String timesCount(String mean) {
-    List<Size> terms = new ArrayList<>(node.input(0).shape());
-    for (int axis = 0; axis < terms.size(); axis++) {
-      terms.set(axis, node.shape().get(axis).equals(Size.ONE) ? terms.get(axis) : Size.ONE);
-    }
-    return layout.graph().op("Mul", mean, layout.sizes().real(Size.product(terms)));
+  private Plane timesCount(Plane mean) {
+    Size count = Size.product(axes().stream().map(node.input(0).sizes()::get).toList());
+    return mean.like(layout.graph().op("Mul", mean.name(), layout.sizes().real(count)));
   }
 
   private Plane pool(Plane base, Map<String, ?> windows) {
     String pooled = layout.graph().op(isSum() ? "AveragePool" : "MaxPool", windows, base.name());
-    Plane kept =
-        new Plane(isSum() ? timesCount(pooled) : pooled, node.sizes().subList(0, base.rank()));
-    return layout.reshape(kept, node.sizes());
+    return layout.reshape(new Plane(pooled, node.sizes().subList(0, base.rank())), node.sizes());
   }
 
   /** The attributes, if it reduces just the windows of a view [channels, *positions, *window]. */

@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -196,6 +197,12 @@ final class Translator {
       Twins conv = node.input(0);
       return new Convolutions(layout, conv)
           .lower(planes(conv.input(0)), planes(conv.input(1)), inputs.get(1));
+    }
+    if (Reductions.isMean(node)) {
+      Optional<List<Plane>> mean = new Reductions(layout, node.input(0)).pooled(this::planes);
+      if (mean.isPresent()) {
+        return mean.get();
+      }
     }
     return Formulas.lower(layout, node, inputs);
   }
