@@ -100,9 +100,21 @@ class GuidesIT {
 
   @Test
   void weightsComeOverFromPyTorch() throws IOException, InterruptedException {
-    String probe = "python3 -c 'import numpy, safetensors, torch' && echo present || true";
-    assumeTrue(bash(probe).contains("present"), "python3 lacks PyTorch or safetensors");
+    assumePython("numpy, safetensors, torch");
     assertThat(last("nmse_db", follow("pytorch.md"))).isLessThan(-100);
+  }
+
+  @Test
+  void theExamplesOfGraphsRunForAnEpoch() throws IOException, InterruptedException {
+    assumePython("numpy");
+    String examples = page("graphs.md").replaceFirst("(?s).*\n## Examples\n", "");
+    assertThat(run(examples.replace("argand train ", "argand train --epochs 1 ")))
+        .contains("channel.nmse_db", "plain_acpr_db");
+  }
+
+  private static void assumePython(String modules) throws IOException, InterruptedException {
+    String probe = "python3 -c 'import %s' && echo present || true".formatted(modules);
+    assumeTrue(bash(probe).contains("present"), "python3 lacks one of " + modules);
   }
 
   private static String page(String name) throws IOException {
@@ -114,7 +126,7 @@ class GuidesIT {
    */
   private static String follow(String page) throws IOException, InterruptedException {
     StringBuilder script = new StringBuilder();
-    for (MatchResult block : BLOCK.matcher(page(page)).results().toList()) {
+    for (MatchResult block : BLOCK.matcher(text).results().toList()) {
       String language = block.group(1);
       String code = block.group(2);
       var name = FILE_NAME.matcher(code);
