@@ -121,10 +121,14 @@ class GuidesIT {
     return Files.readString(ROOT.resolve("docs").resolve(name));
   }
 
+  private static String follow(String page) throws IOException, InterruptedException {
+    return run(page(page));
+  }
+
   /**
    * Saves each block that starts with a file's name, runs all that can run, and gives the output.
    */
-  private static String follow(String page) throws IOException, InterruptedException {
+  private static String run(String text) throws IOException, InterruptedException {
     StringBuilder script = new StringBuilder();
     for (MatchResult block : BLOCK.matcher(text).results().toList()) {
       String language = block.group(1);
