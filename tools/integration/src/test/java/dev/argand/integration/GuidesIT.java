@@ -99,6 +99,11 @@ class GuidesIT {
   }
 
   @Test
+  void theExamplesOfEvaluationRun() throws IOException, InterruptedException {
+    assertThat(follow("evaluation.md")).contains("at 20 dB the accuracy is 0.9", "opendpd_evm_db");
+  }
+
+  @Test
   void weightsComeOverFromPyTorch() throws IOException, InterruptedException {
     assumePython("numpy, safetensors, torch");
     assertThat(last("nmse_db", follow("pytorch.md"))).isLessThan(-100);
