@@ -193,7 +193,7 @@ class RecordingTest {
       Tensor x = complex(1, 29);
       Tensor y = complex(2, 29);
       assertThatThrownBy(() -> trainer(network(INPUT, global, "")).fit(x, y))
-          .hasMessageContainingAll("reads the whole signal", "'segment: 8'", "[1, 29]");
+          .hasMessageContainingAll(") reads the whole signal", "'segment: 8'", "[1, 29]");
       Training run =
           trainer(network(INPUT, global, "segment: 8, epochs: 1, learning-rate: 0"))
               .start(Examples.of(x, y));
