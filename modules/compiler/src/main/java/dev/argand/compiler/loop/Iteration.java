@@ -33,12 +33,13 @@ public record Iteration(
   /**
    * An iteration whose body writes the {@code lasting} buffers, and others only for its own use.
    */
-  public static Iteration of(Scan scan, List<Statement> body, Collection<Buffer> lasting) {
+  public static Iteration of(
+      int count, Scan.Direction direction, List<Statement> body, Collection<Buffer> lasting) {
     Set<Buffer> written = owners(body, Statement::writes);
     Set<Buffer> read = owners(body, Statement::reads);
     read.removeIf(buffer -> written.contains(buffer) && !lasting.contains(buffer));
     written.retainAll(lasting);
-    return new Iteration(scan.steps(), scan.direction(), body, whole(read), whole(written));
+    return new Iteration(count, direction, body, whole(read), whole(written));
   }
 
   private static Set<Buffer> owners(

@@ -7,7 +7,10 @@ import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.FourierStage;
 import dev.argand.compiler.loop.Lookup;
+import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Sort;
+import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.optimize.RankSelection;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -126,8 +129,50 @@ record AxisLowering(
   ComplexExpr sortOrder(Node node, int axis, Range<Integer> ranks) {
     List<Access> planes = buffers.planes(node);
     Access keys = values.stored(node.inputs().getFirst()).getFirst();
-    schedule.add(
-        schedule.phase(node), new Sort(buffers.space(node), axis, keys, planes.getFirst(), ranks));
+    Shape space = buffers.space(node);
+    int length = space.get(axis);
+    if (target instanceof CpuTarget.Simd simd
+        && length - ranks.lowerEndpoint() <= RankSelection.MOST_RANKS
+        && space.size() / length >= simd.lanes()
+        && length > 1
+        && node.isBatched()) {
+      return selectLargest(node, axis, keys, ranks.lowerEndpoint(), simd);
+    }
+    schedule.add(schedule.phase(node), new Sort(space, axis, keys, planes.getFirst(), ranks));
     return ComplexExpr.load(planes);
+  }
+
+  /** The order from a rank on; the lower ranks are left unwritten. */
+  private ComplexExpr selectLargest(
+      Node node, int axis, Access given, int lowest, CpuTarget.Simd simd) {
+    int phase = schedule.phase(node);
+    Shape space = buffers.space(node);
+    Shape lines = space.with(axis, 1);
+    Access keys = given;
+    if (space.from(axis + 1).size() < simd.lanes()) {
+      keys = withAxisFirst(node, axis).getFirst();
+      loops.set(phase, space, List.of(keys), ComplexExpr.load(List.of(given)));
+    }
+    Access order = withAxisFirst(node, axis).getFirst();
+    List<Access> indices =
+        IntStream.range(lowest, space.get(axis))
+            .mapToObj(rank -> Layouts.slice(order, axis, rank, lines))
+            .toList()
+            .reversed();
+    List<Access> room =
+        Stream.generate(() -> Layouts.allocate(order.buffer().region(), lines))
+            .limit(indices.size() + 1L)
+            .toList();
+    RankSelection selection =
+        new RankSelection(
+            lines, Layouts.slice(keys, axis, 0, lines), keys.stride(axis), indices, room);
+    for (Statement statement : selection.statements(space.get(axis), simd.budget())) {
+      if (statement instanceof Loop loop) {
+        loops.append(phase, loop);
+      } else {
+        schedule.add(phase, statement);
+      }
+    }
+    return ComplexExpr.load(List.of(order));
   }
 }

@@ -84,7 +84,8 @@ final class ScanLowering {
     outer.schedule.add(
         phase,
         Iteration.of(
-            scan,
+            scan.steps(),
+            scan.direction(),
             optimizedStep(),
             lasting.stream().map(Buffer::owner).collect(Collectors.toSet())));
     phases.get(AFTER).forEach(statement -> outer.schedule.adopt(phase + 1, statement));

@@ -69,15 +69,24 @@ class LinePrimitivesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"9, 4, 5", "16, 0, 16", "40, 36, 40", "40, 24, 30", "40, 0, 3", "40, 39, 40"})
+  @CsvSource({
+    "9, 4, 5",
+    "16, 0, 16",
+    "40, 36, 40",
+    "40, 24, 30",
+    "40, 0, 3",
+    "40, 39, 40",
+    "3, 0, 3",
+    "41, 33, 36"
+  })
   void aPartOfAnOrderKeepsTiesInPlaceAndNanLast(int length, int from, int to) {
     double[] few = {0.0, -0.0, -1, 2, Double.NaN, Double.NEGATIVE_INFINITY, -1e30, 1e30};
     SplittableRandom random = new SplittableRandom(length);
     Tensor values =
-        Tensor.generateReal(Shape.of(8, length), at -> few[random.nextInt(1 + at / length)]);
-    Node x = Node.input("x", Shape.of(length), Domain.REAL);
+        Tensor.generateReal(Shape.of(24, length), at -> few[random.nextInt(1 + at / length % 8)]);
+    Node x = Node.input("x", Shape.of(24, length), Domain.REAL);
     double[] expected =
-        IntStream.range(0, 8)
+        IntStream.range(0, 24)
             .boxed()
             .flatMap(row ->
                 IntStream.range(0, length)
@@ -88,8 +97,13 @@ class LinePrimitivesTest {
             .mapToDouble(Integer::doubleValue)
             .toArray();
     for (Backend backend : RandomGraphTest.BACKENDS) {
-      Graph graph = new Graph(List.of(x), List.of(x.sortOrder(0).slice(0, from, to)));
-      assertThat(backend.compile(graph, Precision.SINGLE, 1).run(values).getFirst().toDoubles())
+      Graph graph = new Graph(List.of(x), List.of(x.sortOrder(1).slice(1, from, to)));
+      assertThat(
+              backend
+                  .compile(graph, Precision.SINGLE, 1)
+                  .run(values.reshape(x.shape().prepend(1)))
+                  .getFirst()
+                  .toDoubles())
           .containsExactly(expected);
     }
   }
