@@ -111,6 +111,9 @@ record Figure(String name) {
       return value < 0 ? "-∞" : "∞";
     }
     BigDecimal rounded = new BigDecimal(value, new MathContext(count)).stripTrailingZeros();
-    return Math.abs(rounded.scale()) < 10 ? rounded.toPlainString() : rounded.toString();
+    boolean isPlain = value == 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e12);
+    return isPlain
+        ? rounded.toPlainString()
+        : String.format(Locale.ROOT, "%." + (rounded.precision() - 1) + "e", rounded);
   }
 }

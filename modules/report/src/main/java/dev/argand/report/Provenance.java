@@ -1,6 +1,7 @@
 package dev.argand.report;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Maps;
 import dev.argand.core.plugin.Option;
 import dev.argand.nn.Network;
 import dev.argand.train.settings.Keys;
@@ -73,7 +74,7 @@ final class Provenance {
       Collections.addAll(main, Keys.LEARNING_RATE, Keys.BATCH);
     }
     Map<String, String> values = new LinkedHashMap<>();
-    main.forEach(key -> values.put(key.name(), text(settings.get(key))));
+    main.forEach(key -> values.put(key.name(), text(key.defaultValue().orElseThrow())));
     network.model().train().forEach((key, value) -> values.put(key, text(value)));
     settings.idleKeys().forEach(values::remove);
     return values;
@@ -82,6 +83,12 @@ final class Provenance {
   private static String text(Object value) {
     return switch (value) {
       case List<?> items -> Joiner.on(", ").join(items);
+      case Map<?, ?> terms ->
+          "{"
+              + Joiner.on(", ")
+                  .withKeyValueSeparator(": ")
+                  .join(Maps.transformValues(terms, Provenance::text))
+              + "}";
       case Double number -> Figure.digits(number, 12);
       default -> value.toString();
     };
