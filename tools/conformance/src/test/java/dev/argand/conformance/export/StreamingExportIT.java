@@ -13,6 +13,7 @@ import dev.argand.store.ModelFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ class StreamingExportIT {
         "conv: {channels: 2, kernel: 4, anchor: last}, modrelu, conv: {channels: 1, kernel: 3, dilation: 2, anchor: last}",
         "conv: {channels: 2, kernel: 5}, modrelu, gru: 2, residual: [conv: {channels: 2, kernel: 3}]",
         "conv: {channels: 2, kernel: 4, stride: 2}, split-tanh, conv-transpose: {channels: 1, kernel: 4, stride: 2}",
-        "modulus, pool: {operator: max, window: 2}, lru: 2",
+        "modulus, pool: {operator: max, window: 3}, gru: 2",
         "stft: {size: 8, hop: 4}, conv: {channels: 8, kernel: 3}, istft: {size: 8, hop: 4, type: complex}"
       })
   void blocksOfAnyLengthGiveTheWhole(String layers) throws OrtException {
@@ -52,11 +53,11 @@ class StreamingExportIT {
     Network network =
         EveryModelIT.shaken(
             ModelFiles.parse(
-                "{input: {shape: [2, 9], type: real}, layers: [conv: {channels: 2, kernel: 9}, gru: 2]}"));
+                "{input: {shape: [2, 9], type: real}, layers: [conv: {channels: 2, kernel: 9}, gru: 2, lru: 2]}"));
     try (Exported exported =
-        new Exported(network, OnnxExport.of(network).streaming(3), Precision.DOUBLE)) {
-      assertThat(exported.file.inputs().get("x")).containsExactly("batch", "2", "3");
-      assertStreams(exported, List.of(3, 3, 3, 3, 3, 3, 3));
+        new Exported(network, OnnxExport.of(network).streaming(1), Precision.DOUBLE)) {
+      assertThat(exported.file.inputs().get("x")).containsExactly("batch", "2", "1");
+      assertStreams(exported, Collections.nCopies(21, 1));
     }
   }
 

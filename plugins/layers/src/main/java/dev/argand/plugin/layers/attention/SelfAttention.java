@@ -54,7 +54,7 @@ final class SelfAttention {
       throw new ArgandException(
           "the input has " + positions + " positions; the limit is " + MAX_POSITIONS);
     }
-    int block = Node.isForAnySize() ? positions : queryBlock(context, positions);
+    int block = queryBlock(context, positions);
     double keysRead = (double) Math.ceilDiv(positions, block) * positions / (causal ? 2 : 1);
     double scores = (double) context.get(HEADS) * Math.min(positions, block) * positions;
     context.needsMemory(BYTES_PER_BLOCK_AND_KEY * keysRead + BYTES_PER_SCORE * scores);
@@ -86,7 +86,7 @@ final class SelfAttention {
     Node keys = third.apply(1);
     Node values = third.apply(2);
     List<Node> blocks = new ArrayList<>();
-    int block = queryBlock(context, positions);
+    int block = Node.isForAnySize() ? positions : queryBlock(context, positions);
     for (int from = 0; from < positions; from += block) {
       int to = Math.min(positions, from + block);
       int seen = context.get(CAUSAL) ? to : positions;

@@ -21,7 +21,8 @@ record Dft(int length, int sign, int inputOrigin, int outputOrigin, double scale
   /** The most entries in a matrix that stands for a transform with few inputs or outputs. */
   static final int MATRIX_ENTRIES = 1 << 18;
 
-  private static final int FEW = 32;
+  /** Up to so many inputs or outputs, a matrix does it. */
+  static final int FEW = 32;
 
   /** The first {@code outputs} sums along an axis. */
   Node along(Node x, int axis, int outputs) {

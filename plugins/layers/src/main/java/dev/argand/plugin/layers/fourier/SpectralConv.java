@@ -16,6 +16,7 @@ import dev.argand.plugin.layers.sampling.SpatialAxes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The layer of a Fourier neural operator: a learned matrix on each of the lowest frequencies. */
@@ -46,7 +47,18 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
 
     /** The part that a grid of this size tells apart. */
     Band on(int length) {
-      return new Band(Math.min(highest, (length - 1) / 2), oneSided);
+      return isMasked() ? this : new Band(Math.min(highest, (length - 1) / 2), oneSided);
+    }
+
+    /** A graph for any size keeps a narrow band whole, and zeroes what a coarse grid lacks. */
+    boolean isMasked() {
+      return Node.isForAnySize() && count() <= Dft.FEW;
+    }
+
+    Node mask(int length) {
+      Node frequencies = Node.range(count()).minus(Node.constant(negatives()));
+      return Node.map(
+          "where(2 * abs(k) < n, 1, 0)", Map.of("k", frequencies, "n", Node.constant(length)));
     }
   }
 
@@ -76,6 +88,9 @@ public final class SpectralConv extends AbstractPlugin implements Layer {
       spectrum =
           new Dft(length, -1, 0, band.negatives(), 1.0 / length)
               .along(spectrum, axis, band.count());
+      if (band.isMasked()) {
+        spectrum = spectrum.times(band.mask(length).withRank(rank + 1 - axis));
+      }
     }
     // With the frequencies first, the gradient at each is a matrix of its own.
     Node matrices =
