@@ -52,9 +52,15 @@ record BinaryNumbers(MemorySegment data, Encoding encoding, double zero, double 
     if (step == Float.BYTES) {
       MemorySegment.copy(data, JAVA_FLOAT_UNALIGNED, from, target, 0, count);
     } else if (step == 2 * Float.BYTES) {
-      // With a constant step, the compiler lifts the bounds check out of the loop.
-      for (int i = 0; i < count; i++) {
-        target[i] = data.get(JAVA_FLOAT_UNALIGNED, from + 2L * Float.BYTES * i);
+      // Reading one number at a time is very slow until it is compiled. So both parts are copied
+      // into what is left of the target, and every other number is kept.
+      for (int done = 0, half; done < count; done += half) {
+        half = Math.ceilDiv(count - done, 2);
+        MemorySegment.copy(
+            data, JAVA_FLOAT_UNALIGNED, from + done * step, target, done, 2 * half - 1);
+        for (int i = 1; i < half; i++) {
+          target[done + i] = target[done + 2 * i];
+        }
       }
     } else {
       for (int i = 0; i < count; i++) {

@@ -6,6 +6,7 @@ import dev.argand.core.backend.Backend;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.machine.Machine;
 import java.util.Optional;
 
 /** Runs graphs on generated SIMD kernels. Names no vector type, so it loads without that module. */

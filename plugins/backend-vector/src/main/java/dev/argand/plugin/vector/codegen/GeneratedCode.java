@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import dev.argand.plugin.vector.machine.VectorModule;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Opcode;
@@ -24,6 +25,11 @@ record GeneratedCode(Kernel.Code code, Runnable rehearsal) {
   private static final MethodTypeDesc RUN =
       MethodTypeDesc.of(CD_void, CD_Object, CD_Object, CD_Object, CD_Object, INTS, INTS, INTS);
   private static final int[] NO_ARGUMENTS = {};
+
+  // With three callees at one call, HotSpot inlines none. A copy of the kernel inlined there would
+  // pass for the kernel itself being compiled.
+  private static final Kernel.Code DECOY = (_, _, _, _, _, _, _) -> {};
+  private static final Kernel.Code OTHER_DECOY = (_, _, _, _, _, _, _) -> {};
 
   static GeneratedCode of(Kernel.Spec spec) {
     VectorModule.load();
@@ -79,8 +85,9 @@ record GeneratedCode(Kernel.Code code, Runnable rehearsal) {
    * optimising compiler, which alone removes such objects, has compiled the method.
    */
   void callEmpty(int times) {
-    for (int call = 0; call < times; call++) {
-      code.run(this, this, this, this, NO_ARGUMENTS, NO_ARGUMENTS, NO_ARGUMENTS);
+    for (int call = 0; call < 3 * times; call++) {
+      Kernel.Code callee = call % 3 == 0 ? code : call % 3 == 1 ? DECOY : OTHER_DECOY;
+      callee.run(this, this, this, this, NO_ARGUMENTS, NO_ARGUMENTS, NO_ARGUMENTS);
     }
   }
 }

@@ -58,7 +58,12 @@ public final class Kernel {
   Kernel(Spec spec, Tier tier) {
     this.spec = spec;
     adapts = tier == Tier.ADAPTIVE;
-    generated = tier == Tier.GENERATED ? GeneratedCode.of(spec).code() : null;
+    if (tier == Tier.GENERATED) {
+      GeneratedCode code = GeneratedCode.of(spec);
+      // As in the background, so that tests in this tier also show that the rehearsal is sound.
+      code.rehearsal().run();
+      generated = code.code();
+    }
     plain = tier == Tier.INTERPRETED ? Interpreter.of(spec) : spec.plain();
   }
 

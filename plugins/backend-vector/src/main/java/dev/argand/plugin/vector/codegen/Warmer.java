@@ -118,13 +118,19 @@ final class Warmer {
 
   /** If this fails, as for lack of memory, the kernels that are left stay plain. */
   private static void work() {
+    boolean failed = true;
     try {
       new Warmer().warmAll();
+      failed = false;
     } finally {
       synchronized (LOCK) {
         running = false;
-        UNFINISHED.retainAll(WAITING);
-        LOCK.notifyAll();
+        if (failed) {
+          WAITING.clear();
+          UNFINISHED.clear();
+          LOCK.notifyAll();
+        }
+        // A kernel may have come since the last look.
         enqueue(List.of());
       }
     }

@@ -1,6 +1,7 @@
 package dev.argand.plugin.vector.plain;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Precision;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
@@ -17,7 +18,7 @@ import java.util.function.DoubleUnaryOperator;
  * @param <A> {@code float[]} or {@code double[]}
  */
 public abstract sealed class Blocks<A> permits FloatBlocks, DoubleBlocks {
-  /** The numbers in a register. */
+  /** The numbers in a register, which has room for one more vector besides. */
   public static final int LENGTH = 512;
 
   /**
@@ -45,7 +46,11 @@ public abstract sealed class Blocks<A> permits FloatBlocks, DoubleBlocks {
       A[] fewer = held == null ? allocate(0, 0) : held;
       held = Arrays.copyOf(fewer, count);
       System.arraycopy(
-          allocate(count - fewer.length, LENGTH), 0, held, fewer.length, count - fewer.length);
+          allocate(count - fewer.length, LENGTH + WorkerMemory.LINE),
+          0,
+          held,
+          fewer.length,
+          count - fewer.length);
       registers.set(held);
     }
     return held;
@@ -111,21 +116,12 @@ public abstract sealed class Blocks<A> permits FloatBlocks, DoubleBlocks {
   public abstract void addMultiples(A sums, A[] terms, A weights, int at, int step, int count);
 
   /**
-   * Continues four inner products in each lane: those of two rows with two columns. Lines start
-   * where given, and their vectors are a step apart. The sums are four vectors, row by row.
+   * Continues the inner products of one register with two others, lane by lane of this machine's
+   * vectors. The sums so far are the first vector of theirs. Each step writes the next vector,
+   * which is the one form of this loop that HotSpot vectorises, and the last is moved to the front.
    */
   public abstract void innerProducts(
-      A sums,
-      A left,
-      int row,
-      int otherRow,
-      int leftStep,
-      A right,
-      int column,
-      int otherColumn,
-      int rightStep,
-      int vectors,
-      int lanes);
+      A sums, A otherSums, A line, A partner, A otherPartner, int count);
 
   /** The sum or maximum of a power of two of neighbouring numbers, by halves. */
   public final double reduce(boolean isMax, A array, int at, int count) {

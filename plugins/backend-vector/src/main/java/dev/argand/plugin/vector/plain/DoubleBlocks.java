@@ -4,11 +4,13 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.plugin.vector.machine.Machine;
 
 /** The loops in double precision. Java has no code that is generic in a primitive type. */
 final class DoubleBlocks extends Blocks<double[]> {
   static final DoubleBlocks INSTANCE = new DoubleBlocks();
 
+  private static final int LANES = Machine.THIS.vectorBytes() / Double.BYTES;
   private static final int FRACTION = Double.PRECISION - 1;
   private static final long BIAS = Double.MAX_EXPONENT;
 
@@ -260,35 +262,18 @@ final class DoubleBlocks extends Blocks<double[]> {
   @Override
   public void innerProducts(
       double[] sums,
-      double[] left,
-      int row,
-      int otherRow,
-      int leftStep,
-      double[] right,
-      int column,
-      int otherColumn,
-      int rightStep,
-      int vectors,
-      int lanes) {
-    for (int lane = 0; lane < lanes; lane++) {
-      double first = sums[lane];
-      double second = sums[lanes + lane];
-      double third = sums[2 * lanes + lane];
-      double fourth = sums[3 * lanes + lane];
-      for (int n = 0, i = lane, j = lane; n < vectors; n++, i += leftStep, j += rightStep) {
-        double a = left[row + i];
-        double b = left[otherRow + i];
-        double c = right[column + j];
-        double d = right[otherColumn + j];
-        first = Math.fma(a, c, first);
-        second = Math.fma(a, d, second);
-        third = Math.fma(b, c, third);
-        fourth = Math.fma(b, d, fourth);
-      }
-      sums[lane] = first;
-      sums[lanes + lane] = second;
-      sums[2 * lanes + lane] = third;
-      sums[3 * lanes + lane] = fourth;
+      double[] otherSums,
+      double[] line,
+      double[] partner,
+      double[] otherPartner,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      double sum = Math.fma(line[i], partner[i], sums[i]);
+      double otherSum = Math.fma(line[i], otherPartner[i], otherSums[i]);
+      sums[i + LANES] = sum;
+      otherSums[i + LANES] = otherSum;
     }
+    System.arraycopy(sums, count, sums, 0, LANES);
+    System.arraycopy(otherSums, count, otherSums, 0, LANES);
   }
 }

@@ -4,11 +4,13 @@ import static java.lang.Float.floatToRawIntBits;
 import static java.lang.Float.intBitsToFloat;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.plugin.vector.machine.Machine;
 
 /** The loops in single precision. Java has no code that is generic in a primitive type. */
 final class FloatBlocks extends Blocks<float[]> {
   static final FloatBlocks INSTANCE = new FloatBlocks();
 
+  private static final int LANES = Machine.THIS.vectorBytes() / Float.BYTES;
   private static final int FRACTION = Float.PRECISION - 1;
   private static final int BIAS = Float.MAX_EXPONENT;
 
@@ -259,35 +261,18 @@ final class FloatBlocks extends Blocks<float[]> {
   @Override
   public void innerProducts(
       float[] sums,
-      float[] left,
-      int row,
-      int otherRow,
-      int leftStep,
-      float[] right,
-      int column,
-      int otherColumn,
-      int rightStep,
-      int vectors,
-      int lanes) {
-    for (int lane = 0; lane < lanes; lane++) {
-      float first = sums[lane];
-      float second = sums[lanes + lane];
-      float third = sums[2 * lanes + lane];
-      float fourth = sums[3 * lanes + lane];
-      for (int n = 0, i = lane, j = lane; n < vectors; n++, i += leftStep, j += rightStep) {
-        float a = left[row + i];
-        float b = left[otherRow + i];
-        float c = right[column + j];
-        float d = right[otherColumn + j];
-        first = Math.fma(a, c, first);
-        second = Math.fma(a, d, second);
-        third = Math.fma(b, c, third);
-        fourth = Math.fma(b, d, fourth);
-      }
-      sums[lane] = first;
-      sums[lanes + lane] = second;
-      sums[2 * lanes + lane] = third;
-      sums[3 * lanes + lane] = fourth;
+      float[] otherSums,
+      float[] line,
+      float[] partner,
+      float[] otherPartner,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      float sum = Math.fma(line[i], partner[i], sums[i]);
+      float otherSum = Math.fma(line[i], otherPartner[i], otherSums[i]);
+      sums[i + LANES] = sum;
+      otherSums[i + LANES] = otherSum;
     }
+    System.arraycopy(sums, count, sums, 0, LANES);
+    System.arraycopy(otherSums, count, otherSums, 0, LANES);
   }
 }

@@ -1,7 +1,6 @@
-package dev.argand.plugin.vector;
+package dev.argand.plugin.vector.machine;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.argand.plugin.vector.codegen.VectorModule;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
@@ -13,8 +12,8 @@ import java.util.Optional;
  * @param obstacle why vector code cannot run here
  * @param vectorBytes the size of a vector, if it can
  */
-record Machine(Optional<String> obstacle, int vectorBytes) {
-  static final Machine THIS = examine();
+public record Machine(Optional<String> obstacle, int vectorBytes) {
+  public static final Machine THIS = examine();
 
   private static Machine unfit(String obstacle) {
     return new Machine(Optional.of(obstacle), 0);

@@ -1,4 +1,4 @@
-package dev.argand.plugin.vector.codegen;
+package dev.argand.plugin.vector.machine;
 
 import java.lang.module.ModuleFinder;
 import java.lang.reflect.Method;
@@ -21,11 +21,11 @@ public final class VectorModule {
   private VectorModule() {}
 
   /** Whether the module is loaded or can be. */
-  public static synchronized boolean isAvailable() {
+  static synchronized boolean isAvailable() {
     return loaded || (loader().isPresent() && ModuleFinder.ofSystem().find(NAME).isPresent());
   }
 
-  static synchronized void load() {
+  public static synchronized void load() {
     try {
       if (!loaded) {
         loader().orElseThrow().invoke(null, NAME);
