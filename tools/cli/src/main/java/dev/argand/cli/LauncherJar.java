@@ -5,7 +5,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassFileVersion;
-import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
 import java.nio.file.Files;
@@ -56,11 +55,7 @@ public final class LauncherJar {
           // Licences and notices keep their jar's name.
           files.put(META + jar.getFileName() + "/" + name.substring(META.length()), bytes);
         } else if (!name.equals("module-info.class")) {
-          files.putIfAbsent(
-              name,
-              name.startsWith("picocli/") && name.endsWith(".class")
-                  ? withStackMaps(bytes)
-                  : bytes);
+          files.putIfAbsent(name, name.endsWith(".class") ? readyToCache(name, bytes) : bytes);
         }
       }
     }
@@ -70,18 +65,24 @@ public final class LauncherJar {
    * Picocli is compiled for Java 5, whose classes have no stack maps, and the JVM leaves those out
    * of a start-up cache. Copying the code instruction by instruction has the maps computed.
    */
-  private static byte[] withStackMaps(byte[] bytes) {
+  private static byte[] readyToCache(String name, byte[] bytes) {
+    if (name.startsWith("picocli/")) {
+      return rewritten(bytes, CodeTransform.ACCEPT_ALL);
+    }
+    return name.startsWith("dev/argand/") ? rewritten(bytes, new Desugaring()) : bytes;
+  }
+
+  /** The class with its code transformed, in a format that has stack maps. */
+  static byte[] rewritten(byte[] bytes, CodeTransform change) {
     ClassFile format = ClassFile.of(ClassFile.StackMapsOption.GENERATE_STACK_MAPS);
-    ClassModel type = format.parse(bytes);
     ClassTransform newVersion =
         (builder, element) ->
             builder.with(
-                element instanceof ClassFileVersion
-                    ? ClassFileVersion.of(
-                        Math.max(type.majorVersion(), ClassFile.JAVA_8_VERSION), 0)
+                element instanceof ClassFileVersion version
+                        && version.majorVersion() < ClassFile.JAVA_8_VERSION
+                    ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0)
                     : element);
     return format.transformClass(
-        type,
-        newVersion.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL)));
+        format.parse(bytes), newVersion.andThen(ClassTransform.transformingMethodBodies(change)));
   }
 }
