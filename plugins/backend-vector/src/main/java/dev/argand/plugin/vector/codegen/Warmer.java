@@ -23,15 +23,17 @@ import org.jspecify.annotations.Nullable;
  * installed. A {@link Rehearsal} now and then fills in the profile from which that code is made.
  */
 final class Warmer {
-  /** The time in its plain form that makes a kernel hot. */
-  private static final long HOT_NANOS = Long.getLong("hot", 40) * 1_000_000;
+  /** The time in its plain form that makes a kernel hot: about half of what compiling it takes. */
+  private static final long HOT_NANOS = 40_000_000;
 
   /** The first kernel also loads the Vector API, which less work than this would not repay. */
-  private static final long FIRST_NANOS = Long.getLong("first", 400) * 1_000_000;
+  private static final long FIRST_NANOS = 400_000_000;
 
   /** Enough to keep both of HotSpot's compilers busy, and few enough to keep to the order. */
-  private static final int AT_ONCE =
-      Math.max(Integer.getInteger("once", 2), Runtime.getRuntime().availableProcessors() / 2);
+  private static final int AT_ONCE = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+
+  /** How often a kernel is generated afresh because its optimised code boxes vectors. */
+  private static final int MOST_RETRIES = 2;
 
   private static final int EMPTY_CALLS = 500;
 
@@ -58,14 +60,13 @@ final class Warmer {
 
   private static final class Candidate {
     final Kernel kernel;
-    final GeneratedCode generated;
+    GeneratedCode generated;
     int rounds;
-    long t0 = System.nanoTime(), t1;
+    int retries;
 
     Candidate(Kernel kernel) {
       this.kernel = kernel;
       generated = GeneratedCode.of(kernel.spec());
-      t1 = System.nanoTime();
     }
   }
 
@@ -162,18 +163,19 @@ final class Warmer {
     if (candidate.rounds++ % ROUNDS_PER_REHEARSAL == 0) {
       generated.rehearsal().run();
     }
-    if (candidate.rounds < MOST_ROUNDS && !staysOptimised(generated)) {
+    if (candidate.rounds < MOST_ROUNDS && !isOptimised(generated)) {
       return false;
     }
-    if (Boolean.getBoolean("trace"))
-      System.err.printf(
-          "%5d %s heat %d gen %d wait %d rounds %d%n",
-          ManagementFactory.getRuntimeMXBean().getUptime(),
-          candidate.kernel.spec().name(),
-          candidate.kernel.plainNanos() / 1000000,
-          (candidate.t1 - candidate.t0) / 1000000,
-          (System.nanoTime() - candidate.t1) / 1000000,
-          candidate.rounds);
+    // Code that was made from too thin a profile boxes its vectors, or is thrown away by this call.
+    boolean boxes = bytesAllocatedBy(generated.rehearsal()) > 0;
+    if (candidate.rounds < MOST_ROUNDS && !isOptimised(generated)) {
+      return false;
+    }
+    if (boxes && candidate.rounds < MOST_ROUNDS && candidate.retries++ < MOST_RETRIES) {
+      candidate.generated = GeneratedCode.of(candidate.kernel.spec());
+      candidate.rounds = 0;
+      return false;
+    }
     candidate.kernel.swapIn(generated.code());
     synchronized (LOCK) {
       UNFINISHED.remove(candidate.kernel);
@@ -182,18 +184,14 @@ final class Warmer {
     return true;
   }
 
-  /** Code that was made from too thin a profile is thrown away by the first call that does work. */
-  private boolean staysOptimised(GeneratedCode generated) {
-    if (!isOptimised(generated)) {
-      return false;
-    }
-    generated.rehearsal().run();
-    return isOptimised(generated);
+  private boolean isOptimised(GeneratedCode generated) {
+    long bytes = bytesAllocatedBy(() -> generated.callEmpty(EMPTY_CALLS));
+    return bytes < EMPTY_CALLS && threads.isThreadAllocatedMemoryEnabled();
   }
 
-  private boolean isOptimised(GeneratedCode generated) {
+  private long bytesAllocatedBy(Runnable calls) {
     long before = threads.getCurrentThreadAllocatedBytes();
-    generated.callEmpty(EMPTY_CALLS);
-    return before >= 0 && threads.getCurrentThreadAllocatedBytes() - before < EMPTY_CALLS;
+    calls.run();
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 }
