@@ -13,12 +13,14 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service's stream on the vector backend, for as long as it takes to meet every length. */
 class StreamIT {
   private static final int BLOCKS = 1_000_000;
+  private static final int BLOCKS_PER_SIGNAL = 10_000;
   private static final int LONGEST = 4096;
 
   @ParameterizedTest
@@ -46,6 +48,7 @@ class StreamIT {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long instants = 0;
     long outputs = 0;
+    long[] bytesBySignal = new long[BLOCKS / BLOCKS_PER_SIGNAL];
 
     long before = threads.getCurrentThreadAllocatedBytes();
     for (int block = 1; block <= BLOCKS; block++) {
@@ -60,16 +63,18 @@ class StreamIT {
                 stream.push(
                     segment, ValueLayout.JAVA_SHORT, count, segmentRoom, ValueLayout.JAVA_FLOAT);
           };
-      if (block % 10_000 == 0) {
+      if (block % BLOCKS_PER_SIGNAL == 0) {
         outputs += stream.finish(floatRoom, 0);
         stream.reset();
+        long now = threads.getCurrentThreadAllocatedBytes();
+        bytesBySignal[block / BLOCKS_PER_SIGNAL - 1] = now - before;
+        before = now;
       }
     }
-    long bytes = threads.getCurrentThreadAllocatedBytes() - before;
 
     assertThat(outputs).isEqualTo(instants);
-    // The JVM makes a class's string constants on the thread that has one of its methods compiled.
-    // That is a few hundred bytes in all; one object for each signal would be 1,600.
-    assertThat(bytes).isLessThan(1500);
+    // The JVM puts a few objects of its own on this thread's account when it compiles a method.
+    assertThat(LongStream.of(bytesBySignal).filter(bytes -> bytes == 0).count()).isGreaterThan(75);
+    assertThat(LongStream.of(bytesBySignal).sum()).isLessThan(BLOCKS / 20);
   }
 }
