@@ -151,9 +151,10 @@ class GuidesIT {
     return bash(script.toString());
   }
 
+  /** Runs a script with this JDK, this Maven and any Python that ARGAND_PYTHON names. */
   private static String bash(String script) throws IOException, InterruptedException {
     String preamble =
-        "PATH=$JAVA_HOME/bin:$PATH\nmvn() { '%s' \"$@\"; }\n"
+        "PATH=$JAVA_HOME/bin:${ARGAND_PYTHON:+${ARGAND_PYTHON%%/*}:}$PATH\nmvn() { '%s' \"$@\"; }\n"
             .formatted(String.join("' '", maven.command()));
     return execute(checkout, List.of("bash", "-ec", preamble + script));
   }
