@@ -185,6 +185,9 @@ public final class DataFiles {
 
   private static synchronized ArgandException unknownEnding(
       Path file, String done, Predicate<String> works) {
+    if (format(file).isEmpty() && file.toString().matches("(?is).*\\.(mat|h5|hdf5?|he5)")) {
+      return new ArgandException(file + ": MAT and HDF5 files need the artifact argand-io-hdf");
+    }
     String endings =
         Streams.stream(FORMATS)
             .flatMap(format -> format.endings().stream())

@@ -58,6 +58,16 @@ class GuidesIT {
   }
 
   @Test
+  void aMatFileAsksForTheArtifactThatTheProjectLacks() throws IOException, InterruptedException {
+    Files.writeString(
+        checkout.resolve("Read.java"),
+        "void main() { dev.argand.io.DataFiles.read(\"predicted.mat\"); }");
+    String message = "MAT and HDF5 files need the artifact argand-io-hdf";
+    assertThat(bash(RUN_PROGRAM + "Read.java || true")).contains(message);
+    assertThat(page("troubleshooting.md")).contains(message);
+  }
+
+  @Test
   void aPredistorterLinearizesTheAmplifier() throws IOException, InterruptedException {
     String output = follow("guides/amplifier.md");
     assertThat(figures("nmse_db", output).getFirst()).isLessThan(-50);
@@ -71,7 +81,7 @@ class GuidesIT {
     String output = follow("guides/modulation.md");
     assertThat(figures("accuracy", output).getFirst()).isGreaterThan(0.7);
     assertThat(output).containsPattern("guarantees .*phase-invariant").contains("bursts are [");
-    assertThat(checkout.resolve("modulation/report.html")).isNotEmptyFile();
+    assertThat(checkout.resolve("modulation/report.html")).content().contains("Accuracy by snr");
     assertThat(output)
         .as("the accuracy at 10 dB")
         .containsPattern("(?m)^10 +300 +\\S+ +0\\.9[5-9]");
