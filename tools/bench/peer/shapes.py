@@ -6,10 +6,16 @@ from modelfile import Scope, Setting, Table
 from operations import Array, each_part
 
 
+def row_major(x: Array) -> Array:
+    """PyTorch would give a view, and leave the moving of the numbers to whoever reads them."""
+    return x.reshape((-1,)).reshape(x.shape)
+
+
 def transpose(scope: Scope, x: Array) -> Array:
     rank = len(x.shape) - 1
     order = scope.get("order", [*range(rank - 2), rank - 1, rank - 2])
-    return each_part(lambda part: scope.ops.xp.moveaxis(part, [axis + 1 for axis in order], [*range(1, rank + 1)]), x)
+    sources = [axis + 1 for axis in order]
+    return row_major(each_part(lambda part: scope.ops.xp.moveaxis(part, sources, [*range(1, rank + 1)]), x))
 
 
 def pad(scope: Scope, x: Array) -> Array:
@@ -33,7 +39,7 @@ def embedding(scope: Scope, x: Array) -> Array:
     vectors = ops.move(table[ops.indices(x)], -1, 2)
     if getattr(x, "requires_grad", False):  # gives the indices a gradient to compare
         vectors = vectors + 0 * x[:, :, None]
-    return vectors.reshape((x.shape[0], -1, *x.shape[2:]))
+    return row_major(vectors).reshape((x.shape[0], -1, *x.shape[2:]))
 
 
 def framing(scope: Scope, x: Array) -> dict[str, Setting]:

@@ -3,5 +3,4 @@ input: {shape: [1, 256], type: real}
 layers:
   - activation: floor(500 + 499 * tanh(z))
   - embedding: {entries: 1000, channels: 64}
-  - flatten  # without it, PyTorch gives a view and leaves the moving to its reader
 train: {batch: 64}

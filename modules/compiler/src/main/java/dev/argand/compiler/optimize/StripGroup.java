@@ -7,6 +7,7 @@ import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
+import dev.argand.compiler.loop.Transposition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,8 @@ import java.util.Optional;
 final class StripGroup {
   /** The first member's rate, which the usual strides and windows divide. */
   private static final long FIRST_RATE = 64 * 27 * 5 * 7;
+
+  private static final int MANY_BLOCKS = 32;
 
   /**
    * One statement of a group.
@@ -170,10 +173,19 @@ final class StripGroup {
   private boolean canCut(Statement statement, int axis) {
     return statement.space().get(axis) > 1
         && statement.accesses().stream().anyMatch(access -> access.stride(axis) != 0)
-        && ((statement instanceof Loop && !(parallel && overhangs(statement)))
+        && ((statement instanceof Loop loop
+                && !(parallel && overhangs(loop))
+                && keepsBlocks(loop, axis))
             || (statement instanceof Product product
                 && product.role(axis) == Product.Role.N
                 && isCutByColumns(product)));
+  }
+
+  /** A transposition that is cut narrower than its square blocks would go number by number. */
+  private boolean keepsBlocks(Loop loop, int axis) {
+    return loop.space().get(axis) >= MANY_BLOCKS * lanes
+        || Transposition.of(loop, lanes).isEmpty()
+        || Transposition.of(new Loop(loop.space().with(axis, 1), loop.stores()), lanes).isPresent();
   }
 
   private static boolean isCutByColumns(Product product) {

@@ -160,6 +160,7 @@ final class Workload {
     }
     // A contraction is stored only through what uses it: a weight's gradient never is.
     if (node.primitive() instanceof Primitive.Elementwise
+        || node.primitive() instanceof Primitive.Gather
         || node.primitive() instanceof Primitive.Input) {
       storedNumbers += size;
       if (size >= largestValue) {
