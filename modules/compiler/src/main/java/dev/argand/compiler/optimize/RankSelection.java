@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 
 /**
  * Finds the places of the few largest values of many lines, with a line in each lane and no branch.
- * Each value in turn moves down a short sorted list, and swaps with every entry that it outranks.
- * As in a stable sort, the later of two equal values ranks higher, and NaN highest.
+ * Each value in turn enters a short sorted list, and the entries that it outranks move down. As in
+ * a stable sort, the later of two equal values ranks higher, and NaN highest.
  */
 public final class RankSelection {
   /** The most ranks for which this is faster than a sort. */
@@ -80,16 +80,15 @@ public final class RankSelection {
   private Loop insert(List<Entry> before, Access values, Expr position, int count) {
     List<Entry> best = new ArrayList<>(before);
     for (int at = 0; at < count; at++) {
-      Entry moving = new Entry(Expr.load(values.shift(at * stride)), position.plus(at));
+      Entry next = new Entry(Expr.load(values.shift(at * stride)), position.plus(at));
+      Expr isNan = Expr.of(Operator.NOT_EQUAL, next.key, next.key);
+      Entry moving = next;
       for (int rank = 0; rank < best.size(); rank++) {
         Entry there = best.get(rank);
         Expr outranks =
-            Expr.of(
-                Operator.OR,
-                Expr.of(Operator.LESS_EQUAL, there.key, moving.key),
-                Expr.of(Operator.NOT_EQUAL, moving.key, moving.key));
+            Expr.of(Operator.OR, Expr.of(Operator.LESS_EQUAL, there.key, next.key), isNan);
         best.set(rank, choose(outranks, moving, there));
-        moving = choose(outranks, there, moving);
+        moving = choose(outranks, there, next);
       }
       if (best.size() < indices.size()) {
         best.add(moving);

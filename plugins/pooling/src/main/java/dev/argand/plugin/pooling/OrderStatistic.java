@@ -24,7 +24,6 @@ public abstract class OrderStatistic extends Reduction {
 
   @Override
   public final Node reduce(Options options, Node values, int... axes) {
-    // A NaN sorts last, where a median would not see it.
     Node top = real(values).detach().max(axes);
     int[] others =
         IntStream.range(0, values.shape().rank())
@@ -36,12 +35,23 @@ public abstract class OrderStatistic extends Reduction {
             .permute(IntStream.concat(IntStream.of(others), IntStream.of(axes)).toArray())
             .reshape(Shape.of(top.shape().size(), count));
     Node mean = lines.gather(1, chosen(options, lines.sortOrder(1))).mean(1).reshape(top.shape());
-    return Node.map("where(top == top, mean, top)", Map.of("top", top, "mean", mean));
+    // A NaN sorts last, where a median would not see it.
+    return takesLast()
+        ? mean
+        : Node.map("where(top == top, mean, top)", Map.of("top", top, "mean", mean));
   }
+
+  /** Whether the last of the order is among the chosen. */
+  abstract boolean takesLast();
 
   public static final class Median extends OrderStatistic {
     public Median() {
       super("median", "The middle one of real values; the lower of two");
+    }
+
+    @Override
+    boolean takesLast() {
+      return false;
     }
 
     @Override
@@ -53,6 +63,11 @@ public abstract class OrderStatistic extends Reduction {
   public static final class TopK extends OrderStatistic {
     public TopK() {
       super("top-k", "The mean of the k largest real values", LayerSpecs.TOP_K);
+    }
+
+    @Override
+    boolean takesLast() {
+      return true;
     }
 
     @Override

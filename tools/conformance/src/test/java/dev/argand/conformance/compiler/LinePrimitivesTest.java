@@ -109,6 +109,22 @@ class LinePrimitivesTest {
   }
 
   @Test
+  void rowsFarApartGiveWhatTheirColumnsGiveAlone() {
+    Tensor all = random(Shape.of(1, 8, 32_771), Domain.COMPLEX).to(Precision.SINGLE);
+    Tensor end = all.slice(2, 32_700, 32_771);
+    assertThat(alongColumns(all).slice(2, 32_700, 32_771)).isEqualTo(alongColumns(end));
+  }
+
+  private static Tensor alongColumns(Tensor sample) {
+    Node x = Node.input("x", sample.shape().from(1), Domain.COMPLEX);
+    Graph graph = new Graph(List.of(x), List.of(x.fft(0)));
+    return RandomGraphTest.backend("vector")
+        .compile(graph, Precision.SINGLE, 2)
+        .run(sample)
+        .getFirst();
+  }
+
+  @Test
   void aLoneTransformReadsAndWritesWholeSamples() {
     Node x = Node.input("x", Shape.of(2, 16), Domain.COMPLEX);
     check(x, random(x.shape().prepend(37), Domain.COMPLEX), List.of(x.fft(1)), Precision.SINGLE);

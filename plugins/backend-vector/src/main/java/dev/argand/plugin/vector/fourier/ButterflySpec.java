@@ -1,5 +1,6 @@
 package dev.argand.plugin.vector.fourier;
 
+import com.google.common.collect.Lists;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.plugin.vector.codegen.Emitter;
 import dev.argand.plugin.vector.codegen.Emitter.Array;
@@ -22,13 +23,16 @@ import java.util.stream.IntStream;
  * twiddle for each output but the first, or in the last pass the one scale.
  *
  * @param radix 2, 4, 8 or an odd number
+ * @param wide whether each butterfly is done for several neighbouring vectors in turn
  */
-record ButterflySpec(Species species, int radix, Finish finish) implements Kernel.Spec {
+record ButterflySpec(Species species, int radix, Finish finish, boolean wide)
+    implements Kernel.Spec {
   static final int SOURCE_RE = 0;
   static final int SOURCE_IM = 1;
   static final int TARGET_RE = 2;
   static final int TARGET_IM = 3;
   static final int BUTTERFLIES = 4;
+  static final int VECTORS = 5;
 
   /** What multiplies a butterfly's outputs. */
   enum Finish {
@@ -42,7 +46,10 @@ record ButterflySpec(Species species, int radix, Finish finish) implements Kerne
   @Override
   public String name() {
     return Kernel.name(
-        "fft", radix, finish == Finish.NOTHING ? "" : finish.name().toLowerCase(Locale.ROOT));
+        "fft",
+        radix,
+        finish == Finish.NOTHING ? "" : finish.name().toLowerCase(Locale.ROOT),
+        wide ? "wide" : "");
   }
 
   @Override
@@ -50,43 +57,63 @@ record ButterflySpec(Species species, int radix, Finish finish) implements Kerne
     Array source = code.array(0);
     Array target = code.array(1);
     Array factors = code.array(2);
-    Counter sourceRe = code.argument(SOURCE_RE);
-    Counter sourceIm = code.argument(SOURCE_IM);
-    Counter targetRe = code.argument(TARGET_RE);
-    Counter targetIm = code.argument(TARGET_IM);
-    Arithmetic math = new Arithmetic(code);
+    List<Counter> starts = IntStream.range(0, BUTTERFLIES).mapToObj(code::argument).toList();
+    Counter vectors = code.argument(VECTORS);
     code.loop(
         Int.of(0),
         code.argument(BUTTERFLIES),
         Int.of(1),
         butterfly -> {
           Counter first = code.counter(butterfly.times(Int.of(radix)));
-          List<Pair> legs = new ArrayList<>();
-          for (int leg = 0; leg < radix; leg++) {
-            Counter row = code.read(Table.FIRST, first.plus(Int.of(leg)));
-            legs.add(
-                new Pair(
-                    code.load(source, sourceRe.plus(row)), code.load(source, sourceIm.plus(row))));
-          }
-          List<Pair> sums = math.transform(legs);
-          for (int leg = 0; leg < radix; leg++) {
-            Pair sum = sums.get(leg);
-            if (finish == Finish.SCALE) {
-              sum = math.times(sum, code.broadcast(factors, Int.of(0)));
-            } else if (finish == Finish.TWIDDLES && leg > 0) {
-              Int at = first.times(Int.of(2)).plus(Int.of(2 * leg));
-              sum =
-                  math.times(
-                      sum,
-                      new Pair(
-                          code.broadcast(factors, at),
-                          code.broadcast(factors, at.plus(Int.of(1)))));
-            }
-            Counter row = code.read(Table.SECOND, first.plus(Int.of(leg)));
-            code.store(target, targetRe.plus(row), sum.re);
-            code.store(target, targetIm.plus(row), sum.im);
+          if (wide) {
+            code.loop(
+                Int.of(0),
+                vectors,
+                Int.of(1),
+                vector -> {
+                  Int lane = vector.times(Int.of(species.lanes()));
+                  butterfly(
+                      code, source, target, factors, first, Lists.transform(starts, lane::plus));
+                });
+          } else {
+            butterfly(code, source, target, factors, first, starts);
           }
         });
+  }
+
+  /** {@code first} is its place in the tables, and {@code starts} are those of the four planes. */
+  private void butterfly(
+      Emitter code,
+      Array source,
+      Array target,
+      Array factors,
+      Counter first,
+      List<? extends Int> starts) {
+    Arithmetic math = new Arithmetic(code);
+    List<Pair> legs = new ArrayList<>();
+    for (int leg = 0; leg < radix; leg++) {
+      Counter row = code.read(Table.FIRST, first.plus(Int.of(leg)));
+      legs.add(
+          new Pair(
+              code.load(source, starts.get(SOURCE_RE).plus(row)),
+              code.load(source, starts.get(SOURCE_IM).plus(row))));
+    }
+    List<Pair> sums = math.transform(legs);
+    for (int leg = 0; leg < radix; leg++) {
+      Pair sum = sums.get(leg);
+      if (finish == Finish.SCALE) {
+        sum = math.times(sum, code.broadcast(factors, Int.of(0)));
+      } else if (finish == Finish.TWIDDLES && leg > 0) {
+        Int at = first.times(Int.of(2)).plus(Int.of(2 * leg));
+        sum =
+            math.times(
+                sum,
+                new Pair(code.broadcast(factors, at), code.broadcast(factors, at.plus(Int.of(1)))));
+      }
+      Counter row = code.read(Table.SECOND, first.plus(Int.of(leg)));
+      code.store(target, starts.get(TARGET_RE).plus(row), sum.re);
+      code.store(target, starts.get(TARGET_IM).plus(row), sum.im);
+    }
   }
 
   /** Emits complex arithmetic. */

@@ -28,6 +28,14 @@ public final class FourierTask implements Task {
   @SuppressWarnings("ArrayRecordComponent") // Kernels read the arrays, and no pass is compared.
   private record Pass(Kernel kernel, int butterflies, int[] from, int[] to, Plane factors) {}
 
+  /** Rows that span this many numbers come from beyond the second-level cache. */
+  private static final int FAR = 1 << 18;
+
+  /**
+   * Of such rows, so many neighbouring vectors are taken together, which memory delivers faster.
+   */
+  private static final int WIDE = 4;
+
   private final FourierStage stage;
   private final Species species;
   private final int length;
@@ -35,6 +43,7 @@ public final class FourierTask implements Task {
   private final List<Access> target;
   private final Axes rest;
   private final int neighbours;
+  private final int width;
   private final int block;
   private final List<Integer> radices = new ArrayList<>();
   private final Pass[] passes;
@@ -46,6 +55,8 @@ public final class FourierTask implements Task {
     Optional<Axes.Axis> beside = FourierStage.neighbours(lines, widest.lanes());
     species = beside.isPresent() ? widest : widest.scalar();
     neighbours = beside.map(Axes.Axis::size).orElse(1);
+    long span = (long) length * Math.abs(stage.reads().getFirst().stride(stage.sums().axis()));
+    width = species.lanes() * (span >= FAR && neighbours >= 4 * WIDE * species.lanes() ? WIDE : 1);
     rest = beside.map(lines::without).orElse(lines);
     source = stage.sums().sign() < 0 ? stage.reads() : List.copyOf(stage.reads().reversed());
     target = stage.sums().sign() < 0 ? stage.writes() : List.copyOf(stage.writes().reversed());
@@ -77,7 +88,7 @@ public final class FourierTask implements Task {
       int butterfly = slot / radix;
       int leg = slot % radix;
       int row = butterfly / gap * span + leg * gap + butterfly % gap;
-      int inBlock = 2 * species.lanes() * row;
+      int inBlock = 2 * width * row;
       from[slot] = index == 0 ? offset(source, row + sums.inputOrigin()) : inBlock;
       to[slot] = isLast ? offset(target, frequency(row) + sums.outputOrigin()) : inBlock;
       double angle = -2 * Math.PI * (butterfly % gap * leg) / span;
@@ -88,7 +99,11 @@ public final class FourierTask implements Task {
         sums.scale() == 1 ? ButterflySpec.Finish.NOTHING : ButterflySpec.Finish.SCALE;
     Kernel kernel =
         KernelCache.of(
-            new ButterflySpec(species, radix, isLast ? last : ButterflySpec.Finish.TWIDDLES));
+            new ButterflySpec(
+                species,
+                radix,
+                isLast ? last : ButterflySpec.Finish.TWIDDLES,
+                width > species.lanes()));
     return new Pass(kernel, length / radix, from, to, factors);
   }
 
@@ -108,19 +123,19 @@ public final class FourierTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    int lanes = species.lanes();
-    int vectors = Math.ceilDiv(neighbours, lanes);
+    int vectors = Math.ceilDiv(neighbours, width);
     int items = rest.count() * vectors;
-    Object room = memory.spare(block + 2 * lanes * length).plane(Buffer.Region.TILE).array();
+    Object room = memory.spare(block + 2 * width * length).plane(Buffer.Region.TILE).array();
     Object from = memory.plane(source.getFirst().buffer().region()).array();
     Object to = memory.plane(target.getFirst().buffer().region()).array();
-    int[] call = memory.integers(ButterflySpec.BUTTERFLIES + 1);
+    int[] call = memory.integers(ButterflySpec.VECTORS + 1);
+    call[ButterflySpec.VECTORS] = width / species.lanes();
     for (int item = Task.start(items, partition, partitions),
             end = Task.start(items, partition + 1, partitions);
         item < end;
         item++) {
       // The last vector steps back to fit.
-      int lane = Math.min(item % vectors * lanes, neighbours - lanes);
+      int lane = Math.min(item % vectors * width, neighbours - width);
       int read = rest.offset(0, item / vectors) + lane;
       int written = rest.offset(1, item / vectors) + lane;
       for (int index = 0; index < passes.length; index++) {
@@ -129,11 +144,11 @@ public final class FourierTask implements Task {
         boolean isLast = index == passes.length - 1;
         call[ButterflySpec.SOURCE_RE] = isFirst ? memory.address(source.getFirst()) + read : block;
         call[ButterflySpec.SOURCE_IM] =
-            isFirst ? memory.address(source.getLast()) + read : block + lanes;
+            isFirst ? memory.address(source.getLast()) + read : block + width;
         call[ButterflySpec.TARGET_RE] =
             isLast ? memory.address(target.getFirst()) + written : block;
         call[ButterflySpec.TARGET_IM] =
-            isLast ? memory.address(target.getLast()) + written : block + lanes;
+            isLast ? memory.address(target.getLast()) + written : block + width;
         call[ButterflySpec.BUTTERFLIES] = pass.butterflies;
         pass.kernel.run(
             isFirst ? from : room,
