@@ -103,9 +103,9 @@ public final class Scaling {
       long compiled = compiler.getTotalCompilationTime();
       long before = best;
       for (long start = System.nanoTime(); System.nanoTime() - start < ROUND_NANOS; ) {
-        long begun = cores.now();
+        long begun = cores.nanoTime();
         var _ = step.run.getAsDouble();
-        best = Math.min(best, cores.now() - begun);
+        best = Math.min(best, cores.nanoTime() - begun);
       }
       boolean settled = best > 0.98 * before && compiler.getTotalCompilationTime() - compiled < 20;
       quiet = settled ? quiet + 1 : 0;

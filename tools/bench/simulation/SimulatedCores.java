@@ -21,8 +21,8 @@ final class SimulatedCores implements Team.Source {
     this.barrierNanos = barrierNanos;
   }
 
-  /** The simulated time, in nanoseconds. */
-  long now() {
+  @Override
+  public long nanoTime() {
     return System.nanoTime() - hidden;
   }
 
@@ -54,16 +54,16 @@ final class SimulatedCores implements Team.Source {
     @Override
     public void deal(Turns turns, int count, int threads) {
       long[] busy = new long[threads];
-      long start = now();
+      long start = nanoTime();
       for (int turn = 0; turn < count; turn++) {
         int thread = turn < threads ? turn : firstFree(busy);
-        long before = now();
+        long before = nanoTime();
         turns.take(turn, thread);
-        busy[thread] += now() - before;
+        busy[thread] += nanoTime() - before;
       }
       int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(threads - 1);
       long end = start + Arrays.stream(busy).max().orElseThrow() + doublings * barrierNanos;
-      hidden += now() - end;
+      hidden += nanoTime() - end;
     }
 
     private static int firstFree(long[] busy) {

@@ -145,17 +145,25 @@ public final class TiledExecutable implements Executable {
     if (planned.threads == 1) {
       workspace.run(batch, outputs, Team.ALONE, 1);
     } else {
-      Team team = pool.hire(threads);
-      try {
-        workspace.run(batch, outputs, team, planned.threads);
-      } finally {
-        pool.dismiss(team);
-      }
+      runInTeam(workspace, batch, outputs, planned.threads);
     }
     planned.plan.release(workspace);
     if (!flat.graph().updates().isEmpty()) {
       state.changed();
     }
+  }
+
+  private void runInTeam(Workspace workspace, Batch batch, List<Tensor.Builder> outputs, int most) {
+    Team.Source source = pool;
+    long start = source.nanoTime();
+    int wanted = workspace.tuner().threads(most);
+    Team team = source.hire(wanted == 1 ? 1 : threads);
+    try {
+      workspace.run(batch, outputs, team, wanted);
+    } finally {
+      source.dismiss(team);
+    }
+    workspace.tuner().took(source.nanoTime() - start);
   }
 
   /** Takes its threads from elsewhere than the pool of the process, as a simulation does. */

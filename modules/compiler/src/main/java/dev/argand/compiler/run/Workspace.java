@@ -6,12 +6,15 @@ import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
 import dev.argand.compiler.schedule.Scheduler;
+import dev.argand.compiler.schedule.ThreadTuner;
 import dev.argand.compiler.threads.Team;
 import dev.argand.core.Plane;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -41,6 +44,9 @@ final class Workspace {
   private final Copying loading;
   private final Copying storing;
   private final Team.Turns turns = this::takeTurn;
+
+  private final ThreadTuner tuner = new ThreadTuner();
+  private final Map<Integer, Crew> crewsByThreads = new HashMap<>();
 
   private Crew crew;
   private long preparedVersion = -1;
@@ -79,6 +85,10 @@ final class Workspace {
     return variables == state.memory();
   }
 
+  ThreadTuner tuner() {
+    return tuner;
+  }
+
   /** Runs a batch on at most so many of a team's threads. */
   void run(Batch samples, List<Tensor.Builder> into, Team team, int threads) {
     batch = samples;
@@ -104,6 +114,7 @@ final class Workspace {
   }
 
   private void organize(Team team, int threads, int tileCount) {
+    crew = crewsByThreads.getOrDefault(threads, crew);
     if (crew.threads != threads || crew.tiles != tileCount) {
       Scheduler.Division division = plan.scheduler().divide(tileCount, threads);
       List<Worker> workers =
@@ -111,6 +122,7 @@ final class Workspace {
               .mapToObj(first -> worker(first, division.workers(), division.threadsEach()))
               .toList();
       crew = new Crew(threads, tileCount, worker(0, 1, threads), workers);
+      crewsByThreads.put(threads, crew);
       allocateTiles(program.isStaged() ? tileCount : workers.size(), division.threadsEach());
     }
     crew.whole.lead(team);
@@ -136,9 +148,14 @@ final class Workspace {
         threadsEach == 1
             ? program.tileSize()
             : Math.addExact(Staging.stripStart(program.tileSize()), program.stripSize());
-    tiles.removeIf(tile -> tile.length() < size);
     while (tiles.size() < count) {
       tiles.add(Plane.zeros(shared.precision(), size));
+    }
+    // Other crews use these arrays too, so none is ever dropped or shortened.
+    for (int index = 0; index < count; index++) {
+      if (tiles.get(index).length() < size) {
+        tiles.set(index, Plane.zeros(shared.precision(), size));
+      }
     }
   }
 

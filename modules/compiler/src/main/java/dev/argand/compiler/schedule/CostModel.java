@@ -27,6 +27,9 @@ public final class CostModel {
   /** The largest value of a tile should fit the second-level cache several times over. */
   private static final double VALUE_BYTES = 64 << 10;
 
+  /** About the most that a last-level cache holds. */
+  private static final double LAST_LEVEL_BYTES = 32 << 20;
+
   /** What the values of all tiles in flight may take. */
   private static final double WORKING_BYTES = 512 << 20;
 
@@ -56,10 +59,14 @@ public final class CostModel {
   public Tiling tiling(int batch) {
     int halves = threads(batch, 2);
     int granule = granule(batch);
-    int tile =
-        granule > 1 && gradientsOutweighSamples(batch, halves)
-            ? roundUp(batch, granule)
-            : tile(batch, halves, granule);
+    int tile;
+    if (trainsBestSampleBySample()) {
+      tile = 1;
+    } else if (granule > 1 && gradientsOutweighSamples(batch, halves)) {
+      tile = roundUp(batch, granule);
+    } else {
+      tile = tile(batch, halves, granule);
+    }
     int tiles = Math.ceilDiv(batch, tile);
     int slots = load.sumsOverBatch() ? Math.min(tiles, mostSlots(batch)) : 1;
     return new Tiling(tile, slots, tiles == slots, sharing(batch, tiles));
@@ -84,6 +91,19 @@ public final class CostModel {
     double paid = Math.max(2, load.work(batch) / WORK_PER_SLOT_NUMBER / numbers);
     double fitting = WORKING_BYTES / bytes / numbers;
     return Integer.highestOneBit(Math.clamp((long) Math.min(paid, fitting), 1, MAX_SLOTS));
+  }
+
+  /**
+   * A vector of samples would keep more for the backward pass than any cache holds, and the rows
+   * are so long that they fill the lanes even under a stride.
+   */
+  private boolean trainsBestSampleBySample() {
+    return load.sumsOverBatch()
+        && load.storedNumbers() * lanes * bytes > LAST_LEVEL_BYTES
+        && lanes >= 8
+        && load.onlySpacesRows()
+        && load.partInRowsOf(8 * lanes) > 0.9
+        && 4 * load.largestWeights() <= load.largestValue();
   }
 
   /** Whether a copy of the gradients for each part would be larger than that part's values. */

@@ -16,7 +16,7 @@ final class RowLayout {
     return node.isBatched()
         && switch (node.primitive()) {
           case Primitive.View(IndexMap map) ->
-              skips(map, node.inputs().getFirst().shape())
+              skipping(map, node.inputs().getFirst().shape()).findAny().isPresent()
                   || transposes(map, node.inputs().getFirst().shape());
           case Primitive.Contract labels -> mixesRows(node, labels);
           default -> false;
@@ -31,9 +31,17 @@ final class RowLayout {
             .allMatch(shape -> shape.get(innermost(shape)) >= WorkerMemory.LINE);
   }
 
-  private static boolean skips(IndexMap map, Shape source) {
+  /** Whether all that it does to them is a stride of 2 or 4, which loops can take in vectors. */
+  static boolean areOnlySpacedBy(Node node) {
+    Shape source = node.inputs().getFirst().shape();
+    return node.primitive() instanceof Primitive.View(IndexMap map)
+        && !transposes(map, source)
+        && skipping(map, source).allMatch(axis -> axis.step() == 2 || axis.step() == 4);
+  }
+
+  private static Stream<IndexMap.Axis> skipping(IndexMap map, Shape source) {
     return map.axes().stream()
-        .anyMatch(axis ->
+        .filter(axis ->
             axis.size() > 1
                 && axis.along() == source.rank() - 1
                 && axis.step() > 1

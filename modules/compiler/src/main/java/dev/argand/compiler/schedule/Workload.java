@@ -9,7 +9,9 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.HashSet;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** What a graph asks of the machine, in the few figures that the {@link CostModel} needs. */
 final class Workload {
@@ -29,6 +31,8 @@ final class Workload {
   private double summedNumbers;
   private Shape largestShape = Shape.SCALAR;
   private boolean breaksRows;
+  private boolean onlySpacesRows = true;
+  private final NavigableMap<Integer, Double> numbersByRowLength = new TreeMap<>();
   private boolean hasWindows;
   private boolean sumsOverBatch;
 
@@ -113,6 +117,17 @@ final class Workload {
     return breaksRows;
   }
 
+  /** Whether loops can still take all rows in vectors, if more slowly. */
+  boolean onlySpacesRows() {
+    return onlySpacesRows;
+  }
+
+  /** The part of the stored numbers that lie in rows at least this long. */
+  double partInRowsOf(int length) {
+    return numbersByRowLength.tailMap(length).values().stream().reduce(0.0, Double::sum)
+        / Math.max(1, storedNumbers);
+  }
+
   /** How many positions of the largest value are contiguous: a row under windows, else all. */
   int rowLength() {
     // Only samples can fill the lanes of a recurrence, however long the rows around it are.
@@ -125,7 +140,10 @@ final class Workload {
 
   private void count(Node node) {
     // What is transposed in blocks keeps its rows whole, at less cost than interleaving samples.
-    breaksRows |= RowLayout.areBrokenBy(node) && !copiedInBlocks.contains(node);
+    if (RowLayout.areBrokenBy(node) && !copiedInBlocks.contains(node)) {
+      breaksRows = true;
+      onlySpacesRows &= RowLayout.areOnlySpacedBy(node);
+    }
     if (node.primitive() instanceof Primitive.View) {
       hasWindows |=
           node.isBatched() && node.shape().rank() > node.inputs().getFirst().shape().rank();
@@ -163,6 +181,9 @@ final class Workload {
         || node.primitive() instanceof Primitive.Gather
         || node.primitive() instanceof Primitive.Input) {
       storedNumbers += size;
+      if (node.shape().rank() > 1) {
+        numbersByRowLength.merge(node.shape().get(node.shape().rank() - 1), size, Double::sum);
+      }
       if (size >= largestValue) {
         largestValue = size;
         largestShape = node.shape();

@@ -21,6 +21,11 @@ public interface Team {
 
     /** Takes back a team that has no job running. */
     void dismiss(Team team);
+
+    /** The clock by which its teams work. */
+    default long nanoTime() {
+      return System.nanoTime();
+    }
   }
 
   /** The caller and nobody else. */

@@ -80,10 +80,8 @@ final class LaneAxis {
       if (stride == 0 || stride == 1) {
         continue;
       }
-      boolean storable =
-          access < loads
-              || (axis.size() >= lanes
-                  && loop.stores().get(access - loads).mode() == Loop.Mode.SET);
+      // A spaced store that overhung its row would reach too far.
+      boolean storable = access < loads || axis.size() >= lanes;
       if ((stride != 2 && stride != 4) || 2 * stride > lanes || !storable) {
         return false;
       }

@@ -329,6 +329,7 @@ final class PlainLoop implements Kernel.Code {
   /** Combines the lanes that count of one vector with what is in memory. */
   private void update(Output output, Window window, Object values, int from, int at, Object spare) {
     Object array = window.array(streams[output.stream]);
+    int spacing = streams[output.stream].spacing();
     int first = window.laneFrom;
     int count = window.laneTo - first;
     if (output.reduces) {
@@ -336,6 +337,10 @@ final class PlainLoop implements Kernel.Code {
       blocks.copy(values, from + first, spare, first, count);
       blocks.set(spare, 0, blocks.reduce(output.isMax(), spare, 0, lanes));
       blocks.combine(output.isMax(), spare, 0, array, at, 1);
+    } else if (spacing > 1) {
+      blocks.copy(array, at + first * spacing, spacing, spare, 0, 1, count, 1);
+      blocks.combine(output.isMax(), values, from + first, spare, 0, count);
+      blocks.copy(spare, 0, 1, array, at + first * spacing, spacing, count, 1);
     } else {
       blocks.combine(output.isMax(), values, from + first, array, at + first, count);
     }
