@@ -29,6 +29,7 @@ public final class Scaling {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final int QUIET_ROUNDS = 3;
+  private static final int EMPTY_STEPS = 12_000;
   private static final int BARRIERS = 50_000;
   private static final long PARTITION_NANOS = 3_000;
 
@@ -62,6 +63,7 @@ public final class Scaling {
     Network network = Network.of(ModelFiles.read(model));
     int batch = Settings.of(network).batch();
     double alone = fastestMillis(step(network, mode, batch, 1), cores);
+    compileWhatDrives(step(network, mode, batch, CORES), cores);
     Step step = step(network, mode, batch, CORES);
     double together = fastestMillis(step, cores);
     Scheduler.Division division = step.tiled().division(batch, CORES);
@@ -75,6 +77,19 @@ public final class Scaling {
         alone,
         together,
         100 * alone / together / CORES);
+  }
+
+  /**
+   * Real cores would take thousands of steps a second, and HotSpot would soon compile the code
+   * around the jobs. Simulated steps are too few for that, so a spare one repeats without its jobs.
+   */
+  private static void compileWhatDrives(Step spare, SimulatedCores cores) {
+    spare.tiled().useThreadsOf(cores);
+    cores.withoutJobs(() -> {
+      for (int count = 0; count < EMPTY_STEPS; count++) {
+        var _ = spare.run.getAsDouble();
+      }
+    });
   }
 
   private static Step step(Network network, Mode mode, int batch, int threads) {

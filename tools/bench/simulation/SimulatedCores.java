@@ -16,6 +16,8 @@ final class SimulatedCores implements Team.Source {
   /** The real time that would have passed on other cores. */
   private long hidden;
 
+  private boolean skipsJobs;
+
   /** A barrier takes {@code barrierNanos} for each doubling of its threads. */
   SimulatedCores(long barrierNanos) {
     this.barrierNanos = barrierNanos;
@@ -24,6 +26,13 @@ final class SimulatedCores implements Team.Source {
   @Override
   public long nanoTime() {
     return System.nanoTime() - hidden;
+  }
+
+  /** Runs something while the teams do nothing. */
+  void withoutJobs(Runnable action) {
+    skipsJobs = true;
+    action.run();
+    skipsJobs = false;
   }
 
   @Override
@@ -53,6 +62,9 @@ final class SimulatedCores implements Team.Source {
 
     @Override
     public void deal(Turns turns, int count, int threads) {
+      if (skipsJobs) {
+        return;
+      }
       long[] busy = new long[threads];
       long start = nanoTime();
       for (int turn = 0; turn < count; turn++) {

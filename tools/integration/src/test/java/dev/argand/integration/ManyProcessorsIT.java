@@ -23,7 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ManyProcessorsIT {
   @TempDir Path folder;
 
-  /** Trains a model for a few steps, the last on a short batch, and prints hashes of the results. */
+  /**
+   * Trains a model for a few steps, the last on a short batch, and prints hashes of the results.
+   */
   static final class Run {
     public static void main(String[] arguments) {
       Network network =

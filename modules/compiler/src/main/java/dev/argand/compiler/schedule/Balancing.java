@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  */
 public final class Balancing {
   /** Finer pieces are taken only if they end this much sooner. */
-  private static final double WORTHWHILE = 0.94;
+  private static final double WORTHWHILE = 0.88;
 
   /**
    * A statement.

@@ -3,6 +3,7 @@ package dev.argand.plugin.vector.loop;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Axes.Axis;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -33,6 +34,25 @@ public record LoopNest(Axis lane, Axis vectors, List<Axis> axes) {
       axes.addFirst(lane.every(0, 1));
     }
     return new LoopNest(lane, vectors, List.copyOf(axes));
+  }
+
+  /**
+   * The nest with another innermost axis, if that is one along which a store's vectors overlap.
+   * Each would read what the one before has just written, and wait for it.
+   */
+  LoopNest withStoresApart(int store, int lanes, Predicate<Axis> mayBeInner) {
+    Predicate<Axis> overlaps = axis -> axis.stride(store) > 0 && axis.stride(store) < lanes;
+    if (lane.size() >= lanes || lane.stride(store) == 0 || !overlaps.test(inner())) {
+      return this;
+    }
+    List<Axis> order = new ArrayList<>(axes);
+    axes.stream()
+        .filter(axis -> axis.size() >= 2 * LONG_ENOUGH)
+        .filter(overlaps.negate().and(mayBeInner))
+        .max(Comparator.comparingInt(Axis::size))
+        .ifPresent(
+            apart -> Collections.rotate(order.subList(order.indexOf(apart), order.size()), -1));
+    return new LoopNest(lane, vectors, List.copyOf(order));
   }
 
   /** How far apart an access has the lanes of a vector; 1 if it has no vector. */

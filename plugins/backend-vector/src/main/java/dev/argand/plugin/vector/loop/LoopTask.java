@@ -14,6 +14,7 @@ import dev.argand.plugin.vector.codegen.Species;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,15 +61,14 @@ public final class LoopTask implements Task {
     Species species = vectorised.isPresent() ? vector : vector.scalar();
     int firstStore = steps.loads().size();
     Axis lane = vectorised.orElseGet(() -> scalarAxis(all, streams));
+    Predicate<Axis> mayBeInner =
+        axis ->
+            species.lanes() == 1
+                || IntStream.range(firstStore, accesses.size())
+                    .allMatch(store -> lane.stride(store) != 0 || axis.stride(store) == 0);
     LoopNest nest =
-        LoopNest.of(
-            all,
-            lane,
-            species.lanes(),
-            axis ->
-                species.lanes() == 1
-                    || IntStream.range(firstStore, accesses.size())
-                        .allMatch(store -> lane.stride(store) != 0 || axis.stride(store) == 0));
+        LoopNest.of(all, lane, species.lanes(), mayBeInner)
+            .withStoresApart(firstStore, species.lanes(), mayBeInner);
 
     starts = accesses.toArray(Access[]::new);
     sizes = nest.axes().stream().mapToInt(Axis::size).toArray();
