@@ -34,6 +34,9 @@ final class BufferAssignment {
   /** A place within a place is found by recursion, so after this many a value is copied instead. */
   private static final int MAX_NESTING = 32;
 
+  /** A smaller sum is cleared with its slot, since zeros written on the way would hinder fusion. */
+  private static final int WORTH_NO_CLEARING = 256;
+
   private final int tile;
   private final int slots;
   private final boolean single;
@@ -237,7 +240,10 @@ final class BufferAssignment {
       while (feedsSum(term, node) && term.primitive() instanceof Primitive.Reshape) {
         term = term.inputs().getFirst();
       }
-      if (single && feedsSum(term, node) && term.primitive() instanceof Primitive.Contract) {
+      if (single
+          && node.shape().size() >= WORTH_NO_CLEARING
+          && feedsSum(term, node)
+          && term.primitive() instanceof Primitive.Contract) {
         wholeSums.add(term);
       } else {
         accumulators.addAll(copies);
