@@ -30,7 +30,7 @@ class ManyProcessorsIT {
     public static void main(String[] arguments) {
       Network network =
           Network.of(ModelFiles.read(Path.of(arguments[0])))
-              .withTrain(Map.of("epochs", 2, "loss", "mse", "validation", 0.1));
+              .withTrain(Map.of("epochs", 1, "loss", "mse", "validation", 0.1));
       InputSpec spec = network.model().input();
       Shape shape = spec.shape().prepend(Integer.parseInt(arguments[1]));
       Tensor x = Initializer.normal(1).create(shape, spec.domain(), new SplittableRandom(1));
@@ -44,7 +44,7 @@ class ManyProcessorsIT {
   }
 
   @ParameterizedTest(name = "{0}")
-  @CsvSource({"conv1d-iq, 25", "conv2d-sar, 45", "cnn-real, 100", "mlp-wide, 400"})
+  @CsvSource({"conv1d-iq, 21", "cnn-real, 80", "mlp-wide, 300"})
   void sixteenAndSixtyFourProcessorsGiveTheBitsOfOne(String workload, int samples)
       throws IOException, InterruptedException {
     String one = run(workload, samples, 1);

@@ -24,8 +24,8 @@ public interface CpuTarget {
     /** The numbers that stay in one core's own cache. */
     int cached();
 
-    /** How many rows to pack together for a product with this many. */
-    int block(int rows);
+    /** How many rows to pack together for a product of this size. */
+    int block(int rows, int columns);
 
     /** A task for a product. */
     Task bind(Product product);

@@ -15,7 +15,7 @@ public record Pack(Product product) implements Statement {
   /** Gives a product its packed form, in a new buffer of the given region. */
   public static Pack of(Product product, CpuTarget.Simd target, Buffer.Region region) {
     int rows = product.count(Product.Role.M) * product.result().size();
-    int block = target.block(rows);
+    int block = target.block(rows, product.count(Product.Role.N));
     int panel = panel(product.right().size() * product.count(Product.Role.K), block);
     int size = Shape.of(product.count(Product.Role.BATCH), Math.ceilDiv(rows, block), panel).size();
     return new Pack(product.in(new Product.Gemm(new Buffer(region, size), block)));

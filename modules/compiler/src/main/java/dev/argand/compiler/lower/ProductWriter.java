@@ -113,7 +113,7 @@ final class ProductWriter {
       return Double.POSITIVE_INFINITY;
     }
     int rows = product.count(M) * product.left().size();
-    int block = target.block(rows);
+    int block = target.block(rows, product.count(N));
     boolean transposes = run(product, K, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
         product.count(M) * product.terms().size() * share(product.left())

@@ -52,8 +52,8 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
   }
 
   @Override
-  public int block(int rows) {
-    return RegisterBlock.rowsFor(rows, species);
+  public int block(int rows, int columns) {
+    return RegisterBlock.rowsFor(rows, columns, species);
   }
 
   @Override

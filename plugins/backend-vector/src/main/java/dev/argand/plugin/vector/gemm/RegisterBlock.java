@@ -7,22 +7,23 @@ public final class RegisterBlock {
   private static final int MOST_ROWS = 6;
   private static final int MOST_VECTORS = 8;
 
-  /** With 32 registers: a block that divides the usual numbers of channels, and loads least. */
+  /** With 32 registers: a block for 16 or 32 rows, or for few columns. */
   private static final int TALL = 8;
 
   /** By the rows in a block: the kernel's speed, in proportion. */
-  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12, 0, 12};
+  private static final int[] SPEED = {0, 4, 7, 9, 10, 10, 12, 0, 11};
 
   private RegisterBlock() {}
 
   /** The block that does these rows soonest; the last block is filled up with repeats. */
-  public static int rowsFor(int rows, Species species) {
+  public static int rowsFor(int rows, int columns, Species species) {
     int best = 1;
     for (int block = 2; block <= MOST_ROWS; block++) {
       best = time(rows, block) < time(rows, best) ? block : best;
     }
-    // Where it is nearly as fast, one kernel for all products is worth more.
-    return species.bytes() == 64 && time(rows, TALL) < 1.02 * time(rows, best) ? TALL : best;
+    // With up to three vectors of columns, only more rows can fill the registers.
+    double allowance = columns <= 3 * species.lanes() ? 1.15 : 1;
+    return species.bytes() == 64 && time(rows, TALL) < allowance * time(rows, best) ? TALL : best;
   }
 
   /** The vectors in a block, for a product with so many vectors of columns. */
