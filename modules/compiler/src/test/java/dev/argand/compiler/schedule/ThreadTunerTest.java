@@ -12,13 +12,13 @@ class ThreadTunerTest {
 
   @Test
   void settlesWhereMeetingStartsToCostMoreThanItSaves() {
-    assertThat(shareOfRuns(8, 64, threads -> 64_000 / threads + 1_000 * threads))
+    assertThat(shareOfRuns(8, 64, threads -> 64_000 / threads + 1_000L * threads))
         .isGreaterThan(0.97);
   }
 
   @Test
   void followsTheMachineWhenItChanges() {
-    assertThat(shareOfRuns(1, 2, threads -> 40_000 * threads)).isGreaterThan(0.97);
+    assertThat(shareOfRuns(1, 2, threads -> 40_000L * threads)).isGreaterThan(0.97);
     assertThat(shareOfRuns(2, 2, threads -> 40_000 / threads)).isGreaterThan(0.85);
   }
 

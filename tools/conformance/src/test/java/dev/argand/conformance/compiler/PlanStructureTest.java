@@ -51,6 +51,20 @@ class PlanStructureTest {
   }
 
   @Test
+  void noZerosComeBetweenTheBackwardLoopsOfNarrowLayers() {
+    Network narrow =
+        network(
+            """
+            input: {shape: [1, 32, 32], type: real, periodic: true}
+            layers: [fcnn: {channels: 2, kernel: 2}, fcnn: {channels: 2, kernel: 2}]
+            """);
+    String plan = BenchmarkStep.of(narrow, VECTOR, 32).executable().explain(32);
+    assertThat(lines(plan, "conv (backward)"))
+        .isNotEmpty()
+        .noneMatch(line -> line.startsWith("loop [1]: 0 in"));
+  }
+
+  @Test
   void theManualShowsTheStatementsOfItsExample() throws IOException {
     String[] blocks =
         Files.readString(Path.of("../../docs/compiler.md")).split("```(yaml|text)?", -1);

@@ -101,7 +101,7 @@ class StripsTest {
     }
 
     @Override
-    public int block(int rows) {
+    public int block(int rows, int columns) {
       return Math.min(rows, 6);
     }
 
