@@ -123,8 +123,9 @@ final class BufferAssignment {
     return !needMemory.contains(node);
   }
 
+  /** The sums within a scan are known here only as accumulators. */
   boolean sumsOverBatch() {
-    return !sums.isEmpty();
+    return !sums.isEmpty() || !accumulators.isEmpty();
   }
 
   /** The per-slot buffers that start each run as zeros: all but those of whole sums. */

@@ -2,10 +2,17 @@ package dev.argand.conformance.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.argand.compiler.Gradients;
 import dev.argand.compiler.run.TiledExecutable;
 import dev.argand.compiler.threads.ThreadPool;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
 import dev.argand.nn.Network;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
@@ -77,6 +84,30 @@ class ManyCoresTest {
     List<Tensor> alone = afterTwoSteps(network, batch, 1);
     assertThat(afterTwoSteps(network, batch, 16)).as(what).isEqualTo(alone);
     assertThat(afterTwoSteps(network, batch, 64)).as(what).isEqualTo(alone);
+  }
+
+  @ParameterizedTest(name = "{0}, {1} samples")
+  @CsvSource({"scalar, 3", "vector, 3", "vector, 2000"})
+  void aGradientThatOnlyAScanSumsStartsEachRunAtZero(String backend, int samples) {
+    Node x = Node.input("x", Shape.of(4, 8), Domain.REAL);
+    Node gain = Node.variable("gain", Shape.of(8), Domain.REAL);
+    Primitive.Scan.Values run =
+        Node.scan(
+            4,
+            Primitive.Scan.Direction.FORWARD,
+            List.of(x.sum(0).reshape(Shape.of(8))),
+            List.of(x),
+            (totals, entries) -> {
+              Node total = totals.getFirst().plus(gain.times(entries.getFirst()));
+              return new Primitive.Scan.Values(List.of(total), List.of());
+            });
+    Graph graph =
+        new Graph(List.of(x), Gradients.of(run.carries().getFirst().sumAll(), List.of(gain)));
+    Executable executable = RandomGraphTest.backend(backend).compile(graph, Precision.DOUBLE, 2);
+    Tensor ones = Tensor.generateReal(x.shape().prepend(samples), _ -> 1);
+    for (int repeat = 0; repeat < 2; repeat++) {
+      assertThat(executable.run(ones).getFirst().toDoubles()).containsOnly(4.0 * samples);
+    }
   }
 
   /** The weights and the optimiser's moments. */
