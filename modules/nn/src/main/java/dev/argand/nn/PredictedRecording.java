@@ -28,6 +28,8 @@ abstract sealed class PredictedRecording implements Recording {
   private static final int MARGINS_PER_CHUNK = 16;
   private static final int NUMBERS_PER_BATCH = 1 << 19;
 
+  private static final int MANY_BATCHES = 32;
+
   final Predictor predictor;
   final Recording input;
 
@@ -78,6 +80,7 @@ abstract sealed class PredictedRecording implements Recording {
     private final ReusedTensor instants;
     private final ReusedTensor cut;
     private final int channels;
+    private boolean isWarm;
 
     /** The outputs of one batch after another. */
     private final class Outputs {
@@ -92,6 +95,7 @@ abstract sealed class PredictedRecording implements Recording {
           values = null;
           values = predict(batch(wanted), memory);
           number = wanted;
+          warmUpIfLong();
         }
         return values;
       }
@@ -173,6 +177,18 @@ abstract sealed class PredictedRecording implements Recording {
       return cut.fill(
           Shape.of(some.size() * signals, channels, width),
           room -> Chunks.read(some, width, this::readInput, (_, _) -> room));
+    }
+
+    /** Compiling takes less long with the cores to itself, and a long recording repays the wait. */
+    private void warmUpIfLong() {
+      if (!isWarm && chunks.count(input.length()) >= (long) MANY_BATCHES * perBatch) {
+        isWarm = true;
+        Shape chunk = Shape.of(channels, (int) chunks.width(input.length()));
+        try (CompiledNetwork plan =
+            predictor.lease(new CompiledNetwork.Key(chunk, Mode.PREDICTION))) {
+          plan.executable().warmUp();
+        }
+      }
     }
 
     private Tensor readInput(long from, long to) {
