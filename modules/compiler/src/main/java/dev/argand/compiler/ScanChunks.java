@@ -4,7 +4,6 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive.Scan;
 import dev.argand.core.graph.Primitive.ScanResult;
 import dev.argand.core.graph.Primitive.ScanResult.Kind;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

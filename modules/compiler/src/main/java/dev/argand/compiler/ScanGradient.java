@@ -12,7 +12,6 @@ import dev.argand.core.graph.Primitive;
 import dev.argand.core.graph.Primitive.Scan;
 import dev.argand.core.graph.Primitive.ScanResult;
 import dev.argand.core.graph.Primitive.ScanResult.Kind;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

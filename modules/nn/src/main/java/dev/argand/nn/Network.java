@@ -646,8 +646,8 @@ public final class Network {
   }
 
   /** Its layers with their shapes and parameter counts, as a table to print. */
-  public Summary summary() {
-    return new Summary(trace);
+  public Trace.Summary summary() {
+    return trace.summary();
   }
 
   /** The graph for prediction on the declared input: shapes, counts, reach and symmetry. */

@@ -343,4 +343,26 @@ public record Trace(
       return (long) node.shape().size() * node.domain().parts();
     }
   }
+
+  /** The table of its layers. */
+  public Summary summary() {
+    return new LayerTable(this);
+  }
+
+  /**
+   * A model's layers with their shapes, parameter counts and receptive fields. Its {@code toString}
+   * prints the table.
+   */
+  public sealed interface Summary permits LayerTable {
+    /**
+     * One layer.
+     *
+     * @param layer its key, options, output and weights
+     * @param receptiveField by axis, how many of the input's positions one of its outputs can read
+     */
+    record Row(TracedLayer layer, List<Integer> receptiveField) {}
+
+    /** The layers, each container above its own; of a repeat's, only the first copy is listed. */
+    List<Row> rows();
+  }
 }

@@ -4,7 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Network;
-import dev.argand.nn.Summary;
+import dev.argand.nn.Trace.Summary;
 import dev.argand.nn.TracedLayer;
 import dev.argand.report.draw.Page;
 import dev.argand.theory.ModelVerdict;

@@ -2,7 +2,6 @@ package dev.argand.compiler.loop;
 
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Primitive.Scan;
-import java.util.*;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

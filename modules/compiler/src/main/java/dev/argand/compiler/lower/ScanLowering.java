@@ -17,7 +17,6 @@ import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import dev.argand.core.graph.Primitive.Scan;
 import dev.argand.core.graph.Primitive.ScanResult;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

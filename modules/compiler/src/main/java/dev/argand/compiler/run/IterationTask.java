@@ -4,7 +4,6 @@ import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.graph.Primitive.Scan;
-import java.util.*;
 import java.util.List;
 
 /** Runs the steps of a scan in order, on one thread. */

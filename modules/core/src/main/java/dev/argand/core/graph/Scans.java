@@ -8,7 +8,6 @@ import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Primitive.Scan;
 import dev.argand.core.graph.Primitive.ScanResult;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -11,8 +11,8 @@ import dev.argand.core.plugin.Activation;
 import dev.argand.core.plugin.LayerSpec;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
-import dev.argand.nn.Summary;
 import dev.argand.nn.Trace;
+import dev.argand.nn.Trace.Summary;
 import dev.argand.nn.TracedLayer;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.SavedModels;
@@ -131,7 +131,7 @@ public final class CheckCommand extends Subcommand {
     Trace trace = Trace.of(checked, plugins.registry());
     ModelVerdict verdict = ModelVerdict.of(checked, plugins.registry(), trace);
     ModelVerdict.Scope scope = verdict.approximates();
-    Summary summary = new Summary(trace);
+    Summary summary = trace.summary();
     Map<String, Object> results = new LinkedHashMap<>();
     List<String> reasons = new ArrayList<>();
     if (json) {

@@ -13,22 +13,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * A model's layers with their shapes, parameter counts and receptive fields. {@link #toString}
- * prints the table.
- *
- * @param trace the model's graph
- */
-public record Summary(Trace trace) {
-  /**
-   * One layer.
-   *
-   * @param layer its key, options, output and weights
-   * @param receptiveField by axis, how many of the input's positions one of its outputs can read
-   */
-  public record Row(TracedLayer layer, List<Integer> receptiveField) {}
-
-  /** The layers, each container above its own; of a repeat's, only the first copy is listed. */
+/** Lists a model's layers, and prints them as a table. */
+record LayerTable(Trace trace) implements Trace.Summary {
+  @Override
   public List<Row> rows() {
     return listed(trace.layers()).map(layer -> new Row(layer, receptiveField(layer))).toList();
   }
