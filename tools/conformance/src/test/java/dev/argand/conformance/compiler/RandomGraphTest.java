@@ -7,6 +7,7 @@ import dev.argand.compiler.Gradients;
 import dev.argand.core.Precision;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.backend.Batch;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
@@ -53,7 +54,15 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("scanSeeds")
   void everyBackendFollowsThemThroughScans(int seed) {
-    check(new RandomGraph(seed, true), seed);
+    RandomGraph graph = new RandomGraph(seed, true);
+    check(graph, seed);
+    // Alone, a gradient may be summed nowhere but within a scan.
+    NaiveEvaluator naive = new NaiveEvaluator(graph.values, graph.batch);
+    for (Node gradient : Gradients.of(graph.loss, graph.variables)) {
+      Graph alone = new Graph(List.of(graph.input), List.of(gradient));
+      assertClose(
+          "a lone gradient", ScanTest.run(alone, graph).getFirst(), naive.evaluate(gradient));
+    }
   }
 
   private static void check(RandomGraph graph, int seed) {
@@ -80,8 +89,11 @@ class RandomGraphTest {
               precision,
               1 + seed % 5,
               seed % 2 == 0 ? 512 : 1);
-      // The second run shows that nothing is left over from the first.
+      // The second run shows that nothing is left over from the first, or from another batch size.
       for (int run = 0; run < 2; run++) {
+        if (run > 0) {
+          runOneMoreSample(executable, graph.values.get("x"));
+        }
         graph.variables.forEach(variable ->
             executable.set(
                 RandomGraph.name(variable), graph.values.get(RandomGraph.name(variable))));
@@ -97,6 +109,13 @@ class RandomGraphTest {
         }
       }
     }
+  }
+
+  /** Runs a batch that is longer by one sample, and drops the results. */
+  static void runOneMoreSample(Executable executable, Tensor samples) {
+    int size = samples.shape().get(0) + 1;
+    executable.run(
+        new Batch(List.of(samples), size, row -> row % (size - 1), 0), executable.newOutputs(size));
   }
 
   /** A small cache has the vector backend cut even small graphs into strips. */

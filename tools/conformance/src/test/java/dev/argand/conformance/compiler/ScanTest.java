@@ -93,10 +93,13 @@ final class ScanTest {
             .toList());
   }
 
-  private static List<Tensor> run(Graph graph, RandomGraph data) {
+  /** The results of a later run, in which anything left over from earlier ones would show. */
+  static List<Tensor> run(Graph graph, RandomGraph data) {
     try (Executable executable =
         RandomGraphTest.backend("scalar").compile(graph, Precision.DOUBLE, 1)) {
       executable.variables().forEach(name -> executable.set(name, data.values.get(name)));
+      var _ = executable.run(data.values.get("x"));
+      RandomGraphTest.runOneMoreSample(executable, data.values.get("x"));
       return executable.run(data.values.get("x"));
     }
   }
