@@ -2,6 +2,7 @@ package dev.argand.train;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.graph.Node;
+import dev.argand.core.internal.Warnings;
 import dev.argand.core.plugin.Loss;
 import dev.argand.nn.Network;
 import dev.argand.nn.internal.Bundle;
@@ -35,6 +36,11 @@ public record Predistortion(Network amplifier, double gain, double limit) {
     if (amplifier.inputPeak().isEmpty()) {
       throw new ArgandException(
           "the amplifier's model does not record its peaks; it must be one that was trained");
+    }
+    if (amplifier.predistortionGain().isPresent()) {
+      Warnings.log(
+          Predistortion.class,
+          "the amplifier's model was itself trained as a predistorter; are the two models swapped?");
     }
     double limit = amplifier.inputPeak().orElseThrow();
     return new Predistortion(amplifier, amplifier.targetPeak().orElseThrow() / limit, limit);

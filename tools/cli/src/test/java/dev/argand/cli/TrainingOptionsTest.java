@@ -105,6 +105,7 @@ class TrainingOptionsTest extends Workspace {
     assertThat(run.figure("plain_evm_db")).isCloseTo(-12, within(1.0));
     assertThat(run.figure("evm_db")).isLessThan(-50);
     assertThat(run.figure("plain_power_db") - run.figure("power_db")).isCloseTo(6.3, within(0.5));
+    assertThat(refusal("eval @pre.safetensors --input @x.npy")).contains("takes --through");
     assertThat(refusal(TRAIN + " --through @pre.safetensors")).contains("--target");
     assertThat(refusal("train @pre.yaml --out @m.safetensors" + through)).contains("m.safetensors");
   }

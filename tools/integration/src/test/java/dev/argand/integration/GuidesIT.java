@@ -73,7 +73,10 @@ class GuidesIT {
     assertThat(figures("nmse_db", output).getFirst()).isLessThan(-50);
     assertThat(last("evm_db", output)).isLessThan(last("plain_evm_db", output) - 15);
     assertThat(last("aclr_db", output)).isGreaterThan(last("plain_aclr_db", output) + 15);
-    assertThat(output).contains("sent 8192 ");
+    assertThat(output).contains("sent 8192 ").doesNotContain("swapped");
+    String swapped =
+        "tools/argand eval amplifier/pa.safetensors --input amplifier/test.npz:x --through amplifier/dpd.safetensors";
+    assertThat(bash(swapped)).contains("are the two models swapped?");
   }
 
   @Test

@@ -167,7 +167,7 @@ public final class BlockRunner {
 
   /** Takes instants, and gives the number of outputs. */
   public int push(Source source, int count, Sink sink, Repairs repairs) {
-    checkState(!isFinished, "the stream is finished");
+    checkState(!isFinished, "the stream is finished; reset() starts a new signal");
     written = 0;
     for (int at = 0; at < count; ) {
       Call call = isInHead() ? headCall() : blockCall(blockFor(pending + (long) count - at));
@@ -251,7 +251,7 @@ public final class BlockRunner {
 
   /** Ends the signal, and gives the number of outputs. */
   public int finish(Sink sink) {
-    checkState(!isFinished, "the stream is finished");
+    checkState(!isFinished, "the stream is finished; reset() starts a new signal");
     int rest = rest();
     Call end = endCall(rest);
     int from = 0;

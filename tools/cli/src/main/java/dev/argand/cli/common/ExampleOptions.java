@@ -69,7 +69,11 @@ public final class ExampleOptions {
     ReadOptions options = input.options(target.layout(), target.align());
     if (through == null) {
       if (wanted.isEmpty() && !network.targetNames().isEmpty()) {
-        throw new ArgandException(flag + " is missing");
+        boolean isPredistorter = network.predistortionGain().isPresent();
+        throw new ArgandException(
+            flag
+                + " is missing"
+                + (isPredistorter ? "; a predistorter takes --through AMPLIFIER in its place" : ""));
       }
       return DataSource.files(
           inputs, Location.byName(wanted, network.model().outputNames()), options);
