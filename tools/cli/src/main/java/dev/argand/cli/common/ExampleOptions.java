@@ -73,7 +73,9 @@ public final class ExampleOptions {
         throw new ArgandException(
             flag
                 + " is missing"
-                + (isPredistorter ? "; a predistorter takes --through AMPLIFIER in its place" : ""));
+                + (isPredistorter
+                    ? "; a predistorter takes --through AMPLIFIER in its place"
+                    : ""));
       }
       return DataSource.files(
           inputs, Location.byName(wanted, network.model().outputNames()), options);
