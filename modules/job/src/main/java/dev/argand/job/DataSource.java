@@ -148,6 +148,19 @@ public final class DataSource {
     };
   }
 
+  /** What the input's pattern matches in the names of its files; nothing if it is no pattern. */
+  Set<String> matches() {
+    if (!(place instanceof InFiles files)) {
+      return Set.of();
+    }
+    return files.inputs.values().stream()
+        .flatMap(List::stream)
+        .filter(Location::isPattern)
+        .findFirst()
+        .map(pattern -> pattern.expand().keySet())
+        .orElse(Set.of());
+  }
+
   /** Every file that is read. */
   List<Path> files() {
     if (!(place instanceof InFiles files)) {

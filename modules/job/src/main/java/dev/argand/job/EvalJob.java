@@ -2,8 +2,6 @@ package dev.argand.job;
 
 import com.google.common.collect.ImmutableMap;
 import dev.argand.core.ArgandException;
-import dev.argand.io.Contents;
-import dev.argand.io.DataFiles;
 import dev.argand.io.Location;
 import dev.argand.job.output.Inputs;
 import dev.argand.nn.Network;
@@ -28,8 +26,7 @@ import java.util.function.UnaryOperator;
 public final class EvalJob extends Job<EvalJob> {
   private final List<UnaryOperator<Evaluator>> choices = new ArrayList<>();
   private final Map<String, Network> compared;
-  private Optional<String> groupName = Optional.empty();
-  private List<Path> groupFiles = List.of();
+  private Optional<GroupFiles> groups = Optional.empty();
   private String title = "Evaluation";
 
   private EvalJob(Network network, Map<String, Network> compared, DataSource data) {
@@ -93,17 +90,14 @@ public final class EvalJob extends Job<EvalJob> {
     return choosing(evaluator -> evaluator.by(values));
   }
 
-  /** The same for the numbers or names in {@code FILE} or {@code FILE:NAME}. */
+  /** The same for the numbers or names in {@code FILE} or {@code FILE:NAME}. Beside a pattern of inputs it may be a pattern too. */
   public EvalJob by(String values) {
-    Location location = Location.parse(values);
-    groupFiles = List.of(location.file());
-    groupName =
-        Optional.of(
-            location.selection().isEmpty() ? DataSource.name(location) : location.selection());
+    GroupFiles files = new GroupFiles(Location.parse(values));
+    groups = Optional.of(files);
     return choosing(evaluator -> {
-      Contents contents = DataFiles.read(location);
+      Data read = files.read(data);
       try {
-        return evaluator.by(new Data(contents.values().read(), contents.classes()));
+        return evaluator.by(read);
       } catch (ArgandException fault) {
         throw fault.at(values);
       }
@@ -123,7 +117,7 @@ public final class EvalJob extends Job<EvalJob> {
    */
   public Map<String, Object> run() {
     return Inputs.whileReading(
-        checkFiles(groupFiles, List.of()), compared.isEmpty() ? this::scoreOne : this::compare);
+        checkFiles(groups.map(GroupFiles::files).orElse(List.of()), List.of()), compared.isEmpty() ? this::scoreOne : this::compare);
   }
 
   private Map<String, Object> scoreOne() {
@@ -165,7 +159,7 @@ public final class EvalJob extends Job<EvalJob> {
   private Map<String, String> dataNames() {
     Map<String, String> names = new LinkedHashMap<>();
     data.name().ifPresent(name -> names.put("Scored data", name));
-    groupName.ifPresent(name -> names.put(Report.GROUPED_BY, name));
+    groups.ifPresent(files -> names.put(Report.GROUPED_BY, files.name()));
     return names;
   }
 

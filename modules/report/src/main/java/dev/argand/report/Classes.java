@@ -28,7 +28,7 @@ final class Classes {
       addWorst(page, matrix);
     }
     if (scores.size() <= MOST_IN_MATRIX) {
-      page.subheading("Confusion matrix");
+      page.subheading("Confusion matrix" + ofOutput(matrix));
       page.paragraph(
           "Each row counts the examples of one true class, by the class that was predicted.");
       page.matrix(HEADER, scores.stream().map(Classes::row).toList(), matrix.counts());
@@ -48,9 +48,9 @@ final class Classes {
     if (mistakes.isEmpty()) {
       return;
     }
-    page.subheading("The commonest mistakes among " + names.size() + " classes");
+    page.subheading("The commonest mistakes among " + names.size() + " classes" + ofOutput(matrix));
     page.table(List.of("True class", "Predicted class", "Count"), mistakes);
-    page.subheading("The classes with the lowest F1");
+    page.subheading("The classes" + ofOutput(matrix) + " with the lowest F1");
     page.numbers(
         HEADER,
         matrix.byClass().stream()
@@ -59,6 +59,10 @@ final class Classes {
             .limit(MOST_LISTED)
             .map(Classes::row)
             .toList());
+  }
+
+  private static String ofOutput(Confusion matrix) {
+    return matrix.output().map(name -> " of " + name).orElse("");
   }
 
   private static List<String> row(ClassScore score) {
@@ -77,13 +81,15 @@ final class Classes {
   /** The F1 of each class, with a column for each model; nothing unless they are classifiers. */
   static void addComparison(Page page, Map<String, Scores> models) {
     Map<String, Map<String, String>> byClass = new LinkedHashMap<>();
-    models.forEach((model, own) ->
-        own.confusion().stream()
-            .flatMap(matrix -> matrix.byClass().stream())
-            .forEach(score ->
-                byClass
-                    .computeIfAbsent(score.name(), _ -> new LinkedHashMap<>())
-                    .put(model, text(score.f1()))));
+    models.forEach((model, own) -> {
+      for (Confusion matrix : own.confusions()) {
+        for (ClassScore score : matrix.byClass()) {
+          byClass
+              .computeIfAbsent(score.name() + ofOutput(matrix), _ -> new LinkedHashMap<>())
+              .put(model, text(score.f1()));
+        }
+      }
+    });
     if (!byClass.isEmpty() && byClass.size() <= MOST_IN_MATRIX) {
       page.subheading("F1 by class");
       page.numbers(

@@ -1,5 +1,6 @@
 package dev.argand.report;
 
+import dev.argand.report.draw.Bars;
 import dev.argand.report.draw.Chart;
 import dev.argand.report.draw.Page;
 import dev.argand.train.Evaluation.Group;
@@ -9,10 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The figures by group, such as accuracy by SNR: curves where the groups are numbers, and tables.
+ * The figures by group, such as accuracy by SNR: curves for numbers or bars for names, and tables.
  */
 final class Groups {
   private static final int MOST_ROWS = 200;
+  private static final int MOST_BARS = 100;
 
   private Groups() {}
 
@@ -24,10 +26,14 @@ final class Groups {
       return;
     }
     page.subheading("By " + by);
-    if (all.stream().allMatch(group -> group.number().isPresent())) {
-      List<Figure> figures = Scores.figuresOf(all.stream().map(Group::result));
-      List<Figure> headlines = figures.stream().filter(Figure::isHeadline).toList();
-      (headlines.isEmpty() ? figures : headlines).forEach(each -> addCurve(page, models, each, by));
+    List<Figure> figures = Scores.figuresOf(all.stream().map(Group::result));
+    List<Figure> headlines = figures.stream().filter(Figure::isHeadline).toList();
+    for (Figure figure : headlines.isEmpty() ? figures : headlines) {
+      if (all.stream().allMatch(group -> group.number().isPresent())) {
+        addCurve(page, models, figure, by);
+      } else if (all.size() <= MOST_BARS) {
+        addBars(page, models, figure, by);
+      }
     }
     models.forEach((name, own) -> {
       if (models.size() > 1) {
@@ -42,6 +48,17 @@ final class Groups {
         page.paragraph("Later groups are left out.");
       }
     });
+  }
+
+  private static void addBars(Page page, Map<String, Scores> models, Figure figure, String by) {
+    Bars bars = new Bars();
+    models.forEach((model, own) -> {
+      for (Group<Scores> group : own.groups()) {
+        double value = group.result().get(figure);
+        bars.add(group.name(), model, value, figure.text(value));
+      }
+    });
+    page.picture(figure.label() + " by " + by, bars.draw());
   }
 
   private static void addCurve(Page page, Map<String, Scores> models, Figure figure, String by) {

@@ -97,7 +97,7 @@ public final class Report {
     Scores scores = Scores.of(evaluation).withParameters(evaluation.parameters());
     page.figures(Figure.labelled(scores.figures()));
     Groups.addTo(page, Map.of("", scores), groupName());
-    evaluation.confusion().ifPresent(matrix -> Classes.addTo(page, matrix));
+    evaluation.confusions().forEach(matrix -> Classes.addTo(page, matrix));
     return this;
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record Scores(
     String description,
     Map<String, Double> figures,
-    Optional<Confusion> confusion,
+    List<Confusion> confusions,
     List<Group<Scores>> groups) {
 
   static Scores of(Evaluation evaluation) {
@@ -26,7 +26,7 @@ record Scores(
     return new Scores(
         evaluation.description(),
         figures,
-        evaluation.confusion(),
+        evaluation.confusions(),
         each(evaluation.groups(), Scores::of));
   }
 
@@ -39,7 +39,7 @@ record Scores(
     return new Scores(
         effect.description(),
         figures,
-        Optional.empty(),
+        List.of(),
         each(effect.groups(), own -> of(own, side)));
   }
 
@@ -52,7 +52,7 @@ record Scores(
   Scores withParameters(long count) {
     Map<String, Double> more = new LinkedHashMap<>(figures);
     more.put(Figure.PARAMETERS, (double) count);
-    return new Scores(description, more, confusion, groups);
+    return new Scores(description, more, confusions, groups);
   }
 
   /** Not a number if it has no such figure. */

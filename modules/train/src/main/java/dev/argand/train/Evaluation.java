@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,8 +24,7 @@ import java.util.stream.IntStream;
  *     _} for {@code -}, such as {@code nmse_db} or {@code accuracy}. With several outputs a figure
  *     has its output first, as in {@code wave.nmse_db}, and each term of the loss has {@code
  *     NAME.loss}
- * @param confusion the confusion matrix, if the targets are classes; of several such outputs, the
- *     first one's
+ * @param confusions the confusion matrix of each output whose targets are classes
  * @param groups the score of each group, if the evaluator was {@linkplain Evaluator#by given any}
  */
 public record Evaluation(
@@ -32,7 +32,7 @@ public record Evaluation(
     double loss,
     long parameters,
     Map<String, Double> metrics,
-    Optional<Confusion> confusion,
+    List<Confusion> confusions,
     List<Group<Evaluation>> groups) {
   /** Past this, the full matrix would dwarf all other figures. */
   private static final int MOST_CLASSES_LISTED = 200;
@@ -69,6 +69,11 @@ public record Evaluation(
     }
   }
 
+  /** The confusion matrix, if the targets are classes; of several such outputs, the first one's. */
+  public Optional<Confusion> confusion() {
+    return confusions.stream().findFirst();
+  }
+
   /** One figure, by its metric's name; refused if there is none. */
   public double metric(String name) {
     Double figure = metrics.get(name.replace('-', '_'));
@@ -96,14 +101,14 @@ public record Evaluation(
     }
     figures.put("parameters", parameters);
     figures.putAll(metrics);
-    confusion
+    confusions.stream()
         .filter(matrix -> matrix.classes().size() <= MOST_CLASSES_LISTED)
-        .ifPresent(matrix -> {
-          figures.put("classes", matrix.classes());
-          figures.put("confusion", matrix.counts());
+        .forEach(matrix -> {
+          figures.put(matrix.figureName("classes"), matrix.classes());
+          figures.put(matrix.figureName("confusion"), matrix.counts());
           Map<String, Object> byClass = new LinkedHashMap<>();
           matrix.byClass().forEach(score -> byClass.put(score.name(), score.figures()));
-          figures.put("by_class", byClass);
+          figures.put(matrix.figureName("by_class"), byClass);
         });
     Group.addTo(figures, groups, Evaluation::figures);
     return figures;
@@ -111,6 +116,7 @@ public record Evaluation(
 
   /** How often each class was taken for each. It holds only the pairs that occurred. */
   public static final class Confusion {
+    private final Optional<String> output;
     private final List<String> classes;
 
     private final Map<Long, long[]> counts = new HashMap<>();
@@ -149,18 +155,28 @@ public record Evaluation(
       }
     }
 
-    Confusion(List<String> classes) {
+    Confusion(Optional<String> output, List<String> classes) {
+      this.output = output;
       this.classes = List.copyOf(classes);
     }
 
-    /** Adds decided and true class indices, entry by entry; a negative truth is left out. */
-    void add(Tensor decided, Tensor truth) {
+    /** Adds decided and true class indices, for the entries that count and have a truth. */
+    void add(Tensor decided, Tensor truth, IntPredicate isCounted) {
       for (int at = 0; at < truth.size(); at++) {
-        if (truth.re(at) >= 0) {
+        if (truth.re(at) >= 0 && isCounted.test(at)) {
           long place = Math.round(truth.re(at)) * classes.size() + (long) decided.re(at);
           counts.computeIfAbsent(place, _ -> new long[1])[0]++;
         }
       }
+    }
+
+    /** The output that it is about, if the model has several. */
+    public Optional<String> output() {
+      return output;
+    }
+
+    String figureName(String figure) {
+      return output.map(name -> name + "." + figure).orElse(figure);
     }
 
     /** The names of the rows and columns. */

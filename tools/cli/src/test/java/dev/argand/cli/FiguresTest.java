@@ -107,6 +107,44 @@ class FiguresTest extends Workspace {
   }
 
   @Test
+  void eachFileOfAPatternMayHaveItsOwnGroups() {
+    identity("shape: [2], type: real", "loss: cross-entropy");
+    write("day2.csv", "p,q,kind,snr,site\n1,0,0,5,wood\n1,0,1,0,sea\n");
+    write("day10.csv", "p,q,kind,snr,site\n0,1,1,5,wood\n");
+    String eval = "eval @m.yaml --input @day*.csv:p,q --target @day*.csv:kind --json --by ";
+    JsonNode bySnr = succeed(eval + "@day*.csv:snr").json().get("groups");
+    assertThat(bySnr.at("/5/confusion")).hasToString("[[1,0],[0,1]]");
+    assertThat(succeed(eval + "@day*.csv:site").json().at("/groups/wood")).isEqualTo(bySnr.get("5"));
+    assertThat(refusal(eval + "@day1*.csv:snr")).contains("the same names");
+  }
+
+  @Test
+  void eachClassifierOutputHasAMatrixWithinItsMask() {
+    write(
+        "m.yaml",
+        """
+        input: {shape: [1, 4], type: real}
+        layers:
+          - {compute: abs(z) - 1, as: loud}
+          - {compute: -x, as: opposite}
+          - {concat: [x, opposite], as: sign}
+          - {concat: [x, x], as: bits}
+        outputs: [sign, bits]
+        train: {loss: {sign: {cross-entropy: {mask: loud}}, bits: {binary-cross-entropy: {mask: loud}}}}
+        """);
+    write("x.npy", Tensor.real(Shape.of(2, 1, 4), 2, 0.5, -2, 2, 0.5, -2, -0.5, 2));
+    write("sign.npy", Tensor.real(Shape.of(2, 4), 0, 1, 1, 1, 1, 1, 0, 0));
+    write("bits.npy", Tensor.generateReal(Shape.of(2, 2, 4), at -> at < 4 ? 0 : 1));
+    String eval = "eval @m.yaml --input @x.npy --target sign=@sign.npy --target bits=@bits.npy";
+    JsonNode found = succeed(eval + " --json").json();
+    assertThat(found.get("sign.confusion")).hasToString("[[2,0],[1,2]]");
+    assertThat(found.get("bits.confusion")).hasToString("[[1,2],[3,4]]");
+    assertThat(found.get("bits.ber").asDouble()).isEqualTo(0.5);
+    assertThat(succeed(eval + " --report @r.html").out()).contains("sign.class ", "bits.class ");
+    assertThat(file("r.html")).content().contains("matrix of sign", "matrix of bits");
+  }
+
+  @Test
   void probabilitiesAreSquashedOnce() {
     write("x.npy", Tensor.real(Shape.of(1, 2, 2), 0, 1000, Math.log(3), -1000));
     String predict = "predict @m.yaml --input @x.npy --probabilities --out @p.npy";
@@ -145,7 +183,7 @@ class FiguresTest extends Workspace {
 
   @Test
   void audioHasAnSiSnrAndAFieldHasNeitherThatNorAnEvm() {
-    identity("shape: [2, 50], type: real", "");
+    identity("shape: [2, 2000], type: real", "");
     Tensor clean = scattered(1, 6, 2, 50);
     Tensor noise = scattered(2, 6, 2, 50);
     write(
@@ -157,9 +195,15 @@ class FiguresTest extends Workspace {
     assertAgrees("--skip 7", "audio after 7");
     assertThat(refusal(EVAL + "--skip 50")).contains("leaves nothing");
 
-    identity("shape: [2, 50], type: real, periodic: true", "");
-    assertThat(eval("--skip 0").propertyNames())
-        .containsExactly("loss", "parameters", "nmse_db", "relative_l2");
+    for (String field : List.of("[2, 50]", "[2, 2000], periodic: true")) {
+      identity("type: real, shape: " + field, "");
+      assertThat(eval("--skip 0").propertyNames())
+          .containsExactly("loss", "parameters", "nmse_db", "relative_l2");
+    }
+    identity("shape: [1, 50], type: real", "");
+    write("x.npy", scattered(1, 60));
+    write("y.npy", scattered(2, 60));
+    assertThat(eval("--skip 0").propertyNames()).as("of a recording").contains("si_snr_db");
   }
 
   @Test
@@ -239,7 +283,7 @@ class FiguresTest extends Workspace {
     Run kind = succeed(eval + "--target kind=@kind.csv");
     Run wave = succeed(eval + "--target wave=@x.npy");
     for (String name :
-        List.of("kind.accuracy", "kind.bler", "kind.macro_f1", "confusion", "classes")) {
+        List.of("kind.accuracy", "kind.bler", "kind.macro_f1", "kind.confusion", "kind.classes")) {
       assertThat(kind.json().get(name)).as(name).isNotNull().isEqualTo(both.json().get(name));
     }
     assertThat(kind.out()).doesNotContain("wave");

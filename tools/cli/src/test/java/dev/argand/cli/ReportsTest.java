@@ -122,8 +122,8 @@ class ReportsTest extends Workspace {
     for (String page : List.of("one.html", "two.html")) {
       assertThat(file(page))
           .content()
-          .contains("u&amp;v")
-          .doesNotContain("u&v", "<i>", "'a<", "<svg");
+          .contains("u&amp;v", "aria-label='Accuracy by kind'", ">66.7%</text>")
+          .doesNotContain("u&v", "<i>", "'a<");
     }
   }
 

@@ -24,7 +24,7 @@ public final class Chart {
   private static final int TOP = 24;
   private static final int BOTTOM = HEIGHT - 38;
   private static final int LEGEND_LINE = 15;
-  private static final int LONGEST_NAME = 44;
+  static final int LONGEST_NAME = 44;
 
   /** A curve through no more points than this also marks them. */
   private static final int MOST_MARKED = 24;
@@ -112,7 +112,7 @@ public final class Chart {
     double left = LEFT;
     for (int index = 0; index < series.size(); index++) {
       Series each = series.get(index);
-      String colour = COLOURS.get(index % COLOURS.size());
+      String colour = colour(index);
       boolean isFew =
           each.x.length <= MOST_MARKED && Arrays.stream(each.x).distinct().count() == each.x.length;
       // The first is wider, so that it still shows under one that matches it.
@@ -125,12 +125,22 @@ public final class Chart {
       }
       if (series.size() > 1) {
         double top = isListed ? HEIGHT + 8 + LEGEND_LINE * index : 10;
-        drawing.stroke("M" + point(left + 4, top) + "h0", colour, 8, 1);
-        drawing.text(left + 12, top + 4, "start", names.get(index));
+        legend(drawing, left, top, index, names.get(index));
         left += isListed ? 0 : room(names.get(index));
       }
     }
     return drawing;
+  }
+
+  /** The colour of the series with this index. */
+  static String colour(int index) {
+    return COLOURS.get(index % COLOURS.size());
+  }
+
+  /** Draws one entry of a legend. */
+  static void legend(Drawing drawing, double left, double top, int index, String name) {
+    drawing.stroke("M" + point(left + 4, top) + "h0", colour(index), 8, 1);
+    drawing.text(left + 12, top + 4, "start", name);
   }
 
   private static int room(String name) {

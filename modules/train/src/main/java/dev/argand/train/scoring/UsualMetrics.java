@@ -7,6 +7,7 @@ import dev.argand.train.graph.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 
 /**
  * The metrics that are given unasked: for each output, those of the field that its form suggests.
@@ -15,14 +16,18 @@ public final class UsualMetrics {
   /** More channels than those of surround sound are features, such as the bins of a spectrogram. */
   private static final int MOST_AUDIO_CHANNELS = 8;
 
+  /** The grid of a field seldom has more points, and a clip of sound seldom has so few. */
+  private static final int LONGEST_FIELD = 1024;
+
   private UsualMetrics() {}
 
   /**
    * Their names, each with its output first if the loss goes by names.
    *
-   * @param hasBlocks whether the data are samples or segments, rather than whole recordings
+   * @param isRecorded whether the data are recordings, rather than samples
    */
-  public static List<String> of(Problem problem, boolean hasBlocks) {
+  public static List<String> of(Problem problem, boolean isRecorded, OptionalInt segment) {
+    boolean hasBlocks = segment.isPresent() || !isRecorded;
     List<String> names = new ArrayList<>();
     boolean isPeriodic =
         problem.network().model().inputs().values().stream()
@@ -34,7 +39,7 @@ public final class UsualMetrics {
           Loss loss = settings.loss().plugin();
           List<String> own =
               loss.target() == Loss.Target.VALUES
-                  ? ofValues(output, loss, isPeriodic)
+                  ? ofValues(output, loss, !isPeriodic && runsInTime(output, isRecorded))
                   : ofLabels(output, loss, hasBlocks);
           own.forEach(metric ->
               names.add(problem.settings().weighted().isPresent() ? name + "." + metric : metric));
@@ -42,7 +47,11 @@ public final class UsualMetrics {
     return names;
   }
 
-  private static List<String> ofValues(Node output, Loss loss, boolean isPeriodic) {
+  private static boolean runsInTime(Node output, boolean isRecorded) {
+    return output.shape().rank() == 2 && (isRecorded || output.shape().get(1) > LONGEST_FIELD);
+  }
+
+  private static List<String> ofValues(Node output, Loss loss, boolean isSignal) {
     List<String> names = new ArrayList<>(List.of("nmse-db", "relative-l2"));
     int spatialAxes = output.shape().rank() - 1;
     if (output.domain() == Domain.COMPLEX && spatialAxes <= 1) {
@@ -50,8 +59,7 @@ public final class UsualMetrics {
     }
     boolean isAudio =
         output.domain() == Domain.REAL
-            && spatialAxes == 1
-            && !isPeriodic
+            && isSignal
             && output.shape().get(0) <= MOST_AUDIO_CHANNELS;
     if (isAudio || (loss.name().equals("si-snr") && spatialAxes > 0)) {
       names.add("si-snr-db");

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** An evaluation's figures as people read them: a list, and tables by class and by group. */
 public final class FigureTables {
+  private static final String BY_CLASS = "by_class";
+
   /** The rows of a larger confusion matrix fit no screen. */
   private static final int MOST_CLASSES_IN_MATRIX = 30;
 
@@ -40,11 +42,21 @@ public final class FigureTables {
       }
     });
     List<String> lines = new ArrayList<>(aligned(list, 3));
-    if (figures.get("by_class") instanceof Map<?, ?> byClass) {
-      addTable(lines, rowsByName("class", byClass));
+    figures.keySet().stream()
+        .filter(name -> name.endsWith(BY_CLASS))
+        .forEach(name -> addClasses(lines, figures, name.substring(0, name.lastIndexOf(BY_CLASS))));
+    if (figures.get("groups") instanceof Map<?, ?> groups) {
+      addTable(lines, rowsByName("group", groups));
     }
-    if (figures.get("classes") instanceof List<?> classes
-        && figures.get("confusion") instanceof List<?> counts) {
+    return lines;
+  }
+
+  /** Adds the tables of one classifier, whose figures' names start so. */
+  private static void addClasses(List<String> lines, Map<String, Object> figures, String prefix) {
+    if (figures.get(prefix + BY_CLASS) instanceof Map<?, ?> byClass
+        && figures.get(prefix + "classes") instanceof List<?> classes
+        && figures.get(prefix + "confusion") instanceof List<?> counts) {
+      addTable(lines, rowsByName(prefix + "class", byClass));
       if (classes.size() <= MOST_CLASSES_IN_MATRIX) {
         addTable(lines, confusion(classes, counts));
       } else {
@@ -52,10 +64,6 @@ public final class FigureTables {
             List.of("", "The confusion matrix of so many classes is in --json and --report."));
       }
     }
-    if (figures.get("groups") instanceof Map<?, ?> groups) {
-      addTable(lines, rowsByName("group", groups));
-    }
-    return lines;
   }
 
   private static List<String> comparison(Map<?, ?> models) {
@@ -78,11 +86,12 @@ public final class FigureTables {
     List<Object> columns =
         byName.values().stream()
             .map(own -> (Map<?, ?>) own)
-            .max(Comparator.comparingInt(Map::size))
-            .stream()
+            // The fullest row sets the order of the columns.
+            .sorted(Comparator.comparingInt(own -> -own.size()))
             .<Object>flatMap(
                 own -> own.keySet().stream().filter(key -> own.get(key) instanceof Number))
             .filter(key -> heading.equals("model") || !key.equals("parameters"))
+            .distinct()
             .toList();
     List<List<String>> rows = new ArrayList<>(List.of(row(heading, columns.stream())));
     byName.forEach((name, own) ->
