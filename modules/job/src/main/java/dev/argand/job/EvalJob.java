@@ -90,7 +90,10 @@ public final class EvalJob extends Job<EvalJob> {
     return choosing(evaluator -> evaluator.by(values));
   }
 
-  /** The same for the numbers or names in {@code FILE} or {@code FILE:NAME}. Beside a pattern of inputs it may be a pattern too. */
+  /**
+   * The same for the numbers or names in {@code FILE} or {@code FILE:NAME}. Beside a pattern of
+   * inputs it may be a pattern too.
+   */
   public EvalJob by(String values) {
     GroupFiles files = new GroupFiles(Location.parse(values));
     groups = Optional.of(files);
@@ -117,7 +120,8 @@ public final class EvalJob extends Job<EvalJob> {
    */
   public Map<String, Object> run() {
     return Inputs.whileReading(
-        checkFiles(groups.map(GroupFiles::files).orElse(List.of()), List.of()), compared.isEmpty() ? this::scoreOne : this::compare);
+        checkFiles(groups.map(GroupFiles::files).orElse(List.of()), List.of()),
+        compared.isEmpty() ? this::scoreOne : this::compare);
   }
 
   private Map<String, Object> scoreOne() {

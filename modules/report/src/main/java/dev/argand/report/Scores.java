@@ -9,7 +9,6 @@ import dev.argand.train.Linearization.Quality;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -37,10 +36,7 @@ record Scores(
     figures.put("power_db", quality.powerDb());
     figures.put("peak", quality.peak());
     return new Scores(
-        effect.description(),
-        figures,
-        List.of(),
-        each(effect.groups(), own -> of(own, side)));
+        effect.description(), figures, List.of(), each(effect.groups(), own -> of(own, side)));
   }
 
   private static <T> List<Group<Scores>> each(List<Group<T>> groups, Function<T, Scores> read) {

@@ -51,15 +51,28 @@ final class IntegerExport {
     Iterator<Tensor> results = evaluate(network, wanted).iterator();
     Map<String, Quantized> all = new LinkedHashMap<>();
     roundings.forEach((key, rounding) -> {
-      int fractionBits = -Math.getExponent(results.next().re(0));
+      double step = results.next().re(0);
+      int fractionBits = fractionBits(step);
       Optional<Tensor> integers =
           network.weights().containsKey(key) ? Optional.of(results.next()) : Optional.empty();
       if (integers.filter(values -> values.firstNotFinite() >= 0).isPresent()) {
         throw new ArgandException("the weight " + key + " is not finite");
       }
-      all.put(key, new Quantized(rounding.bits(), fractionBits, integers));
+      all.put(
+          key,
+          new Quantized(
+              rounding.bits(), fractionBits, (int) Math.scalb(step, fractionBits), integers));
     });
     return Collections.unmodifiableMap(all);
+  }
+
+  /** The fewest that make a whole number of the step. */
+  private static int fractionBits(double step) {
+    int bits = -Math.getExponent(step);
+    while (Math.scalb(step, bits) % 1 > 0) {
+      bits++;
+    }
+    return bits;
   }
 
   /** Values that depend on the weights alone. */
@@ -81,6 +94,9 @@ final class IntegerExport {
       Map<String, Object> entry = new LinkedHashMap<>();
       entry.put("bits", each.bits());
       entry.put("fraction_bits", each.fractionBits());
+      if (each.multiplier() != 1) {
+        entry.put("multiplier", each.multiplier());
+      }
       each.integers().ifPresent(values -> entry.putAll(array(values, Math::round)));
       (each.integers().isPresent() ? weights : activations).put(key, entry);
     });

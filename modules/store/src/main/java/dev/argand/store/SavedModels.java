@@ -40,14 +40,16 @@ public final class SavedModels {
   private static final String PLUGINS = "argand.plugins";
 
   /**
-   * A weight or an activation in fixed point: each value is an integer over 2 to the power of
-   * {@code fractionBits}.
+   * A weight or an activation in fixed point: each value is an integer times {@code multiplier},
+   * over 2 to the power of {@code fractionBits}.
    *
    * @param bits the length of a two's complement word
    * @param fractionBits the bits after the binary point; it may be negative, or more than the word
+   * @param multiplier an odd number, which is 1 unless {@code scale-bits} let an activation have
+   *     another
    * @param integers a weight's whole numbers, in its shape and domain; empty for an activation
    */
-  public record Quantized(int bits, int fractionBits, Optional<Tensor> integers) {}
+  public record Quantized(int bits, int fractionBits, int multiplier, Optional<Tensor> integers) {}
 
   private SavedModels() {}
 

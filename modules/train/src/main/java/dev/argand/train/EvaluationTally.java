@@ -2,7 +2,6 @@ package dev.argand.train;
 
 import dev.argand.core.Tensor;
 import dev.argand.nn.Network;
-import dev.argand.nn.internal.Bundle;
 import dev.argand.nn.internal.LossTerm;
 import dev.argand.train.Evaluation.Confusion;
 import dev.argand.train.graph.Problem;
@@ -75,7 +74,8 @@ final class EvaluationTally implements Consumer<Played> {
     scores.add(played);
     channels.add(played);
     confusions.forEach((term, matrix) -> {
-      Tensor decided = plan.scored.logits(term.value()).decide(part(played.prediction(), term.value()));
+      Tensor decided =
+          plan.scored.logits(term.value()).decide(part(played.prediction(), term.value()));
       int channelCount = decided.shape().get(1);
       int positions = decided.shape().from(2).size();
       // A mask has one channel, which stands for all.

@@ -485,6 +485,14 @@ public final class Train {
       return with(FixedPoint.ACTIVATION_BITS, count);
     }
 
+    /**
+     * Lets the step of a fixed-point activation have so many significant bits, from 1 to 4. More
+     * fit its range more closely, but hardware then needs more than a shift to change the step.
+     */
+    public Run scaleBits(int count) {
+      return with(Keys.SCALE_BITS, count);
+    }
+
     /** Trains on each so many instants of a recording alone. */
     public Run segment(int instants) {
       return with(Keys.SEGMENT, instants);

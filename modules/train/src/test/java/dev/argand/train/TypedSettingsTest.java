@@ -68,6 +68,7 @@ class TypedSettingsTest {
               .bits(12)
               .weightBits(8)
               .activationBits(16)
+              .scaleBits(4)
               .segment(5)
               .freeze("0")
               .validation(0.1)

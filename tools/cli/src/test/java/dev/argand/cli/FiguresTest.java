@@ -114,7 +114,8 @@ class FiguresTest extends Workspace {
     String eval = "eval @m.yaml --input @day*.csv:p,q --target @day*.csv:kind --json --by ";
     JsonNode bySnr = succeed(eval + "@day*.csv:snr").json().get("groups");
     assertThat(bySnr.at("/5/confusion")).hasToString("[[1,0],[0,1]]");
-    assertThat(succeed(eval + "@day*.csv:site").json().at("/groups/wood")).isEqualTo(bySnr.get("5"));
+    assertThat(succeed(eval + "@day*.csv:site").json().at("/groups/wood"))
+        .isEqualTo(bySnr.get("5"));
     assertThat(refusal(eval + "@day1*.csv:snr")).contains("the same names");
   }
 

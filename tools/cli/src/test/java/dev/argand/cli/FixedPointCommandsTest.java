@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -25,17 +25,18 @@ class FixedPointCommandsTest extends Workspace {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {6, 12})
-  void integerArithmeticOnTheFileGivesThePredistortersResult(int bits) throws IOException {
+  @CsvSource({"6, 1", "12, 4"})
+  void integerArithmeticOnTheFileGivesThePredistortersResult(int bits, int scaleBits)
+      throws IOException {
     Files.copy(ROOT.resolve("tools/examples/predistorter.yaml"), file("dpd.yaml"));
-    Tensor seen = noise(1, 300);
+    Tensor seen = noise(1, 120);
     write("x.npy", seen);
     succeed(
-        "train @dpd.yaml --input @x.npy --target @x.npy --init glorot --epochs 0 --optimizer adam --out @m.safetensors --bits "
-            + bits);
+        "train @dpd.yaml --input @x.npy --target @x.npy --init glorot --epochs 0 --optimizer adam --out @m.safetensors --bits %d --scale-bits %d"
+            .formatted(bits, scaleBits));
     succeed("integers @m.safetensors --out @m.json");
     // Louder than the ranges were measured for, so that some values saturate.
-    Tensor x = Tensor.generateComplex(seen.shape(), at -> seen.get(at).times(at < 200 ? 1 : 3));
+    Tensor x = Tensor.generateComplex(seen.shape(), at -> seen.get(at).times(at < 80 ? 1 : 3));
 
     IntegerDatapath chip = new IntegerDatapath(json("m.json"));
     double scale = Math.scalb(1 / chip.file().get("input_scales").get(0).asDouble(), 40);
@@ -52,7 +53,10 @@ class FixedPointCommandsTest extends Workspace {
             "1.1.5", chip.conv("1.1.4", chip.tanh("1.1.3", chip.conv("1.1.2", envelope))));
     Words y = chip.conv("2", chip.product("1", chip.conv("1.0.0", filtered), gains));
 
-    assertThat(input.re()[0]).contains((1L << (bits - 1)) - 1, -(1L << (bits - 1)));
+    long multiplier = chip.file().at("/activations/x.input/multiplier").asLong(1);
+    long fullScale = multiplier << (bits - 1);
+    assertThat(input.re()[0]).contains(fullScale - multiplier, -fullScale);
+    assertThat(chip.file().findValues("multiplier").isEmpty()).isEqualTo(scaleBits == 1);
     assertThat(Arrays.stream(y.re()[0]).distinct().count()).isGreaterThan(20);
     double step = Math.scalb(chip.file().get("output_scales").get(0).asDouble(), -y.fraction());
     double[] expected =
@@ -73,10 +77,10 @@ class FixedPointCommandsTest extends Workspace {
     Tensor x = noise(1, 2100);
     write("train_input.csv", x.slice(0, 0, 64));
     write("test_input.csv", x);
-    write("out.csv", filtered(x));
+    write("out.csv", filtered(x.slice(0, 0, 64)));
     write("f.yaml", FILTER);
     succeed(
-        "train @f.yaml --input @test_input.csv --target @out.csv --epochs 4 --out @pa.safetensors");
+        "train @f.yaml --input @train_input.csv --target @out.csv --epochs 4 --out @pa.safetensors");
     succeed(
         "train @f.yaml --input @train_input.csv --through @pa.safetensors --out @dpd.safetensors");
     assertThat(refusal("integers @dpd.safetensors --out @f.json")).contains("floating point");

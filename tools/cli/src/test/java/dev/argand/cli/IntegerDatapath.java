@@ -3,7 +3,6 @@ package dev.argand.cli;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.LongBinaryOperator;
-import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
 
 /** Layers in integer arithmetic, as hardware would build them from a file of integers alone. */
@@ -35,15 +34,17 @@ record IntegerDatapath(JsonNode file) {
     return file.get("activations").get(key);
   }
 
-  /** Adds half a step, shifts and saturates. */
+  /** Adds half a step, divides by the step and saturates; the multiplier then goes back in. */
   Words register(String key, Words wide) {
     int fraction = format(key).get("fraction_bits").asInt();
     long most = (1L << (format(key).get("bits").asInt() - 1)) - 1;
+    long multiplier = format(key).path("multiplier").asLong(1);
     int shift = wide.fraction - fraction;
+    int spare = Math.max(0, 1 - shift);
+    long step = multiplier << (shift + spare);
     LongBinaryOperator narrow =
         (word, _) ->
-            Math.clamp(
-                shift > 0 ? (word + (1L << (shift - 1))) >> shift : word << -shift, ~most, most);
+            multiplier * Math.clamp(Math.floorDiv((word << spare) + step / 2, step), ~most, most);
     return wide.map(fraction, narrow, (re, im) -> narrow.applyAsLong(im, re));
   }
 
@@ -84,16 +85,14 @@ record IntegerDatapath(JsonNode file) {
     return register(key + ".output", x.map(x.fraction + spare, root, (_, _) -> 0));
   }
 
-  /** A table, for inputs of up to 12 bits. */
+  /** What a table would hold for each input. */
   Words tanh(String key, Words x) {
-    int fraction = format(key + ".output").get("fraction_bits").asInt();
-    long[] table =
-        LongStream.range(-2048, 2048)
-            .map(word ->
-                Math.round(Math.scalb(Math.tanh(Math.scalb((double) word, -x.fraction)), fraction)))
-            .toArray();
-    return register(
-        key + ".output", x.map(fraction, (re, _) -> table[(int) re + 2048], (_, _) -> 0));
+    int fraction = 40;
+    LongBinaryOperator entry =
+        (re, _) ->
+            (long)
+                Math.floor(Math.scalb(Math.tanh(Math.scalb((double) re, -x.fraction)), fraction));
+    return register(key + ".output", x.map(fraction, entry, (_, _) -> 0));
   }
 
   Words toComplex(String key, Words x) {

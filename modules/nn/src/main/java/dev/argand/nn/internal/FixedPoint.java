@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 
 /**
  * The arithmetic of fixed-point numbers. Such a number is a two's complement integer times a step,
- * which is a power of two, so hardware changes from one step to another by a shift.
+ * which is a power of two, so hardware changes from one step to another by a shift. Only {@code
+ * scale-bits} allows others.
  */
 public final class FixedPoint {
   public static final Option<Integer> BITS = bits("bits");

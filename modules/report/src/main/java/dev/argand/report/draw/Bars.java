@@ -26,7 +26,9 @@ public final class Bars {
     bars.add(new Bar(category, series, Double.isFinite(value) ? value : 0, text));
   }
 
-  /** The chart as it is now. The bars of a category lie together, in the colours of their series. */
+  /**
+   * The chart as it is now. The bars of a category lie together, in the colours of their series.
+   */
   public Drawing draw() {
     List<String> categories = bars.stream().map(Bar::category).distinct().toList();
     List<String> series = bars.stream().map(Bar::series).distinct().toList();

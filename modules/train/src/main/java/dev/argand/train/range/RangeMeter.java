@@ -13,6 +13,7 @@ import dev.argand.nn.internal.FixedPoint;
 import dev.argand.train.graph.CompiledGraph;
 import dev.argand.train.graph.LossGraph;
 import dev.argand.train.graph.Problem;
+import dev.argand.train.settings.Keys;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +57,7 @@ public final class RangeMeter {
   /** The best step of each activation on these batches, by its key among the weights. */
   public Map<String, Tensor> steps(Map<String, Tensor> weights, Iterable<Batch> batches) {
     compiled.set(weights);
+    int scaleBits = problem.settings().get(Keys.SCALE_BITS);
     Map<String, Magnitudes> seen = new HashMap<>();
     long numbers = 0;
     for (Batch batch : batches) {
@@ -64,7 +66,7 @@ public final class RangeMeter {
       executable.run(batch, outputs);
       for (int at = 0; at < outputs.size(); at++) {
         Tensor values = outputs.get(at).build();
-        seen.computeIfAbsent(roundings.get(at).key(), _ -> new Magnitudes()).add(values);
+        seen.computeIfAbsent(roundings.get(at).key(), _ -> new Magnitudes(scaleBits)).add(values);
         numbers += values.size();
       }
       if (numbers >= ENOUGH_NUMBERS) {
@@ -74,7 +76,7 @@ public final class RangeMeter {
     Map<String, Tensor> steps = new LinkedHashMap<>();
     for (Rounding each : roundings) {
       double step =
-          seen.getOrDefault(each.key(), new Magnitudes())
+          seen.getOrDefault(each.key(), new Magnitudes(scaleBits))
               .bestStep(each.bits())
               .orElse(FixedPoint.firstStep(each.bits()).re(0));
       steps.put(

@@ -58,9 +58,7 @@ public final class UsualMetrics {
       names.add("evm-db");
     }
     boolean isAudio =
-        output.domain() == Domain.REAL
-            && isSignal
-            && output.shape().get(0) <= MOST_AUDIO_CHANNELS;
+        output.domain() == Domain.REAL && isSignal && output.shape().get(0) <= MOST_AUDIO_CHANNELS;
     if (isAudio || (loss.name().equals("si-snr") && spatialAxes > 0)) {
       names.add("si-snr-db");
     }

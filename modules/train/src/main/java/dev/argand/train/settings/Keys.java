@@ -24,6 +24,7 @@ public final class Keys {
   public static final Option<Long> SEED = Option.whole("seed").orElse(0L);
   public static final Option<Initializer.Scheme> INIT = Initializer.Scheme.OPTION;
   public static final Option<Boolean> STANDARDIZE = Option.flag("standardize").orElse(false);
+  public static final Option<Integer> SCALE_BITS = Option.integer("scale-bits", 1, 4).orElse(1);
   public static final Option<Integer> SEGMENT = Option.count("segment").optional();
   public static final Option<Schedule.Kind> SCHEDULE =
       Option.choice("schedule", Schedule.Kind.class).orElse(Schedule.Kind.CONSTANT);
@@ -76,6 +77,7 @@ public final class Keys {
           new Key(FixedPoint.WEIGHT_BITS, "that of the weights alone; 0 for floating point"),
           new Key(
               FixedPoint.ACTIVATION_BITS, "that of the activations alone; 0 for floating point"),
+          new Key(SCALE_BITS, "the significant bits of an activation's step; 1 for powers of two"),
           new Key(SEGMENT, "train on each so many instants of a recording alone, with padded ends"),
           new Key(
               SCHEDULE, "how the learning rate changes: constant, cosine, one-cycle or plateau"),

@@ -6,13 +6,16 @@ import static org.junit.jupiter.api.Named.named;
 
 import ai.onnxruntime.OrtException;
 import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
 import dev.argand.core.Precision;
+import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.nn.Model;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
 import dev.argand.store.safetensors.Safetensors;
 import dev.argand.testkit.Tensors;
+import dev.argand.train.Trainer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every model file of the checkout gives Argand's results in ONNX Runtime. */
 class EveryModelIT {
@@ -99,6 +103,25 @@ class EveryModelIT {
   void agreesInDoublePrecision(Model model) throws OrtException {
     try (Exported exported = new Exported(shaken(model), Precision.DOUBLE)) {
       exported.assertAgrees(exported.inputs(2, size -> size));
+    }
+  }
+
+  /** In single precision, the order of a sum could tip a value over to the next step. */
+  @ParameterizedTest
+  @ValueSource(strings = {"conv: {channels: 3, kernel: 3}, batch-norm, modrelu", "gru: 2"})
+  void aFixedPointModelRoundsAlike(String layers) throws OrtException {
+    Model model =
+        ModelFiles.parse(
+            """
+            input: {shape: [1, 16], type: complex}
+            layers: [%s, conv: {channels: 1, kernel: 2}]
+            train: {bits: 8, scale-bits: 3, standardize: true, epochs: 1}
+            """
+                .formatted(layers));
+    Tensor signal = Tensors.random(Shape.of(64), Domain.COMPLEX, new Random(3));
+    Network trained = Trainer.of(Network.of(model)).fit(signal, signal);
+    try (Exported exported = new Exported(trained, Precision.DOUBLE)) {
+      exported.assertAgrees(exported.inputs(2, size -> size + 7));
     }
   }
 

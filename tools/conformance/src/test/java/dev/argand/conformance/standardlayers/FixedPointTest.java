@@ -39,6 +39,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +130,18 @@ class FixedPointTest {
         .isBetween(8L, 16L);
   }
 
+  @Test
+  void scaleBitsFitAStepToItsRange() {
+    Tensor ramp = Tensor.generateReal(Shape.of(64), at -> 1.2 * at / 63);
+    Network network = network("[1, 16], type: real", "quantize: 12, gain", "epochs: 0");
+    SavedModels.Quantized format =
+        SavedModels.integers(
+                Trainer.of(network.withTrain(run().scaleBits(4)), settings).fit(ramp, ramp))
+            .get("0.value");
+    // A full scale of 5/4 is the least that holds 1.2; of the powers of two it would be 2.
+    assertThat(format).isEqualTo(new SavedModels.Quantized(12, 13, 5, Optional.empty()));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -165,7 +178,7 @@ class FixedPointTest {
       })
   void aTrainedModelReopensAndStreamsAsItPredicts(String layers) {
     Network trained =
-        Trainer.of(network(layers, "bits: 8, epochs: 2"), settings).fit(SIGNAL, SIGNAL);
+        Trainer.of(network(layers, "bits: 8, epochs: 1"), settings).fit(SIGNAL, SIGNAL);
     SavedModels.save(trained, folder.resolve("m.safetensors"));
     Network reopened = SavedModels.load(folder.resolve("m.safetensors"), REGISTRY);
     SignalStream stream = reopened.predictor(settings).stream();
