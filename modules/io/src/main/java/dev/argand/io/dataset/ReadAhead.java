@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One stage of a pipeline. Once its caller has asked for two equally long ranges, it expects more
+ * One stage of a pipeline. Once its caller has asked for two equally long ranges with no gap between them, it expects more
  * at the same distance, and reads them on another thread while the caller works.
  *
  * <p>The source is read by one thread at a time, in order. A fault is thrown when its range is
@@ -74,8 +74,9 @@ final class ReadAhead<T> {
     if (!expected) {
       pending.add(new Pending<>(range, CompletableFuture.completedFuture(source.apply(range))));
     }
-    if (range.length() == previous.length() && range.from() > previous.from()) {
-      begin(range.from() - previous.from());
+    long step = range.from() - previous.from();
+    if (range.length() == previous.length() && step > 0 && step <= range.length()) {
+      begin(step);
     }
     previous = range;
     try {

@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.argand.core.ArgandException;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.core.Tensor;
+import dev.argand.io.DataArray;
 import dev.argand.nn.internal.Chunks.Range;
+import dev.argand.nn.internal.ReusedTensor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ReadAheadTest {
@@ -25,6 +31,24 @@ class ReadAheadTest {
     List<Thread> threads = ranges.stream().map(stage::read).toList();
     assertThat(asked).isEqualTo(ranges);
     assertThat(threads.subList(2, 10)).doesNotContain(Thread.currentThread());
+  }
+
+  @Test
+  void aComputedArrayMayBeReadInAnyOrder() {
+    List<Range> ranges = new Range(0, 12).split(1);
+    ReadAhead<Tensor> blocks =
+        ReadAhead.reusing(
+            (from, _, room) -> room.set(0, (double) from, 0),
+            ranges.size(),
+            1,
+            1,
+            () -> new ReusedTensor(Domain.REAL, Precision.SINGLE));
+    DataArray array = ComputedArray.of(ranges, blocks.read(ranges.getFirst()), blocks::read);
+    Random random = new Random(1);
+    for (int read = 0, at = 0; read < 3000; read++) {
+      assertThat(array.slice(0, at, at + 1).read().re(0)).isEqualTo(at);
+      at = Math.floorMod(at + random.nextInt(-1, 3), ranges.size());
+    }
   }
 
   @Test
