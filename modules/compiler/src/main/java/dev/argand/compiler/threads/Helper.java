@@ -67,7 +67,7 @@ final class Helper {
     }
   }
 
-  /** Whether it was woken in time. */
+  /** Whether it was woken in time. An interrupt, by which containers clean up, is no waking. */
   private boolean parkUntilWoken() {
     long start = System.nanoTime();
     parked = true;
@@ -75,7 +75,7 @@ final class Helper {
       LockSupport.parkNanos(IDLE_NANOS);
     }
     parked = false;
-    return System.nanoTime() - start < IDLE_NANOS;
+    return System.nanoTime() - start < IDLE_NANOS && !Thread.interrupted();
   }
 
   private static boolean serves(@Nullable Seat seat) {

@@ -64,6 +64,28 @@ class ThreadPoolTest {
   }
 
   @Test
+  void anInterruptedHelperEndsAndIsReplaced() throws InterruptedException {
+    Team team = new ThreadPool(2).hire(2);
+    Thread first = helperOf(team);
+    first.interrupt();
+    assertThat(first.join(Duration.ofMinutes(3))).isTrue();
+    assertThat(helperOf(team)).isNotIn(first, Thread.currentThread());
+  }
+
+  private static Thread helperOf(Team team) {
+    Thread[] threads = new Thread[2];
+    CountDownLatch absent = new CountDownLatch(2);
+    team.run(
+        (partition, _) -> {
+          threads[partition] = Thread.currentThread();
+          absent.countDown();
+          assertThat(Uninterruptibles.awaitUninterruptibly(absent, Duration.ofMinutes(3))).isTrue();
+        },
+        2);
+    return threads[1];
+  }
+
+  @Test
   void aFailureReachesTheCallerAndLeavesTheTeamUsable() {
     Team team = new ThreadPool(4).hire(4);
     int[] runs = new int[4];
