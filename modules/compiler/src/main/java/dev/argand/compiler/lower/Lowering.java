@@ -314,9 +314,14 @@ public final class Lowering {
     return new ComplexExpr(parts.getFirst(), parts.size() == 1 ? Expr.ZERO : parts.getLast());
   }
 
+  /**
+   * Whether users can read a value where it lies. A scan's slice moves from step to step, which
+   * products and inner scans do not follow.
+   */
   private static boolean isFree(Expr value) {
+    Expr unsigned = value.operator() == Operator.NEGATE ? value.negate() : value;
     return value.isConstant()
-        || (value.operator() == Operator.NEGATE ? value.negate() : value).isLoad();
+        || (unsigned.isLoad() && unsigned.access().buffer().stepStride() == 0);
   }
 
   private ComplexExpr concat(Node node, int axis) {

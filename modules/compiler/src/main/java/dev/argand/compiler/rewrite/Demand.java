@@ -31,6 +31,7 @@ public final class Demand {
     flat.nodes()
         .forEach(user -> user.inputs().stream().distinct().forEach(node -> users.put(node, user)));
     results = new HashSet<>(flat.graph().outputs());
+    flat.graph().updates().forEach(update -> results.add(update.value()));
     samplesFillLanes = tile > 1;
   }
 

@@ -17,8 +17,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One stage of a pipeline. Once its caller has asked for two equally long ranges with no gap between them, it expects more
- * at the same distance, and reads them on another thread while the caller works.
+ * One stage of a pipeline. Once its caller has asked for two equally long ranges with no gap
+ * between them, it expects more at the same distance, and reads them on another thread while the
+ * caller works.
  *
  * <p>The source is read by one thread at a time, in order. A fault is thrown when its range is
  * asked for. Nothing needs closing: a stage that is dropped ends after the ranges it has begun.

@@ -9,6 +9,7 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Backend;
+import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
@@ -42,6 +43,25 @@ class LinePrimitivesTest {
         RandomGraphTest.assertClose(
             backend.name() + " " + index, found.get(index), naive.evaluate(outputs.get(index)));
       }
+    }
+  }
+
+  @Test
+  void anOrderThatIsKeptIsWholeThoughOtherUsersTakeAPart() {
+    Node x = Node.input("x", Shape.of(1), Domain.REAL);
+    Node keys = Node.variable("keys", Shape.of(4), Domain.REAL);
+    Node kept = Node.variable("kept", Shape.of(4), Domain.REAL);
+    Node order = keys.sortOrder(0);
+    Graph graph =
+        new Graph(
+            List.of(x),
+            List.of(x.times(order.slice(0, 3, 4))),
+            List.of(new Graph.Update(kept, order)));
+    for (Backend backend : RandomGraphTest.BACKENDS) {
+      Executable executable = backend.compile(graph, Precision.SINGLE, 1);
+      executable.set("keys", Tensor.real(Shape.of(4), 9, 7, 5, 6));
+      executable.run(Tensor.real(Shape.of(1, 1), 1));
+      assertThat(executable.get("kept").toDoubles()).containsExactly(2, 3, 1, 0);
     }
   }
 

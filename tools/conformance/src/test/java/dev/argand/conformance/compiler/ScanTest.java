@@ -15,10 +15,12 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive.Scan;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -102,6 +104,63 @@ final class ScanTest {
       RandomGraphTest.runOneMoreSample(executable, data.values.get("x"));
       return executable.run(data.values.get("x"));
     }
+  }
+
+  @ParameterizedTest(name = "{0} of {1}, {2} samples")
+  @CsvSource({
+    "product, conj(z), 1",
+    "product, re(z), 16",
+    "gradient, conj(z), 1",
+    "gradient, re(z), 16",
+    "scan, re(z), 1",
+    "scan, -z, 16",
+    "transform, conj(z), 1"
+  })
+  void eachStepSeesItsOwnSliceThroughAViewAndAFormulaThatCostsNothing(
+      String user, String formula, int samples) {
+    Node x = Node.input("x", Shape.of(3, 640), Domain.COMPLEX);
+    Node steps =
+        Node.scan(
+                3,
+                Scan.Direction.FORWARD,
+                List.of(),
+                List.of(x),
+                (_, entries) -> {
+                  Node rows = entries.getFirst().reshape(Shape.of(20, 32)).map(formula);
+                  Node result =
+                      switch (user) {
+                        case "product" -> Node.contract("oi,it->ot", WEIGHT, rows);
+                        case "gradient" -> Node.contract("it,jt->ij", rows, rows);
+                        case "scan" -> sumByScan(rows);
+                        default -> rows.fft(0);
+                      };
+                  return new Scan.Values(List.of(), List.of(result));
+                })
+            .outputs()
+            .getFirst();
+    RandomGraph random = new RandomGraph(1);
+    Tensor weights = random.gaussian(WEIGHT.shape(), Domain.REAL, 1);
+    Tensor batch = random.gaussian(x.shape().prepend(samples), Domain.COMPLEX, 1);
+    Executable executable =
+        RandomGraphTest.backend("vector")
+            .compile(new Graph(List.of(x), List.of(steps)), Precision.SINGLE, 1);
+    executable.variables().forEach(name -> executable.set(name, weights));
+    assertClose(
+        user,
+        executable.run(batch).getFirst(),
+        new NaiveEvaluator(Map.of("x", batch, "w", weights), samples).evaluate(steps));
+  }
+
+  private static Node sumByScan(Node rows) {
+    return Node.scan(
+            rows.shape().get(0),
+            Scan.Direction.FORWARD,
+            List.of(rows.sum(0).reshape(rows.shape().from(1))),
+            List.of(rows),
+            (totals, entries) ->
+                new Scan.Values(List.of(totals.getFirst().plus(entries.getFirst())), List.of()))
+        .carries()
+        .getFirst();
   }
 
   @Test
