@@ -68,7 +68,11 @@ record Recipe(List<Read> reads, Function<List<Node>, Node> make) {
     List<Read> reads = new ArrayList<>();
     for (Node input : node.inputs()) {
       int axis = axisOf.applyAsInt(reads.size());
-      boolean moves = axis >= 0 && input.shape().get(axis) == node.shape().get(wanted.axis());
+      // At a single position a weight looks like a signal, but all lengths should have one graph.
+      boolean moves =
+          axis >= 0
+              && input.shape().get(axis) == node.shape().get(wanted.axis())
+              && (input.isBatched() || input.shape().get(axis) > 1);
       reads.add(new Read(input, moves ? wanted.along(axis) : Span.ALL));
     }
     return new Recipe(reads, inputs -> node.resized(wanted.axis(), wanted.length(), inputs));

@@ -33,6 +33,8 @@ class StreamingExportIT {
         "conv: {channels: 2, kernel: 4, anchor: last}, modrelu, conv: {channels: 1, kernel: 3, dilation: 2, anchor: last}",
         "conv: {channels: 2, kernel: 5}, modrelu, gru: 2, residual: [conv: {channels: 2, kernel: 3}]",
         "conv: {channels: 2, kernel: 4, stride: 2}, split-tanh, conv-transpose: {channels: 1, kernel: 4, stride: 2}",
+        "pool: {operator: mean, window: 2}, lru: 3",
+        "lru: 3, conv: {channels: 2, kernel: 5, stride: 3}, lru: 2",
         "modulus, pool: {operator: max, window: 3}, gru: 2",
         "stft: {size: 8, hop: 4}, conv: {channels: 8, kernel: 3}, istft: {size: 8, hop: 4, type: complex}"
       })
