@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random chains of layers that change the length: at no length is an export wrong. */
 class RandomChainIT {
@@ -68,18 +69,43 @@ class RandomChainIT {
     }
   }
 
+  /** These layers change their ways at lengths that lie between those that the exporter tries. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "pool: {operator: {top-k: {k: 70}}}",
+        "spectral-pool: {size: 41}, coordinates: {endpoint: true}",
+        "spectral-conv: {channels: 1, modes: 16}",
+        "spectral-conv: {channels: 1, modes: 40}",
+        "stft: {size: 16, hop: 4}, istft: {size: 16, hop: 4, length: 100}",
+        "conv: {channels: 1, kernel: 3, dilation: 50, padding: circular}, pool: {operator: mean, window: 45, stride: 7, padding: circular}",
+        "parallel: {join: sum, branches: [[conv: {channels: 1, kernel: 3, stride: 32}], [pool: {operator: max, window: 32}]]}"
+      })
+  void everyLengthAroundAThresholdIsRightOrRefused(String layers) throws OrtException {
+    String model = "{input: {shape: [1, 256], type: real}, layers: [" + layers + "]}";
+    assertRightOrRefused(
+        Network.of(ModelFiles.parse(model)), IntStream.rangeClosed(1, 130).boxed().toList());
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void eachLengthIsRightOrRefused(int seed) throws OrtException {
-    Network network = network(new Random(seed * 0x9E3779B97F4A7C15L));
+    assertRightOrRefused(
+        network(new Random(seed * 0x9E3779B97F4A7C15L)),
+        List.of(1, 2, 3, 5, 8, 13, 24, 37, 60, 101, 333));
+  }
+
+  private static void assertRightOrRefused(Network network, List<Integer> lengths)
+      throws OrtException {
     try (Exported exported = new Exported(network, Precision.SINGLE)) {
       assertThat(exported.file.whyFixed()).isEmpty();
       exported.assertAgrees(exported.inputs(1, size -> size));
-      for (int length : List.of(1, 2, 3, 5, 8, 13, 24, 37, 60, 101, 333)) {
+      for (int length : lengths) {
         Map<String, Tensor> inputs = exported.inputs(2, _ -> length);
         try {
           assertThat(exported.run(inputs)).isNotEmpty();
-        } catch (OrtException _) {
+        } catch (OrtException refusal) {
+          assertThat(refusal).hasMessageContaining("length must be");
           continue;
         }
         exported.assertAgrees(inputs);

@@ -127,7 +127,8 @@ public final class Istft extends AbstractPlugin implements Layer {
   private static double[] cover(Windowing frames, int count, int length) {
     double[] window = frames.weights();
     double[] cover = new double[length];
-    for (int frame = 0; frame < count; frame++) {
+    int reaching = Math.min(count, Math.ceilDiv(length + frames.margin(), frames.hop()));
+    for (int frame = 0; frame < reaching; frame++) {
       int start = frame * frames.hop() - frames.margin();
       for (int at = Math.max(0, start); at < Math.min(length, start + window.length); at++) {
         cover[at] += window[at - start] * window[at - start];
