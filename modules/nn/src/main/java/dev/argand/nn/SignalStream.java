@@ -180,7 +180,7 @@ public final class SignalStream {
    *
    * @return how many outputs there are, which may be 0
    * @throws ArgandException if the input is no whole number of instants, the output has too little
-   *     room, or a sample is not finite; then nothing is taken
+   *     room or would overwrite unread input, or a sample is not finite; then nothing is taken
    */
   public int push(float[] input, float[] output) {
     return push(input, 0, instantsIn(input.length), output, 0);
@@ -336,6 +336,7 @@ public final class SignalStream {
   private int push(int instants, long room) {
     runSideBySide(1);
     requireRoom(outputsFor(instants), room);
+    requireInputKept(instants);
     fixConditions();
     if (nonFinite == NonFinite.REFUSE) {
       requireFinite(source.firstNotFinite(instants));
@@ -365,6 +366,16 @@ public final class SignalStream {
       throw new ArgandException(
           "there are %d outputs of %d numbers each, but room for only %d"
               .formatted(outputs, outputWidth(), room));
+    }
+  }
+
+  /** A long block is read in parts, so outputs that get ahead would replace unread inputs. */
+  private void requireInputKept(int instants) {
+    Reach rate = plans.graphs().reach();
+    boolean isSafeInPlace = rate.period() == 1 && rate.outputs() == 1 && sink.staysBehind(source);
+    if (!isSafeInPlace && source.overlaps(instants, sink, outputsFor(instants))) {
+      throw new ArgandException(
+          "the outputs would overwrite inputs that are not yet read; give them memory of their own");
     }
   }
 

@@ -134,6 +134,26 @@ class StreamServiceTest {
   }
 
   @Test
+  void aBlockIsFilteredInPlaceOnlyWhereNoInputIsLost() {
+    Predictor filter = network(real(1, 8), conv(1, 5)).predictor(EXACT);
+    Tensor signal = noise(Domain.REAL, 1, 100);
+    double[] block = signal.toDoubles();
+    SignalStream stream = filter.stream();
+    assertThatThrownBy(() -> stream.push(block, 0, 99, block, 1)).hasMessageContaining("overwrite");
+    stream.finish(block, stream.push(block, block));
+    assertThat(block).containsExactly(filter.predict(signal).toDoubles(), within(1e-12));
+
+    SignalStream widening = network(real(1, 8), conv(2, 1)).predictor(EXACT).stream();
+    MemorySegment all = MemorySegment.ofArray(block);
+    assertThatThrownBy(() -> widening.push(block, 0, 30, block, 0))
+        .hasMessageContaining("overwrite");
+    assertThatThrownBy(() -> widening.push(all, JAVA_DOUBLE, 30, all.asSlice(8 * 29), JAVA_DOUBLE))
+        .hasMessageContaining("overwrite");
+    assertThat(widening.push(block, 0, 30, block, 30)).isEqualTo(30);
+    assertThat(widening.push(all, JAVA_DOUBLE, 30, all.asSlice(8 * 30), JAVA_DOUBLE)).isEqualTo(30);
+  }
+
+  @Test
   void aStateThatOverflowsStartsAgain() {
     SignalStream stream = network(real(1, 4), layer("test-leak")).predictor(EXACT).stream();
     double[] output = new double[40];

@@ -72,6 +72,33 @@ public final class Interleaved implements BlockRunner.Source, BlockRunner.Sink {
     memory = null;
   }
 
+  /** Whether so many instants here lie in the same array or segment as so many of another's. */
+  @SuppressWarnings("ReferenceEquality") // Buffers are equal by their contents.
+  public boolean overlaps(int instants, Interleaved other, int others) {
+    if (memory instanceof MemorySegment own && other.memory instanceof MemorySegment theirs) {
+      long distance = theirs.address() - own.address();
+      return distance < bytes(instants)
+          && -distance < other.bytes(others)
+          && own.asOverlappingSlice(theirs).isPresent();
+    }
+    return memory == other.memory
+        && other.offset - offset < (long) instants * width
+        && offset - other.offset < (long) others * other.width;
+  }
+
+  /** Whether it starts no later in the same memory than another, and has no wider instants. */
+  public boolean staysBehind(Interleaved other) {
+    return start() <= other.start() && bytes(1) <= other.bytes(1);
+  }
+
+  private long start() {
+    return memory instanceof MemorySegment segment ? segment.address() : offset;
+  }
+
+  private long bytes(int instants) {
+    return (long) instants * width * number.byteSize();
+  }
+
   /** The numbers of one instant. */
   public int width() {
     return width;
