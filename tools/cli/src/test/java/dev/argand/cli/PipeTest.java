@@ -98,6 +98,8 @@ class PipeTest extends Workspace {
   void integersSaturateAndOtherFaultsAreNamed() throws IOException {
     assertThat(pipe(REAL, bytes(1, -1.01f, 0.99f, 1e30f), "rf32", "ru8").saturated()).isEqualTo(3);
     assertThat(out.toByteArray()).containsExactly(255, 0, 255, 255);
+    assertThat(pipe(REAL, bytes(-1e5f, 2), "rf32", "rf16_be").saturated()).isEqualTo(1);
+    assertThat(HexFormat.of().formatHex(out.toByteArray())).isEqualTo("fbff4000");
     pipe(COMPLEX, bytes(3, 4), "rf32", "cf32");
     assertThat(floats(out.toByteArray())).containsExactly(3, 0, 4, 0);
 

@@ -22,7 +22,15 @@ public final class FullScale {
     return Math.clamp((long) nearest, -largest - 1, largest);
   }
 
-  /** How many fractions had no integer. */
+  /** For floating-point samples, whose full scale is their type's largest number. */
+  public float within(double number, float most) {
+    if (Math.abs(number) > most) {
+      saturated++;
+    }
+    return (float) Math.clamp(number, -most, most);
+  }
+
+  /** How many numbers were out of range. */
   public long saturated() {
     return saturated;
   }

@@ -79,7 +79,7 @@ public final class FilePredictor {
    * @param nonFiniteInputs the input samples that were not finite, and were taken as zero
    * @param nonFiniteOutputs the numbers of the output that were not finite, and were written as
    *     zero
-   * @param saturated the integers of the output that were out of range
+   * @param saturated the numbers of the output that were out of range
    * @param readerClosed whether it stopped because nobody read the output any more
    * @param kept where the earlier files of the output's name are now
    */

@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 
 /** The samples of a signal file, whose channels are interleaved and whose integers are scaled. */
 public record SampleType(Domain domain, Encoding encoding) {
+  private static final float LARGEST_HALF = 65504;
+
   private static final Pattern NAME = Pattern.compile("([rc])([fiu])(8|16|32|64)(_le|_be)?");
 
   /** The type with a name as in SigMF, such as {@code ci16_le}. */
@@ -46,7 +48,7 @@ public record SampleType(Domain domain, Encoding encoding) {
   /**
    * Appends so many numbers, as {@link Encoding#fractions} reads them.
    *
-   * @param fullScale makes integers of this type's width, and counts those that saturate
+   * @param fullScale is of this type's width, and counts the numbers that saturate
    */
   public void encode(double[] numbers, int count, ByteBuffer target, FullScale fullScale) {
     target.order(encoding.order());
@@ -67,8 +69,8 @@ public record SampleType(Domain domain, Encoding encoding) {
       case UINT -> fullScale.integer(number) + (1L << (Byte.SIZE * encoding.bytes() - 1));
       case FLOAT ->
           switch (encoding.bytes()) {
-            case 2 -> Float.floatToFloat16((float) number);
-            case 4 -> Float.floatToRawIntBits((float) number);
+            case 2 -> Float.floatToFloat16(fullScale.within(number, LARGEST_HALF));
+            case 4 -> Float.floatToRawIntBits(fullScale.within(number, Float.MAX_VALUE));
             default -> Double.doubleToRawLongBits(number);
           };
     };

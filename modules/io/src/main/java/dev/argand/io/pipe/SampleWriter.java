@@ -55,7 +55,7 @@ public final class SampleWriter {
     return !isReaderClosed;
   }
 
-  /** How many integers were out of range. */
+  /** How many numbers were out of range. */
   public long saturated() {
     return fullScale.saturated();
   }

@@ -123,7 +123,7 @@ public final class PredictCommand extends Subcommand {
     }
     warn(piped.nonFiniteInputs(), "input sample(s) were not finite, and were taken as zero");
     warn(piped.nonFiniteOutputs(), "output number(s) were not finite, and were written as zero");
-    warn(piped.saturated(), "integer(s) of the output were beyond full scale, and saturated");
+    warn(piped.saturated(), "number(s) of the output were beyond full scale, and saturated");
   }
 
   private void warn(long count, String what) {
