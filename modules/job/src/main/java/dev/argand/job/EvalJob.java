@@ -9,6 +9,7 @@ import dev.argand.nn.Predictor;
 import dev.argand.report.Report;
 import dev.argand.signal.Spectrum.Carriers;
 import dev.argand.train.Evaluator;
+import dev.argand.train.Predistortion;
 import dev.argand.train.data.Data;
 import dev.argand.train.settings.GivenTargets;
 import java.nio.file.Path;
@@ -26,6 +27,8 @@ import java.util.function.UnaryOperator;
 public final class EvalJob extends Job<EvalJob> {
   private final List<UnaryOperator<Evaluator>> choices = new ArrayList<>();
   private final Map<String, Network> compared;
+  // How the data are scored, in words for the page.
+  private final Map<String, String> protocol = new LinkedHashMap<>();
   private Optional<GroupFiles> groups = Optional.empty();
   private String title = "Evaluation";
 
@@ -72,17 +75,37 @@ public final class EvalJob extends Job<EvalJob> {
 
   /** As {@link Evaluator#withBandwidth}: also measures the ACPR. */
   public EvalJob withBandwidth(double fraction) {
+    protocol.put("Band of the ACPR", describe(Carriers.band(fraction)));
     return choosing(evaluator -> evaluator.withBandwidth(fraction));
   }
 
   /** As {@link Evaluator#withCarriers}: also measures the ACLR of the standards. */
   public EvalJob withCarriers(Carriers carriers) {
+    protocol.put("Carriers of the ACLR", describe(carriers));
     return choosing(evaluator -> evaluator.withCarriers(carriers));
   }
 
   /** As {@link Evaluator#withOpenDpd}: also measures the ACLR and EVM of OpenDPD. */
   public EvalJob withOpenDpd(Carriers subChannels) {
+    protocol.put("Sub-channels of OpenDPD", describe(subChannels));
     return choosing(evaluator -> evaluator.withOpenDpd(subChannels));
+  }
+
+  private static String describe(Carriers carriers) {
+    String guard =
+        carriers.guardBand() > 0 ? ", with guard bands of " + (float) carriers.guardBand() : "";
+    return carriers.count() + " × " + (float) carriers.spacing() + " of the sample rate" + guard;
+  }
+
+  private static String describe(Predistortion chain) {
+    Network amplifier = chain.amplifier();
+    return "a model of %d real parameters%s, at a gain of %s"
+        .formatted(
+            amplifier.parameterCount(),
+            Optional.ofNullable(amplifier.notes().get("target"))
+                .map(" fitted to "::concat)
+                .orElse(""),
+            (float) chain.gain());
   }
 
   /** As {@link Evaluator#by}: also gives every figure for each distinct value. */
@@ -164,6 +187,8 @@ public final class EvalJob extends Job<EvalJob> {
     Map<String, String> names = new LinkedHashMap<>();
     data.name().ifPresent(name -> names.put("Scored data", name));
     groups.ifPresent(files -> names.put(Report.GROUPED_BY, files.name()));
+    chain.ifPresent(own -> names.put("Amplifier", describe(own)));
+    names.putAll(protocol);
     return names;
   }
 

@@ -166,14 +166,16 @@ class ReportsTest extends Workspace {
     for (String name : List.of("pa", "a", "b")) {
       SavedModels.save(network, file(name + ".safetensors"));
     }
-    write("x.npy", noise(1, 128));
+    write("x.npy", noise(1, 2048));
     succeed(
-        "eval @a.safetensors @b.safetensors --input @x.npy --through @pa.safetensors --sample-rate 2e8 --report @r.html");
+        "eval @a.safetensors @b.safetensors --input @x.npy --through @pa.safetensors --sample-rate 2e8 --bandwidth 5e7 --report @r.html");
     assertThat(text("r.html"))
         .contains(
             "Spectra before and after",
             "frequency, MHz",
             "200 MHz",
+            "Amplifier: a model of 0 real parameters, at a gain of 1.0",
+            "Band of the ACPR: 1 × 0.25 of the sample rate",
             "target without predistortion a.safetensors b.safetensors");
   }
 
