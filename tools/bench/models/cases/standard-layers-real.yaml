@@ -6,10 +6,10 @@ layers:
   - spectral-conv: {channels: 8, modes: 12}
   - group-norm: 2
   - spectral-pool
-  - transformer: {heads: 2, hidden: 9}
+  - transformer: {heads: 2, hidden: 9, activation: gelu, norm-first: true}
   - crop: 9
   - gru: 6
-  - rms-norm
+  - rms-norm: {eps: 1.0e-5}
   - attention: {heads: 3, causal: true}
   - lstm: {units: 3, bidirectional: true}
   - select: [5, 0, 1, 2]
