@@ -260,6 +260,7 @@ public final class Network {
         kept.with(next -> {
           next.outputScales = outputScales().equals(Scales.NONE) ? Scales.NONE : new Scales(scales);
           next.classes = classes;
+          next.outputLimit = keepsLimit ? outputLimit() : OptionalDouble.empty();
         }));
   }
 

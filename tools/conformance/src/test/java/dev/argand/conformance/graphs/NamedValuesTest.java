@@ -279,4 +279,18 @@ layers: [repeat: {times: 3, tied: true, layers: [dense: {units: 2, bias: false}]
     assertThatThrownBy(() -> predictor.predict(Map.of("signal", signal, "level", complex(1, 3, 2))))
         .hasMessageContaining("level: the input is complex");
   }
+
+  @Test
+  void oneOfSeveralOutputsKeepsTheLimiter() {
+    Network limited =
+        network(
+                """
+                input: {shape: [1], type: real}
+                layers: [{compute: 100 + 0 * z, as: a}, {compute: -z, as: b}]
+                outputs: [a, b]
+                """)
+            .withOutputLimit(2);
+    Tensor input = Tensor.generateReal(Shape.of(1, 1), _ -> 1);
+    assertThat(limited.withOutputs("b").predictor(EXACT).predict(input).re(0)).isEqualTo(-2);
+  }
 }
