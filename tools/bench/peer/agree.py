@@ -81,12 +81,13 @@ def errors(path: Path, options: argparse.Namespace, double: bool, folder: Path) 
         out = folder / f"{name}.safetensors"
         recipe = ["--optimizer", name, "--learning-rate", rate, "--epochs", steps, "--batch", options.batch]
         argand("train", "--target", folder / "y.npz", "--out", out, *recipe)
-        found, tables = load_file(out), [table for table in (example.weights, example.state) if table]
+        # Running statistics are left out: Argand measures them anew at the end, and PyTorch does not.
+        found = load_file(out)
         if name == "sgd":
             slope = change(expected, example.weights)
             # A weight with no effect, such as a bias before a normalisation, has only rounding for Adam to follow.
             counted = np.abs(slope) > 1e-9 * np.abs(slope).max()
-            yield name, max(distance(change(found, table), change(expected, table)) for table in tables)
+            yield name, distance(change(found, example.weights), slope)
         else:
             yield name, distance(change(found, example.weights)[counted], change(expected, example.weights)[counted])
 

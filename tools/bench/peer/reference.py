@@ -39,7 +39,7 @@ def prediction(model: Model, given: Example) -> np.ndarray | Values:
 
 
 def trained(model: Model, given: Example, optimizer: str, rate: float, steps: int) -> Values:
-    """The weights and the state after some steps on the whole example."""
+    """The weights after some steps on the whole example."""
     weights, state, x, y = given.on(OPS)
     leaves = [weight.requires_grad_() for weight in weights.values()]
     rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[optimizer](leaves, rate)
@@ -49,4 +49,4 @@ def trained(model: Model, given: Example, optimizer: str, rate: float, steps: in
         loss.backward()
         rule.step()
         state.update(updates)
-    return {key: value.detach().numpy() for key, value in (weights | state).items()}
+    return {key: value.detach().numpy() for key, value in weights.items()}
