@@ -86,12 +86,8 @@ public record RawEnd(Location location, SampleType type) {
     return Optional.empty();
   }
 
-  /** Java has a console only if both standard streams are terminals; a device's name tells more. */
-  @SuppressWarnings("SystemConsoleNull") // Since Java 25 it can be null again.
+  /** Java's console says nothing of a single stream, so this goes by the device's name. */
   private boolean isTerminal(String standardDevice) {
-    if (location.isStandard() && System.console() != null && System.console().isTerminal()) {
-      return true;
-    }
     try {
       String device =
           (location.isStandard() ? Path.of(standardDevice) : location.file())
