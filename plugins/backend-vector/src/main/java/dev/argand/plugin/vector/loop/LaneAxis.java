@@ -18,6 +18,9 @@ final class LaneAxis {
   /** A body with spaced lanes compiles well up to this cost. */
   private static final int MOST_COST = 320;
 
+  /** A shorter axis is done number by number. */
+  private static final int FEWEST = 3;
+
   private LaneAxis() {}
 
   /**
@@ -29,7 +32,7 @@ final class LaneAxis {
     if (all.count() <= 2 * lanes && loop.work() <= 8 * lanes) {
       return Optional.empty();
     }
-    int fewest = loop.cost() <= CHEAP ? Math.max(3, lanes / 4) : 3;
+    int fewest = loop.cost() <= CHEAP ? Math.max(FEWEST, lanes / 4) : FEWEST;
     Comparator<Axis> better =
         Comparator.<Axis>comparingInt(axis -> Math.min(axis.size(), 2 * lanes))
             .thenComparingLong(Axis::jump);
@@ -46,7 +49,9 @@ final class LaneAxis {
   static Loop inOneVector(Loop loop, int lanes) {
     List<Axis> axes = Axes.of(loop.space(), loop.accesses()).list();
     int size = loop.space().size();
-    if (axes.size() != 1
+    // Number by number, one half would read what the other has already overwritten.
+    if (lanes < FEWEST
+        || axes.size() != 1
         || !axes.getFirst().suitsLanes()
         || size <= lanes
         || size > 2 * lanes
