@@ -11,12 +11,15 @@ import dev.argand.nn.Network;
 import dev.argand.nn.Shifts;
 import dev.argand.nn.SignalStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Holds a network to what its layers say about shifts and about the positions that they read. */
 final class SpatialChecks {
+  private static final int LONG_BLOCK = 17;
+
   private SpatialChecks() {}
 
   static void symmetry(Specimen specimen) {
@@ -94,11 +97,14 @@ final class SpatialChecks {
     if (!streams) {
       return;
     }
-    Tensor sample = specimen.input().slice(0, 0, 1);
+    // A stream cuts short blocks into single instants, which cannot tell the last state from an
+    // earlier one. So the sample is repeated until it fills two long blocks.
+    int block = LONG_BLOCK * network.reach().getFirst().period();
+    Tensor once = specimen.input().slice(0, 0, 1);
+    Tensor sample =
+        Tensor.concat(2, Collections.nCopies(Math.ceilDiv(2 * block, once.shape().get(2)), once));
     Tensor signal = sample.reshape(sample.shape().from(1));
     int length = signal.shape().get(1);
-    // Blocks of several positions tell the last state from an earlier one.
-    int block = Math.max(1, Math.min(3, length - 1));
     SignalStream stream = specimen.predictor().stream();
     List<Tensor> pieces = new ArrayList<>();
     for (int from = 0; from < length; from += block) {
