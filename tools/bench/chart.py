@@ -42,7 +42,7 @@ def draw(races: Races) -> Iterator[str]:
     unit = (WIDTH - LEFT - RIGHT) / math.ceil(max(max(ratios.values()) for ratios in races.values()))
     pitch = BAR * len(races) + GAP
     bottom = TOP + pitch * len(names)
-    title = "Speed as a multiple of the faster of PyTorch and JAX"
+    title = "Speed as a multiple of the fastest of PyTorch, JAX and ONNX Runtime"
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" viewBox="0 0 {WIDTH} {bottom + 24}" role="img"'
         f' font-family="system-ui, sans-serif" font-size="13" fill="{INK}">'
