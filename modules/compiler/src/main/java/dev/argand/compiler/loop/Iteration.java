@@ -53,6 +53,11 @@ public record Iteration(
     return buffers.stream().map(buffer -> new Access(buffer, 0, buffer.size() - 1, 0)).toList();
   }
 
+  /** The same iteration, with other statements that use the same buffers. */
+  public Iteration with(List<Statement> other) {
+    return new Iteration(count, direction, other, reads, writes);
+  }
+
   @Override
   public Shape space() {
     return ENDS;
@@ -75,11 +80,7 @@ public record Iteration(
 
   @Override
   public Iteration forSamples(int samples) {
-    return new Iteration(
-        count,
-        direction,
-        body.stream().map(each -> each.sumsSamples() ? each.forSamples(samples) : each).toList(),
-        reads,
-        writes);
+    return with(
+        body.stream().map(each -> each.sumsSamples() ? each.forSamples(samples) : each).toList());
   }
 }

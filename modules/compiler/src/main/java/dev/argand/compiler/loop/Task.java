@@ -11,6 +11,16 @@ public interface Task {
    */
   void run(WorkerMemory memory, int partition, int partitions);
 
+  /** The equal, indivisible pieces of its work. More partitions than these would be empty. */
+  default int grains() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** Roughly how many times as long its operations take as those of a large matrix product. */
+  default double slowness() {
+    return 1;
+  }
+
   /** The names of the generated kernels that it runs, the main one first. */
   default List<String> kernels() {
     return List.of();

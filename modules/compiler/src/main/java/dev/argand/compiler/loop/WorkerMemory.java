@@ -29,6 +29,7 @@ public final class WorkerMemory {
 
   private final Object[] arrays = new Object[ARRAYS];
   private final int[] shifts = new int[ARRAYS];
+  private final Plane ownStrip;
   private @Nullable WorkerMemory spare;
   private long seed;
   private int firstSample;
@@ -46,7 +47,8 @@ public final class WorkerMemory {
     Arrays.fill(planes, shared);
     Arrays.fill(arrays, shared.array());
     put(index(Buffer.Region.STATE), state);
-    put(index(Buffer.Region.STRIP), Plane.zeros(state.precision(), stripSize));
+    ownStrip = Plane.zeros(state.precision(), stripSize);
+    put(index(Buffer.Region.STRIP), ownStrip);
   }
 
   @SuppressWarnings("EnumOrdinal")
@@ -126,13 +128,17 @@ public final class WorkerMemory {
       put(loan, leader.planes[loan]);
       shifts[loan] = leader.shifts[loan];
     }
+    put(index(Buffer.Region.STRIP), leader.plane(Buffer.Region.STRIP));
     slot = leader.slot;
     strip = leader.strip;
     step = leader.step;
   }
 
-  /** Turns to one of some {@link Strips}. */
+  /**
+   * Turns to one of some {@link Strips}, whose values lie in its own room, also for its followers.
+   */
   public void useStrip(int index) {
+    put(index(Buffer.Region.STRIP), ownStrip);
     strip = index;
   }
 
@@ -168,7 +174,7 @@ public final class WorkerMemory {
 
   /** Room for {@link #SCRATCH} numbers, for a task's own use. */
   public Plane scratch() {
-    return plane(Buffer.Region.STRIP);
+    return ownStrip;
   }
 
   /** A memory whose tile region has at least this size, for a task that runs tasks of its own. */

@@ -8,10 +8,12 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Operator;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Statement.Noise;
+import dev.argand.compiler.optimize.Concurrency;
 import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
 import dev.argand.compiler.optimize.MemoryPlanner;
 import dev.argand.compiler.optimize.StripMining;
+import dev.argand.compiler.optimize.Waves;
 import dev.argand.compiler.rewrite.Demand;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
@@ -92,10 +94,14 @@ public final class Lowering {
 
   /** Lowers a graph; {@code state} gives the planes of each variable and constant. */
   public static LoopProgram lower(
-      FlatGraph flat, Function<Node, List<Access>> state, CpuTarget target, Tiling tiling) {
+      FlatGraph flat,
+      Function<Node, List<Access>> state,
+      CpuTarget target,
+      Tiling tiling,
+      Concurrency threads) {
     Lowering lowering = new Lowering(flat, state, target, tiling, null);
     flat.nodes().forEach(lowering::lower);
-    return lowering.finish(flat.graph());
+    return lowering.finish(flat.graph(), threads);
   }
 
   /** The lowering of a scan's body. Each step adds to its sums, as if it were another tile. */
@@ -116,7 +122,7 @@ public final class Lowering {
     return tiling.sharing() == Tiling.Sharing.ALWAYS;
   }
 
-  private LoopProgram finish(Graph graph) {
+  private LoopProgram finish(Graph graph, Concurrency threads) {
     List<LoopProgram.Port> inputs = graph.inputs().stream().map(ports::input).toList();
     List<LoopProgram.Port> outputs = graph.outputs().stream().map(ports::output).toList();
     List<ComplexExpr> updated =
@@ -133,10 +139,11 @@ public final class Lowering {
         Stream.of(buffersOf(outputs), buffers.accumulators().stream(), Stream.of(batchSize))
             .flatMap(buffersOf -> buffersOf)
             .toList();
-    List<List<Statement>> phases = optimize(buffersOf(inputs).toList(), kept);
+    Waves waves = new Waves(optimize(buffersOf(inputs).toList(), kept), threads);
+    List<List<Statement>> phases = waves.phases();
     ports.lend(phases, inputs, outputs, tiling.tile());
     MemoryPlanner allocation =
-        MemoryPlanner.place(phases, buffersOf(inputs).toList(), kept, target.precision());
+        MemoryPlanner.place(waves, buffersOf(inputs).toList(), kept, target.precision());
     return new LoopProgram(
         phases,
         inputs,

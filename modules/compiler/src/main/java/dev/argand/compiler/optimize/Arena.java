@@ -25,7 +25,12 @@ public final class Arena {
 
   /** Gives a buffer the room that was freed last, while it is still in cache, or else new room. */
   public void place(Buffer buffer) {
-    int size = WorkerMemory.inOddLines(buffer.size());
+    place(buffer, 0);
+  }
+
+  /** As the other {@code place}, with at least {@code gap} unused numbers behind the buffer. */
+  void place(Buffer buffer, int gap) {
+    int size = WorkerMemory.inOddLines(buffer.size() + gap);
     Map.Entry<Integer, Deque<Integer>> free = freeBySize.ceilingEntry(size);
     if (free != null && free.getKey() / 2 <= size) {
       buffer.placeAt(free.getValue().pop());

@@ -1,6 +1,6 @@
 package dev.argand.compiler.optimize;
 
-import com.google.common.collect.Streams;
+import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Statement;
@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,25 +23,28 @@ public final class MemoryPlanner {
   private final Set<Buffer> placed = new HashSet<>();
 
   private final Precision precision;
+  private final Waves waves;
 
-  private MemoryPlanner(Precision precision) {
+  private MemoryPlanner(Precision precision, Waves waves) {
     this.precision = precision;
+    this.waves = waves;
   }
 
   /**
-   * Places every buffer of the phases that is not state.
+   * Places every buffer of the waves that is not state.
    *
    * @param given buffers that are filled before the first statement
    * @param kept buffers that stay in use throughout
    */
   public static MemoryPlanner place(
-      List<List<Statement>> phases, List<Buffer> given, List<Buffer> kept, Precision precision) {
+      Waves waves, List<Buffer> given, List<Buffer> kept, Precision precision) {
+    MemoryPlanner allocation = new MemoryPlanner(precision, waves);
     Set<Buffer> lasting = new HashSet<>(kept);
     List<List<Buffer>> used = new ArrayList<>();
     Map<Buffer, Integer> lastUse = new HashMap<>();
-    for (List<Statement> phase : phases) {
+    for (List<Statement> phase : waves.phases()) {
       int start = used.size();
-      for (List<Buffer> buffers : phase.stream().flatMap(MemoryPlanner::moments).toList()) {
+      for (List<Buffer> buffers : allocation.moments(phase)) {
         for (Buffer buffer : buffers) {
           Integer before = lastUse.put(buffer, used.size());
           // The first phase is skipped while the variables stay the same, so its results must last.
@@ -51,7 +55,6 @@ public final class MemoryPlanner {
         used.add(buffers);
       }
     }
-    MemoryPlanner allocation = new MemoryPlanner(precision);
     Stream.concat(given.stream(), kept.stream()).forEach(allocation::take);
     for (int index = 0; index < used.size(); index++) {
       used.get(index).forEach(allocation::take);
@@ -64,30 +67,36 @@ public final class MemoryPlanner {
     return allocation;
   }
 
-  /**
-   * The buffers in use, moment by moment. Strips and iterations hold all but their own from start
-   * to end.
-   */
-  private static Stream<List<Buffer>> moments(Statement statement) {
-    List<Buffer> buffers =
-        statement.accesses().stream()
-            .map(access -> access.buffer().owner())
-            .filter(buffer -> buffer.region() != Buffer.Region.STATE)
-            .distinct()
-            .toList();
-    if (statement instanceof Iteration iteration) {
-      return Streams.concat(
-          Stream.of(buffers),
-          iteration.body().stream().flatMap(MemoryPlanner::moments),
-          Stream.of(buffers));
+  /** The buffers in use, moment by moment. A wave holds those of all its statements at once. */
+  private List<List<Buffer>> moments(List<Statement> statements) {
+    List<List<Buffer>> moments = new ArrayList<>();
+    Set<Buffer> held = new LinkedHashSet<>();
+    List<List<Buffer>> inner = new ArrayList<>();
+    for (int index = 0; index < statements.size(); index++) {
+      Statement statement = statements.get(index);
+      for (Access access : statement.accesses()) {
+        Buffer.Region region = access.buffer().region();
+        if (region != Buffer.Region.STATE
+            && !(region == Buffer.Region.STRIP && statement instanceof Strips)) {
+          held.add(access.buffer().owner());
+        }
+      }
+      if (statement instanceof Iteration steps) {
+        inner.addAll(moments(steps.body()));
+      } else if (statement instanceof Strips strips) {
+        inner.addAll(moments(strips.body()));
+      }
+      if (index + 1 == statements.size() || !waves.joinsPrevious(statements.get(index + 1))) {
+        // Strips and iterations hold all but their own buffers from start to end.
+        moments.add(List.copyOf(held));
+        if (moments.addAll(inner)) {
+          moments.add(List.copyOf(held));
+        }
+        held.clear();
+        inner.clear();
+      }
     }
-    if (!(statement instanceof Strips strips)) {
-      return Stream.of(buffers);
-    }
-    List<Buffer> held =
-        buffers.stream().filter(buffer -> buffer.region() != Buffer.Region.STRIP).toList();
-    return Streams.concat(
-        Stream.of(held), strips.body().stream().flatMap(MemoryPlanner::moments), Stream.of(held));
+    return moments;
   }
 
   /** The length that a region's array needs. */
@@ -97,7 +106,7 @@ public final class MemoryPlanner {
 
   private void take(Buffer buffer) {
     if (placed.add(buffer)) {
-      arena(buffer.region()).place(buffer);
+      arena(buffer.region()).place(buffer, waves.gap());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.argand.compiler.run;
 
+import com.google.common.collect.Streams;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.FourierStage;
@@ -24,11 +25,20 @@ record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
   }
 
   Launch launch(Statement statement) {
-    return new Launch(statement, bind(statement, statement));
+    return launch(statement, statement);
+  }
+
+  /** The statements of one of some strips. */
+  List<Launch> launches(List<Statement> statements, Strips strips) {
+    return Streams.zip(statements.stream(), strips.sources().stream(), this::launch).toList();
+  }
+
+  private Launch launch(Statement statement, Statement source) {
+    return new Launch(statement, bind(statement, source));
   }
 
   /** {@code source} is the statement as it was before it was cut into strips. */
-  Task bind(Statement statement, Statement source) {
+  private Task bind(Statement statement, Statement source) {
     Task task =
         switch (statement) {
           case Loop loop -> target.bind(loop);

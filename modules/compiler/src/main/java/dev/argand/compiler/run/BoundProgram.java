@@ -35,7 +35,7 @@ final class BoundProgram {
 
     private Phase(List<Launch> launches) {
       this.launches = launches;
-      staging = threads -> Staging.of(launches, binder, program.tileSize(), threads);
+      staging = threads -> Staging.of(launches, threads);
     }
 
     List<Launch> launches() {

@@ -17,7 +17,7 @@ final class IterationTask implements Task {
     count = iteration.count();
     direction = iteration.direction();
     body = binder.launches(iteration.body());
-    tasks = body.stream().map(Launch::task).toArray(Task[]::new);
+    tasks = Launch.tasks(body);
   }
 
   List<Launch> body() {

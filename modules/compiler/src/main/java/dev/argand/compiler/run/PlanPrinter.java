@@ -12,6 +12,7 @@ import dev.argand.compiler.loop.Statement.Noise;
 import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.optimize.ThreadTime;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.schedule.Scheduler;
 import dev.argand.core.Plane;
@@ -95,13 +96,17 @@ final class PlanPrinter {
         statements.append(indent).append("for each of ").append(steps.count()).append(" steps\n");
         printAll(indent + "  ", task.body(), available);
       } else if (statement instanceof Strips strips && launch.task() instanceof StripTask task) {
-        boolean within = Scheduler.dividesWithin(strips, available);
+        int each = ThreadTime.threadsOfStrip(strips, available);
         statements
             .append(indent)
             .append("for each of ")
             .append(strips.count())
             .append(" strips")
-            .append(on(within ? 1 : launch.partitions(available)))
+            .append(
+                on(
+                    each > 1
+                        ? ThreadTime.groups(strips, available, each)
+                        : launch.partitions(available)))
             .append('\n');
         for (int inner = 0; inner < strips.body().size(); inner++) {
           Statement member = strips.body().get(inner);
@@ -110,7 +115,7 @@ final class PlanPrinter {
               member,
               strips.sources().get(inner),
               task.kernels(inner),
-              on(within ? Scheduler.partitions(member.work(), available) : 1));
+              on(task.body().get(inner).partitions(each)));
         }
       } else {
         printStatement(

@@ -1,6 +1,7 @@
 package dev.argand.compiler.run;
 
 import dev.argand.compiler.loop.Task;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.backend.Executable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,16 +12,31 @@ import java.util.concurrent.atomic.LongAdder;
 final class Profiler {
   private record Timer(List<String> labels, String kernel, LongAdder nanos) {}
 
+  private record Timed(Task task, LongAdder nanos) implements Task {
+    @Override
+    public void run(WorkerMemory memory, int partition, int partitions) {
+      long start = System.nanoTime();
+      task.run(memory, partition, partitions);
+      nanos.add(System.nanoTime() - start);
+    }
+
+    @Override
+    public int grains() {
+      return task.grains();
+    }
+
+    @Override
+    public double slowness() {
+      return task.slowness();
+    }
+  }
+
   private final List<Timer> timers = Collections.synchronizedList(new ArrayList<>());
 
   Task timed(Task task, List<String> labels, String kernel) {
     Timer timer = new Timer(labels, kernel, new LongAdder());
     timers.add(timer);
-    return (memory, partition, partitions) -> {
-      long start = System.nanoTime();
-      task.run(memory, partition, partitions);
-      timer.nanos.add(System.nanoTime() - start);
-    };
+    return new Timed(task, timer.nanos);
   }
 
   void reset() {

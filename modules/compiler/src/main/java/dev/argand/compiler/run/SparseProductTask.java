@@ -56,6 +56,11 @@ final class SparseProductTask implements Task {
   }
 
   @Override
+  public int grains() {
+    return 1;
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     for (int batch = 0; partition == 0 && batch < batches.length; batch++) {
       runBatch(memory, batch);

@@ -25,12 +25,13 @@ interface Stage {
     private final Piece[][] byThread;
 
     Together(List<Launch> launches, int threads) {
-      tasks = launches.stream().map(Launch::task).toArray(Task[]::new);
+      tasks = Launch.tasks(launches);
       byThread =
           Balancing.of(
               launches.stream()
                   .map(launch ->
-                      new Balancing.Item(launch.statement().work(), launch.partitions(threads)))
+                      new Balancing.Item(
+                          launch.time(), launch.task().grains(), launch.partitions(threads)))
                   .toList(),
               threads);
     }
@@ -61,13 +62,20 @@ interface Stage {
     }
   }
 
-  /** Strips in order, with the threads dividing each strip's statements. */
-  record StripByStrip(int count, List<Stage> body, List<Stage> last) implements Stage {
+  /** Strips dealt to some groups of threads, each of which divides the statements of its strip. */
+  record StripByStrip(int count, int groups, List<Stage> body, List<Stage> last)
+      implements Stage, Worker.GroupTask {
     @Override
     public void run(Worker worker) {
-      for (int strip = 0; strip < count; strip++) {
-        worker.memory().useStrip(strip);
-        worker.run(strip == count - 1 ? last : body);
+      worker.divideAmongGroups(this, groups);
+    }
+
+    @Override
+    public void run(Worker group, int partition, int partitions) {
+      int end = Task.start(count, partition + 1, partitions);
+      for (int strip = Task.start(count, partition, partitions); strip < end; strip++) {
+        group.memory().useStrip(strip);
+        group.run(strip == count - 1 ? last : body);
       }
     }
   }

@@ -6,36 +6,54 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs strips in order. A partition is some whole strips. */
 final class StripTask implements Task {
   private final int count;
-  private final Task[] body;
-  private final Task[] last;
+  private final int grains;
+  private final List<Launch> body;
+  private final List<Launch> last;
+  private final Task[] bodyTasks;
+  private final Task[] lastTasks;
 
   StripTask(Strips strips, Binder binder) {
     count = strips.count();
-    body = bind(strips.body(), strips, binder);
+    grains = strips.independent() ? count : 1;
+    body = binder.launches(strips.body(), strips);
     last =
         spaces(strips.last()).equals(spaces(strips.body()))
             ? body
-            : bind(strips.last(), strips, binder);
+            : binder.launches(strips.last(), strips);
+    bodyTasks = Launch.tasks(body);
+    lastTasks = Launch.tasks(last);
   }
 
-  private static Task[] bind(List<Statement> statements, Strips strips, Binder binder) {
-    return IntStream.range(0, statements.size())
-        .mapToObj(index -> binder.bind(statements.get(index), strips.sources().get(index)))
-        .toArray(Task[]::new);
+  List<Launch> body() {
+    return body;
+  }
+
+  List<Launch> last() {
+    return last;
   }
 
   /** The kernels of one statement, in all strips. */
   List<String> kernels(int index) {
-    return Stream.of(body[index], last[index])
+    return Stream.of(bodyTasks[index], lastTasks[index])
         .flatMap(task -> task.kernels().stream())
         .distinct()
         .toList();
+  }
+
+  @Override
+  public double slowness() {
+    double work = body.stream().mapToDouble(launch -> launch.statement().work()).sum();
+    return body.stream().mapToDouble(Launch::time).sum() / work;
+  }
+
+  @Override
+  public int grains() {
+    return grains;
   }
 
   private static List<Shape> spaces(List<Statement> statements) {
@@ -47,7 +65,7 @@ final class StripTask implements Task {
     int end = Task.start(count, partition + 1, partitions);
     for (int strip = Task.start(count, partition, partitions); strip < end; strip++) {
       memory.useStrip(strip);
-      for (Task task : strip == count - 1 ? last : body) {
+      for (Task task : strip == count - 1 ? lastTasks : bodyTasks) {
         task.run(memory, 0, 1);
       }
     }

@@ -9,6 +9,7 @@ import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Lowering;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.optimize.Concurrency;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.schedule.CostModel;
 import dev.argand.compiler.schedule.Scheduler;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class TiledExecutable implements Executable {
   private static final int MAX_PLANS = 8;
 
+  private record PlanKey(Tiling tiling, Concurrency threads) {}
+
   private record Recent(int batchSize, BoundProgram plan, int threads) {}
 
   private final FlatGraph flat;
@@ -41,11 +44,11 @@ public final class TiledExecutable implements Executable {
   private final VariableStore state;
   private final Set<String> variables;
   private final CostModel costModel;
-  private final Map<Tiling, BoundProgram> plans =
+  private final Map<PlanKey, BoundProgram> plans =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumSize(MAX_PLANS)
-          .<Tiling, BoundProgram>build()
+          .<PlanKey, BoundProgram>build()
           .asMap();
   private volatile @Nullable Recent recent;
   private volatile @Nullable Profiler profiler;
@@ -183,21 +186,27 @@ public final class TiledExecutable implements Executable {
     checkState(!closed, "the executable is closed");
     Recent last = recent;
     if (last == null || last.batchSize != batchSize) {
-      BoundProgram plan = plans.computeIfAbsent(costModel.tiling(batchSize), this::newPlan);
+      Tiling tiling = costModel.tiling(batchSize);
+      PlanKey key = new PlanKey(tiling, costModel.concurrency(batchSize, tiling, threads));
+      BoundProgram plan = plans.computeIfAbsent(key, this::newPlan);
       last = new Recent(batchSize, plan, costModel.threads(batchSize, threads));
       recent = last;
     }
     return last;
   }
 
-  private BoundProgram newPlan(Tiling preferred) {
-    Tiling tiling = preferred;
-    LoopProgram program = Lowering.lower(flat, state::planes, target, tiling);
-    // The heap has a say in the tiling only where the plan might not run at all.
+  private BoundProgram newPlan(PlanKey key) {
+    Tiling tiling = key.tiling;
+    LoopProgram program = Lowering.lower(flat, state::planes, target, tiling, key.threads);
     long room = Runtime.getRuntime().maxMemory() / 2 / target.precision().bytes();
+    // Near the heap's limit the plan for one thread decides, so that threads change no tiling.
+    if (!key.threads.equals(Concurrency.NONE) && program.workingNumbers(1, 1, 1) > room / 2) {
+      program = Lowering.lower(flat, state::planes, target, tiling, Concurrency.NONE);
+    }
+    // The heap has a say in the tiling only where the plan might not run at all.
     if (!program.isStaged() && program.workingNumbers(1, 1, 1) > room) {
       tiling = CostModel.leanest();
-      program = Lowering.lower(flat, state::planes, target, tiling);
+      program = Lowering.lower(flat, state::planes, target, tiling, Concurrency.NONE);
     }
     return new BoundProgram(
         program,

@@ -5,6 +5,7 @@ import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.optimize.ThreadTime;
 import dev.argand.compiler.schedule.Scheduler;
 import dev.argand.compiler.schedule.ThreadTuner;
 import dev.argand.compiler.threads.Team;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * The memory for one run of a plan at a time, and the running of it. The whole team runs the phases
@@ -29,7 +29,8 @@ final class Workspace {
   private static final int WORK_PER_COPY = 32;
 
   /** The workers for so many threads and tiles. */
-  private record Crew(int threads, int tiles, Worker whole, List<Worker> workers) {}
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Crew(int threads, int tiles, Worker whole, Worker[] workers) {}
 
   private final BoundProgram plan;
   private final VariableStore state;
@@ -58,7 +59,7 @@ final class Workspace {
   /** The moving of a tile's samples in or out, which takes so many operations. */
   private record Copying(Task task, double work) {
     void run(Worker worker) {
-      worker.divide(task, Scheduler.partitions(work, worker.threads()));
+      worker.divide(task, ThreadTime.partitions(work, worker.threads()));
     }
   }
 
@@ -69,7 +70,7 @@ final class Workspace {
     tiling = plan.tiling();
     variables = state.memory();
     shared = Plane.zeros(variables.precision(), program.sharedSize());
-    crew = new Crew(0, 0, worker(0, 1, 1), List.of());
+    crew = new Crew(0, 0, worker(1), new Worker[0]);
     inputs = program.inputs().stream().map(Transfer::new).toArray(Transfer[]::new);
     outputs = program.outputs().stream().map(Transfer::new).toArray(Transfer[]::new);
     loading = transfer(this::load, program.inputs());
@@ -102,7 +103,7 @@ final class Workspace {
       preparedSize = batch.size();
     }
     for (phase = 1; phase < program.phases().size(); phase += 2) {
-      team.deal(turns, plan.scheduler().turns(crew.tiles), crew.workers.size());
+      team.deal(turns, plan.scheduler().turns(crew.tiles), crew.workers.length);
       runOnce(phase + 1);
     }
     store(false, crew.whole.memory(), 0, 1);
@@ -117,46 +118,24 @@ final class Workspace {
     crew = crewsByThreads.getOrDefault(threads, crew);
     if (crew.threads != threads || crew.tiles != tileCount) {
       Scheduler.Division division = plan.scheduler().divide(tileCount, threads);
-      List<Worker> workers =
-          IntStream.range(0, division.workers())
-              .mapToObj(first -> worker(first, division.workers(), division.threadsEach()))
-              .toList();
-      crew = new Crew(threads, tileCount, worker(0, 1, threads), workers);
+      Worker whole = worker(threads);
+      crew =
+          new Crew(
+              threads, tileCount, whole, whole.groups(division.workers(), division.threadsEach()));
       crewsByThreads.put(threads, crew);
-      allocateTiles(program.isStaged() ? tileCount : workers.size(), division.threadsEach());
-    }
-    crew.whole.lead(team);
-    Team[] groups = team.groups(crew.workers.size());
-    for (int index = 0; index < groups.length; index++) {
-      crew.workers.get(index).lead(groups[index]);
-    }
-  }
-
-  /** A worker with so many threads, which are {@code step} apart in the team. */
-  private Worker worker(int first, int step, int threads) {
-    while (memories.size() <= first + (threads - 1) * step) {
-      memories.add(new WorkerMemory(variables, shared, program.stripSize()));
-    }
-    return new Worker(
-        IntStream.range(0, threads)
-            .mapToObj(thread -> memories.get(first + thread * step))
-            .toArray(WorkerMemory[]::new));
-  }
-
-  private void allocateTiles(int count, int threadsEach) {
-    int size =
-        threadsEach == 1
-            ? program.tileSize()
-            : Math.addExact(Staging.stripStart(program.tileSize()), program.stripSize());
-    while (tiles.size() < count) {
-      tiles.add(Plane.zeros(shared.precision(), size));
-    }
-    // Other crews use these arrays too, so none is ever dropped or shortened.
-    for (int index = 0; index < count; index++) {
-      if (tiles.get(index).length() < size) {
-        tiles.set(index, Plane.zeros(shared.precision(), size));
+      while (tiles.size() < (program.isStaged() ? tileCount : division.workers())) {
+        tiles.add(Plane.zeros(shared.precision(), program.tileSize()));
       }
     }
+    crew.whole.lead(team);
+    Worker.lead(crew.workers, team);
+  }
+
+  private Worker worker(int threads) {
+    while (memories.size() < threads) {
+      memories.add(new WorkerMemory(variables, shared, program.stripSize()));
+    }
+    return new Worker(memories.subList(0, threads).toArray(WorkerMemory[]::new));
   }
 
   private void runOnce(int evenPhase) {
@@ -166,7 +145,7 @@ final class Workspace {
 
   /** A slot's tiles are one turn, so its sums have the same order whoever takes it. */
   private void takeTurn(int turn, int index) {
-    Worker worker = crew.workers.get(index);
+    Worker worker = crew.workers[index];
     if (program.sumsOverBatch()) {
       openSlot(turn, worker);
     }

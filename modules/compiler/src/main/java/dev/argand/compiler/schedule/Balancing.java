@@ -1,9 +1,12 @@
 package dev.argand.compiler.schedule;
 
 import com.google.common.primitives.Doubles;
+import dev.argand.compiler.loop.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -11,18 +14,32 @@ import java.util.stream.Stream;
  * Gives threads equal parts of some independent statements, in pieces that are as large as can be.
  * A thread with a whole product reads only that product's operands, where a thread with a part of
  * each would read some of them all.
+ *
+ * <p>Operations say little about how long statements of different kinds take. So the statements of
+ * equal work are spread evenly by themselves, the largest first, and each thread gets a part of
+ * each such batch. Only what is too small to cut fills the gaps.
  */
 public final class Balancing {
-  /** Finer pieces are taken only if they end this much sooner. */
-  private static final double WORTHWHILE = 0.88;
+  /** The part by which the busiest thread may exceed the mean, for the sake of larger pieces. */
+  private static final double TOLERANCE = 0.04;
+
+  /** What starting on a piece takes, in operations. */
+  private static final double START = 15_000;
 
   /**
    * A statement.
    *
    * @param work its operations
+   * @param grains the equal parts of that work, of which a piece has a whole number
    * @param mostPartitions into how many pieces it may be cut
    */
-  public record Item(double work, int mostPartitions) {}
+  public record Item(double work, int grains, int mostPartitions) {
+    private double load(int partition, int partitions) {
+      int own =
+          Task.start(grains, partition + 1, partitions) - Task.start(grains, partition, partitions);
+      return START + work * own / grains;
+    }
+  }
 
   /**
    * One partition of a statement.
@@ -36,31 +53,59 @@ public final class Balancing {
   private final double[] loads;
   private final List<List<Piece>> pieces;
 
-  /** Cuts each item into pieces of about {@code size}, and deals them out, the largest first. */
-  private Balancing(List<Item> items, int threads, double size) {
+  private Balancing(int threads) {
     loads = new double[threads];
     pieces = Stream.<List<Piece>>generate(ArrayList::new).limit(threads).toList();
-    Comparator<Integer> largestFirst = Comparator.comparingDouble(index -> -items.get(index).work);
-    for (int index : IntStream.range(0, items.size()).boxed().sorted(largestFirst).toList()) {
-      Item item = items.get(index);
-      int partitions = Math.clamp(Math.round(item.work / size), 1, item.mostPartitions);
+  }
+
+  /** The pieces of each thread. */
+  public static Piece[][] of(List<Item> items, int threads) {
+    Map<Item, List<Integer>> alike = new LinkedHashMap<>();
+    IntStream.range(0, items.size())
+        .boxed()
+        .sorted(Comparator.comparingDouble(index -> -items.get(index).work))
+        .forEach(
+            index -> alike.computeIfAbsent(items.get(index), _ -> new ArrayList<>()).add(index));
+    Balancing balancing = new Balancing(threads);
+    alike.forEach(balancing::spread);
+    return balancing.pieces.stream().map(own -> own.toArray(Piece[]::new)).toArray(Piece[][]::new);
+  }
+
+  /** Where there are several statements for each thread, only those left over are cut. */
+  private void spread(Item item, List<Integer> indices) {
+    int whole =
+        indices.size() < 2 * loads.length ? 0 : indices.size() / loads.length * loads.length;
+    deal(item, indices.subList(0, whole), 1);
+    deal(item, indices.subList(whole, indices.size()), partitions(item, indices.size() - whole));
+  }
+
+  /** The fewest pieces for each of so many statements that end about as soon as any. */
+  private int partitions(Item item, int count) {
+    double[] ends = new double[item.mostPartitions];
+    for (int partitions = 1; partitions <= ends.length; partitions++) {
+      double[] tried = loads.clone();
+      for (int piece = 0; piece < count * partitions; piece++) {
+        tried[thread(tried, piece % partitions, partitions)] +=
+            item.load(piece % partitions, partitions);
+      }
+      ends[partitions - 1] = Doubles.max(tried);
+    }
+    double enough = Doubles.min(ends) * (1 + TOLERANCE);
+    return 1 + IntStream.range(0, ends.length).filter(at -> ends[at] <= enough).min().orElseThrow();
+  }
+
+  private void deal(Item item, List<Integer> indices, int partitions) {
+    for (int index : indices) {
       for (int partition = 0; partition < partitions; partition++) {
-        // A thread keeps its part of what all share, since it may still have that in its cache.
-        int thread = partitions == threads ? partition : Doubles.indexOf(loads, Doubles.min(loads));
-        loads[thread] += item.work / partitions;
+        int thread = thread(loads, partition, partitions);
+        loads[thread] += item.load(partition, partitions);
         pieces.get(thread).add(new Piece(index, partition, partitions));
       }
     }
   }
 
-  /** The pieces of each thread. */
-  public static Piece[][] of(List<Item> items, int threads) {
-    double fair = items.stream().mapToDouble(Item::work).sum() / threads;
-    Balancing best = new Balancing(items, threads, fair);
-    for (double size : new double[] {fair / 2, fair / 4, Double.MIN_NORMAL}) {
-      Balancing finer = new Balancing(items, threads, size);
-      best = Doubles.max(finer.loads) < WORTHWHILE * Doubles.max(best.loads) ? finer : best;
-    }
-    return best.pieces.stream().map(own -> own.toArray(Piece[]::new)).toArray(Piece[][]::new);
+  /** A thread keeps its part of what all share, since it may still have that in its cache. */
+  private static int thread(double[] loads, int partition, int partitions) {
+    return partitions == loads.length ? partition : Doubles.indexOf(loads, Doubles.min(loads));
   }
 }

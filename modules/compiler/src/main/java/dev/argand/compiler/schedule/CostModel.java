@@ -2,6 +2,7 @@ package dev.argand.compiler.schedule;
 
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.optimize.Concurrency;
 import dev.argand.compiler.rewrite.FlatGraph;
 
 /**
@@ -78,6 +79,14 @@ public final class CostModel {
       return Tiling.Sharing.SELDOM;
     }
     return tiles == 1 ? Tiling.Sharing.ALWAYS : Tiling.Sharing.WITH_MANY_THREADS;
+  }
+
+  /** The threads to lay a batch's plan out for. Few values occur, so that batches share plans. */
+  public Concurrency concurrency(int batch, Tiling tiling, int available) {
+    int threads = threads(batch, available);
+    int turns = load.sumsOverBatch() ? tiling.slots() : Math.ceilDiv(batch, tiling.tile());
+    int ofTile = turns >= threads ? 1 : Math.ceilDiv(available, Integer.highestOneBit(turns));
+    return threads == 1 ? Concurrency.NONE : new Concurrency(available, ofTile);
   }
 
   /** The tiling that takes the least memory: one sample at a time. */

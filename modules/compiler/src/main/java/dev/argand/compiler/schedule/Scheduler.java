@@ -1,11 +1,8 @@
 package dev.argand.compiler.schedule;
 
-import dev.argand.compiler.loop.Iteration;
-import dev.argand.compiler.loop.Statement;
-import dev.argand.compiler.loop.Strips;
 import dev.argand.compiler.lower.LoopProgram;
 import dev.argand.compiler.lower.Tiling;
-import java.util.List;
+import dev.argand.compiler.optimize.ThreadTime;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -14,18 +11,9 @@ import java.util.stream.IntStream;
  * Divides threads on two levels. A <em>worker</em> takes whole tiles through the program and meets
  * the other workers once a phase. Its own threads each take a <em>partition</em> of every large
  * statement, and meet after it. All divisions give the same bits, so the scheduler simply takes the
- * one with the least estimated time. Times are counted in operations.
+ * one with the least estimated time.
  */
 public final class Scheduler {
-  /** Less work than this is done sooner than it could be shared. */
-  private static final double WORK_PER_PARTITION = 40_000;
-
-  /** What it takes for threads to start on a statement and meet after it. */
-  private static final double BARRIER = 30_000;
-
-  /** Partitions are slower than the whole, since they read what other cores have written. */
-  private static final double PARTITION_PENALTY = 1.25;
-
   /**
    * How the threads work on tiles.
    *
@@ -83,49 +71,9 @@ public final class Scheduler {
     return tileTimes.computeIfAbsent(
         threads,
         _ ->
-            BARRIER
+            ThreadTime.BARRIER
                 + IntStream.range(0, program.phases().size() / 2)
-                    .mapToDouble(pair -> time(program.phases().get(2 * pair + 1), threads))
+                    .mapToDouble(pair -> ThreadTime.of(program.phases().get(2 * pair + 1), threads))
                     .sum());
-  }
-
-  /** Among how many of the threads some work is worth dividing. */
-  public static int partitions(double work, int threads) {
-    return Math.clamp((long) (work / WORK_PER_PARTITION), 1, threads);
-  }
-
-  /** Whether threads should divide each statement of a strip, rather than take whole strips. */
-  public static boolean dividesWithin(Strips strips, int threads) {
-    return threads > 1 && timeWithin(strips, threads) < timeByStrips(strips, threads);
-  }
-
-  private static double time(List<Statement> statements, int threads) {
-    double time = 0;
-    for (Statement statement : statements) {
-      time +=
-          switch (statement) {
-            case Iteration steps -> steps.count() * time(steps.body(), threads);
-            case Strips strips ->
-                Math.min(timeWithin(strips, threads), timeByStrips(strips, threads));
-            default -> divided(statement.work(), partitions(statement.work(), threads));
-          };
-    }
-    return time;
-  }
-
-  private static double divided(double work, int partitions) {
-    return partitions == 1 ? work : PARTITION_PENALTY * work / partitions + BARRIER;
-  }
-
-  private static double timeWithin(Strips strips, int threads) {
-    return (strips.count() - 1) * time(strips.body(), threads) + time(strips.last(), threads);
-  }
-
-  private static double timeByStrips(Strips strips, int threads) {
-    int partitions = strips.independent() ? partitions(strips.work(), threads) : 1;
-    double slowest =
-        (Math.ceilDiv(strips.count(), partitions) - 1) * time(strips.body(), 1)
-            + time(strips.last(), 1);
-    return partitions == 1 ? slowest : slowest + BARRIER;
   }
 }

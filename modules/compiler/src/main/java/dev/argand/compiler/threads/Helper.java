@@ -2,20 +2,24 @@ package dev.argand.compiler.threads;
 
 import dev.argand.compiler.threads.SpinningTeam.Seat;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread that serves a seat in a team and one in a group of that team. It spins briefly between
- * jobs, since waking a parked thread takes as long as a small step; then it parks, and later ends.
+ * A thread that serves a seat in a team, one in a group of that team, and one in a group of that
+ * group. It spins briefly between jobs, since waking a parked thread takes as long as a small step;
+ * then it parks, and later ends.
  */
 final class Helper {
   static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  private static final int LEVELS = 3;
+
   private final int number;
-  private volatile @Nullable Seat inTeam;
-  private volatile @Nullable Seat inGroup;
+  private final AtomicReferenceArray<@Nullable Seat> seats = new AtomicReferenceArray<>(LEVELS);
   private volatile @Nullable Thread thread;
   private volatile boolean parked;
 
@@ -23,15 +27,11 @@ final class Helper {
     this.number = number;
   }
 
-  void joinTeam(Seat seat) {
-    inTeam = seat;
-    inGroup = seat;
-  }
-
-  void joinGroup(Seat seat) {
+  /** Takes a seat in a team, at level 0, or in a group that is so many levels below one. */
+  void join(Seat seat, int level) {
     // Even a write of the same seat would take the cache line from the spinning thread.
-    if (!seat.equals(inGroup)) {
-      inGroup = seat;
+    if (!seat.equals(seats.get(level))) {
+      seats.set(level, seat);
     }
   }
 
@@ -54,7 +54,7 @@ final class Helper {
   private void serve() {
     long since = System.nanoTime();
     while (true) {
-      if (serves(inGroup) || serves(inTeam)) {
+      if (anySeat(Seat::serve)) {
         since = System.nanoTime();
       } else if (System.nanoTime() - since < SPIN_NANOS) {
         Thread.onSpinWait();
@@ -71,18 +71,20 @@ final class Helper {
   private boolean parkUntilWoken() {
     long start = System.nanoTime();
     parked = true;
-    if (!hasWork(inGroup) && !hasWork(inTeam)) {
+    if (!anySeat(Seat::hasWork)) {
       LockSupport.parkNanos(IDLE_NANOS);
     }
     parked = false;
     return System.nanoTime() - start < IDLE_NANOS && !Thread.interrupted();
   }
 
-  private static boolean serves(@Nullable Seat seat) {
-    return seat != null && seat.serve();
-  }
-
-  private static boolean hasWork(@Nullable Seat seat) {
-    return seat != null && seat.hasWork();
+  private boolean anySeat(Predicate<Seat> test) {
+    for (int level = LEVELS - 1; level >= 0; level--) {
+      Seat seat = seats.get(level);
+      if (seat != null && test.test(seat)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

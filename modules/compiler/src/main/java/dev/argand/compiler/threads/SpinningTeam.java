@@ -23,6 +23,7 @@ final class SpinningTeam implements Team {
   private static final int PARTITION_MASK = (1 << PARTITION_BITS) - 1;
 
   private final Helper[] helpers;
+  private final int level;
   private final Seat[] seats;
   private final SpinningTeam[] @Nullable [] groupsByCount;
   private final AtomicInteger nextTurn = new AtomicInteger();
@@ -33,7 +34,9 @@ final class SpinningTeam implements Team {
   private @Nullable Job job;
   private volatile @Nullable Throwable failure;
 
-  SpinningTeam(Helper[] helpers) {
+  /** A team is at level 0, and a group is one level below what it is a part of. */
+  SpinningTeam(Helper[] helpers, int level) {
+    this.level = level;
     this.helpers = helpers;
     seats = IntStream.rangeClosed(1, helpers.length).mapToObj(Seat::new).toArray(Seat[]::new);
     groupsByCount = new SpinningTeam[helpers.length + 2][];
@@ -42,11 +45,15 @@ final class SpinningTeam implements Team {
 
   /** A team whose helpers leave whatever team they were in. */
   static SpinningTeam of(Helper[] helpers) {
-    SpinningTeam team = new SpinningTeam(helpers);
-    for (int index = 0; index < helpers.length; index++) {
-      helpers[index].joinTeam(team.seats[index]);
-    }
+    SpinningTeam team = new SpinningTeam(helpers, 0);
+    team.seatHelpers();
     return team;
+  }
+
+  private void seatHelpers() {
+    for (int index = 0; index < helpers.length; index++) {
+      helpers[index].join(seats[index], level);
+    }
   }
 
   Helper[] helpers() {
@@ -123,14 +130,12 @@ final class SpinningTeam implements Team {
     if (groups == null) {
       groups = new SpinningTeam[count];
       for (int group = 0; group < count; group++) {
-        groups[group] = new SpinningTeam(members(group, count));
+        groups[group] = new SpinningTeam(members(group, count), level + 1);
       }
       groupsByCount[count] = groups;
     }
     for (SpinningTeam group : groups) {
-      for (int index = 0; index < group.helpers.length; index++) {
-        group.helpers[index].joinGroup(group.seats[index]);
-      }
+      group.seatHelpers();
     }
     return groups;
   }

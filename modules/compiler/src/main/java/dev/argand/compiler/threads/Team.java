@@ -29,7 +29,7 @@ public interface Team {
   }
 
   /** The caller and nobody else. */
-  Team ALONE = new SpinningTeam(new Helper[0]);
+  Team ALONE = new SpinningTeam(new Helper[0], 0);
 
   /** The number of threads, the caller included. */
   int size();
@@ -42,7 +42,7 @@ public interface Team {
 
   /**
    * Divides the team into equal groups. Group g is for thread g to call, and has the threads g, g +
-   * count, g + 2 count and so on.
+   * count, g + 2 count and so on. A group can be divided once more.
    */
   Team[] groups(int count);
 }

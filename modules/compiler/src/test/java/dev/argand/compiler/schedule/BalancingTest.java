@@ -22,7 +22,7 @@ class BalancingTest {
   void equalStatementsAreCutNoFinerThanNeeded(
       int statements, int threads, int partitions, int mostPieces) {
     Piece[][] pieces =
-        Balancing.of(Collections.nCopies(statements, new Item(1e6, threads)), threads);
+        Balancing.of(Collections.nCopies(statements, new Item(1e6, 1024, threads)), threads);
     assertThat(Stream.of(pieces).flatMap(Stream::of))
         .hasSize(statements * partitions)
         .doesNotHaveDuplicates()

@@ -52,6 +52,20 @@ public final class DotProductTask implements Task {
       places = product.offsets(role, product.result().getFirst());
     }
 
+    /** The fewest places whose lines fill whole kernels of so many. */
+    private int block(int kernelLines) {
+      return kernelLines % planes == 0 ? kernelLines / planes : kernelLines;
+    }
+
+    int blocks(int kernelLines) {
+      return Math.ceilDiv(places.length, block(kernelLines));
+    }
+
+    /** The first place of a block, or else the end. */
+    int start(int index, int kernelLines) {
+      return Math.min(places.length, index * block(kernelLines));
+    }
+
     /** Sets the starts of some lines in a call; past the end, the last line repeats. */
     void point(int[] call, int at, int count, int first, int shift) {
       for (int index = 0; index < count; index++) {
@@ -71,6 +85,8 @@ public final class DotProductTask implements Task {
   /** For each separate product: its offset in both factors and the result, and its lanes. */
   private final int[][] batches;
 
+  private final BlockGrid grid;
+  private final BlockGrid.Rectangles rectangles = this::multiplyBlocks;
   private final List<Pass> passes = new ArrayList<>();
   private final Kernel[] byNumbers;
   private final Kernel[] byVectors;
@@ -117,6 +133,14 @@ public final class DotProductTask implements Task {
             lane.size() % lanes);
       }
     }
+    grid =
+        new BlockGrid(
+            batches.length,
+            rows.blocks(kernelRows),
+            columns.blocks(kernelColumns),
+            rows.places.length > columns.places.length
+                ? BlockGrid.Lines.ROWS
+                : BlockGrid.Lines.COLUMNS);
     byNumbers = epilogues(product, species.scalar(), keepsLanes ? 1 : lanes);
     byVectors = keepsLanes ? epilogues(product, species, 1) : byNumbers;
   }
@@ -183,22 +207,29 @@ public final class DotProductTask implements Task {
   }
 
   @Override
+  public double slowness() {
+    return 2;
+  }
+
+  @Override
+  public int grains() {
+    return grid.blocks();
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    boolean byRows = rows.places.length > columns.places.length;
-    int items = byRows ? rows.places.length : columns.places.length;
-    int from = Task.start(batches.length * items, partition, partitions);
-    int to = Task.start(batches.length * items, partition + 1, partitions);
-    for (int batch = from / items; batch * items < to; batch++) {
-      int start = Math.max(0, from - batch * items);
-      int end = Math.min(items, to - batch * items);
-      multiply(
-          memory,
-          batches[batch],
-          byRows ? start : 0,
-          byRows ? end : rows.places.length,
-          byRows ? 0 : start,
-          byRows ? columns.places.length : end);
-    }
+    grid.run(rectangles, memory, partition, partitions);
+  }
+
+  private void multiplyBlocks(
+      WorkerMemory memory, int batch, int rowFrom, int rowTo, int columnFrom, int columnTo) {
+    multiply(
+        memory,
+        batches[batch],
+        rows.start(rowFrom, kernelRows),
+        rows.start(rowTo, kernelRows),
+        columns.start(columnFrom, kernelColumns),
+        columns.start(columnTo, kernelColumns));
   }
 
   private void multiply(

@@ -49,8 +49,8 @@ public final class GemmTask implements Task {
   private final int m;
 
   private final int mr;
-  private final int groups;
-  private final int groupColumns;
+  private final BlockGrid grid;
+  private final BlockGrid.Rectangles rectangles = this::multiply;
   private final int steps;
   private final int panel;
 
@@ -84,9 +84,13 @@ public final class GemmTask implements Task {
     depthOffsets = stacked(product, K, product.right());
     rowsThenColumns = Ints.concat(rows, columns);
     m = rows.length;
-    groups = columns.length / (2 * vectors);
-
-    groupColumns = vectors * species.lanes();
+    int groups = columns.length / (2 * vectors);
+    grid =
+        new BlockGrid(
+            rightBatches.length,
+            m / mr,
+            groups,
+            m > product.count(N) ? BlockGrid.Lines.ROWS : BlockGrid.Lines.COLUMNS);
 
     int k = depthOffsets.length;
     int unroll = RegisterBlock.unroll(mr);
@@ -139,32 +143,29 @@ public final class GemmTask implements Task {
     return Kernel.names(Stream.of(firstPass, laterPass));
   }
 
-  /** Threads divide the blocks of rows or the groups of columns, whichever divide more evenly. */
+  @Override
+  public int grains() {
+    return grid.blocks();
+  }
+
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
+    grid.run(rectangles, memory, partition, partitions);
+  }
+
+  private void multiply(
+      WorkerMemory memory, int batch, int blockFrom, int blockTo, int groupFrom, int groupTo) {
     // The plain form is faster the more columns it is given.
     CacheBlocks sizes = firstPass.isGenerated() ? blocks : wideBlocks;
-    int rowBlocks = m / mr;
-    long largestByRows = (long) Math.ceilDiv(rightBatches.length * rowBlocks, partitions) * groups;
-    long largestByGroups =
-        (long) Math.ceilDiv(rightBatches.length * groups, partitions) * rowBlocks;
-    boolean dividesRows =
-        largestByRows == largestByGroups
-            ? m > groups * groupColumns
-            : largestByRows < largestByGroups;
-    int items = dividesRows ? rowBlocks : groups;
-    int from = Task.start(rightBatches.length * items, partition, partitions);
-    int to = Task.start(rightBatches.length * items, partition + 1, partitions);
-    for (int batch = from / items; batch * items < to; batch++) {
-      int start = Math.max(0, from - batch * items);
-      int end = Math.min(items, to - batch * items);
-      int rowFrom = dividesRows ? start * mr : 0;
-      int rowTo = dividesRows ? end * mr : m;
-      int groupTo = dividesRows ? groups : end;
-      for (int group = dividesRows ? 0 : start; group < groupTo; group += sizes.nc()) {
-        multiply(
-            memory, sizes, batch, rowFrom, rowTo, group, Math.min(groupTo, group + sizes.nc()));
-      }
+    for (int group = groupFrom; group < groupTo; group += sizes.nc()) {
+      multiply(
+          memory,
+          sizes,
+          batch,
+          blockFrom * mr,
+          blockTo * mr,
+          group,
+          Math.min(groupTo, group + sizes.nc()));
     }
   }
 

@@ -68,6 +68,11 @@ public final class GemvTask implements Task {
   }
 
   @Override
+  public int grains() {
+    return 1;
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     Object[] arrays = memory.arrays();
     Object target = arrays[result.array()];

@@ -116,6 +116,16 @@ public final class PackTask implements Task {
   }
 
   @Override
+  public double slowness() {
+    return vectorRows.isEmpty() ? 4 : 2;
+  }
+
+  @Override
+  public int grains() {
+    return batches.length * (rows / block);
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     int blocks = rows / block;
     int first = Task.start(batches.length * blocks, partition, partitions);

@@ -26,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class LoopTask implements Task {
   private static final int VECTORS_PER_CALL = 512;
 
+  /** What moving a number to or from the second-level cache takes, in operations. */
+  private static final double TRAFFIC = 6;
+
+  /** How many times slower a loop is without vectors. */
+  private static final double SCALAR = 5;
+
   private final int streams;
   private final int rowsPerCall;
   private final Access[] starts;
@@ -34,6 +40,7 @@ public final class LoopTask implements Task {
   private final int[] tailShifts;
   private final int vectorAxis;
   private final int parallelAxis;
+  private final double slowness;
   private final int tail;
   private final int firstTailLane;
   private final Kernel whole;
@@ -87,6 +94,8 @@ public final class LoopTask implements Task {
             .toArray();
     // A vector that overhangs its row writes its neighbours back, which another thread may own.
     parallelAxis = hasWholeVectors ? ParallelAxis.axis(loop, nest, firstStore) : -1;
+    double traffic = TRAFFIC * (streams + loop.stores().size());
+    slowness = vectorised.isEmpty() ? SCALAR : Math.max(1, traffic / loop.cost());
 
     List<LoopSpec.Stream> movements =
         IntStream.range(0, streams)
@@ -167,6 +176,16 @@ public final class LoopTask implements Task {
   }
 
   @Override
+  public double slowness() {
+    return slowness;
+  }
+
+  @Override
+  public int grains() {
+    return parallelAxis < 0 ? 1 : sizes[parallelAxis];
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     if (patterns != null) {
       System.arraycopy(
@@ -181,7 +200,7 @@ public final class LoopTask implements Task {
       }
       return;
     }
-    int size = parallelAxis < 0 ? 1 : sizes[parallelAxis];
+    int size = grains();
     int from = Task.start(size, partition, partitions);
     int to = Task.start(size, partition + 1, partitions);
     if (from < to && hasWholeVectors) {

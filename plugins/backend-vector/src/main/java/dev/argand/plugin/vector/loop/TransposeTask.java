@@ -55,6 +55,16 @@ public final class TransposeTask implements Task {
   }
 
   @Override
+  public double slowness() {
+    return 5;
+  }
+
+  @Override
+  public int grains() {
+    return items;
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     Object from = memory.plane(source.buffer()).array();
     Object to = memory.plane(target.buffer()).array();
