@@ -104,14 +104,14 @@ public final class CostModel {
 
   /**
    * A vector of samples would keep more for the backward pass than any cache holds, and the rows
-   * are so long that they fill the lanes even under a stride.
+   * fill most of the lanes even under a stride.
    */
   private boolean trainsBestSampleBySample() {
     return load.sumsOverBatch()
         && load.storedNumbers() * lanes * bytes > LAST_LEVEL_BYTES
         && lanes >= 8
         && load.onlySpacesRows()
-        && load.partInRowsOf(8 * lanes) > 0.9
+        && load.lanesFilledByRows(lanes) > 0.8
         && 4 * load.largestWeights() <= load.largestValue();
   }
 

@@ -9,6 +9,7 @@ import dev.argand.core.formula.Op;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -122,10 +123,15 @@ final class Workload {
     return onlySpacesRows;
   }
 
-  /** The part of the stored numbers that lie in rows at least this long. */
-  double partInRowsOf(int length) {
-    return numbersByRowLength.tailMap(length).values().stream().reduce(0.0, Double::sum)
-        / Math.max(1, storedNumbers);
+  /**
+   * The part of the lanes that the stored rows fill; those shorter than a vector count as empty.
+   */
+  double lanesFilledByRows(int lanes) {
+    double filled = 0;
+    for (Map.Entry<Integer, Double> rows : numbersByRowLength.tailMap(lanes).entrySet()) {
+      filled += rows.getValue() * rows.getKey() / lanes / Math.ceilDiv(rows.getKey(), lanes);
+    }
+    return filled / Math.max(1, storedNumbers);
   }
 
   /** How many positions of the largest value are contiguous: a row under windows, else all. */
