@@ -114,6 +114,10 @@ public final class Plane {
       for (int i = 0; i < count; i++, from += step, to += targetStep) {
         sink[to] = source[from];
       }
+    } else if (target.single && step == 1 && targetStep == 1) {
+      for (int i = 0; i < count; i++) {
+        target.floats[to + i] = (float) doubles[from + i];
+      }
     } else {
       for (int i = 0; i < count; i++, from += step, to += targetStep) {
         target.set(to, get(from));

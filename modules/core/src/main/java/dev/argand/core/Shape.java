@@ -1,8 +1,8 @@
 package dev.argand.core;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes of an array's axes. Immutable. */
@@ -31,7 +31,7 @@ public final class Shape {
 
   /** The shape with these sizes. */
   public static Shape of(List<Integer> sizes) {
-    return new Shape(sizes.stream().mapToInt(Integer::intValue).toArray());
+    return new Shape(Ints.toArray(sizes));
   }
 
   /** The number of axes. */
@@ -105,7 +105,7 @@ public final class Shape {
 
   /** The sizes. */
   public List<Integer> toList() {
-    return IntStream.of(sizes).boxed().toList();
+    return List.copyOf(Ints.asList(sizes));
   }
 
   @Override

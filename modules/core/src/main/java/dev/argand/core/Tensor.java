@@ -124,12 +124,14 @@ public final class Tensor {
 
   /** A complex tensor in double precision whose entries are computed in order. */
   public static Tensor generateComplex(Shape shape, IntFunction<Complex> entry) {
-    Builder builder = builder(shape, Domain.COMPLEX, Precision.DOUBLE);
-    for (int index = 0, size = shape.size(); index < size; index++) {
+    double[] re = new double[shape.size()];
+    double[] im = new double[re.length];
+    for (int index = 0; index < re.length; index++) {
       Complex value = entry.apply(index);
-      builder.set(index, value.re(), value.im());
+      re[index] = value.re();
+      im[index] = value.im();
     }
-    return builder.build();
+    return new Tensor(shape, Plane.wrap(re), Plane.wrap(im));
   }
 
   /** A tensor of zeros to fill in. */

@@ -4,7 +4,6 @@ import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Some axes of a space as several accesses see them, merged wherever all run on unbroken. */
 public final class Axes {
@@ -31,7 +30,12 @@ public final class Axes {
 
     /** Whether every access is contiguous or constant along it. */
     public boolean suitsLanes() {
-      return Arrays.stream(strides).allMatch(stride -> stride == 0 || stride == 1);
+      for (int stride : strides) {
+        if (stride != 0 && stride != 1) {
+          return false;
+        }
+      }
+      return true;
     }
 
     /** The sum of the strides' magnitudes: how far it jumps through memory. */
@@ -58,7 +62,9 @@ public final class Axes {
 
   /** All axes of a space, in order. */
   public static Axes of(Shape space, List<Access> accesses) {
-    return of(space, IntStream.range(0, space.rank()).toArray(), accesses);
+    int[] all = new int[space.rank()];
+    Arrays.setAll(all, axis -> axis);
+    return of(space, all, accesses);
   }
 
   /** The chosen axes of a space, in order; those of size 1 are left out. */

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +16,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real expression at one point of a loop. Immutable, and equal expressions are one object.
+ * A real expression at one point of a loop. Immutable. Equal expressions with arguments are one
+ * object, which keeps comparisons shallow.
  *
  * <p>The arithmetic methods drop terms that are structurally zero, which is how a real value costs
  * nothing for its imaginary part, and they fuse multiply-adds. Later rewriting does neither, so
@@ -51,7 +52,7 @@ public final class Expr {
 
   /** A fixed number. */
   public static Expr of(double value) {
-    return SHARED.intern(new Expr(Operator.CONSTANT, List.of(), value, null));
+    return new Expr(Operator.CONSTANT, List.of(), value, null);
   }
 
   /** An operation on its arguments; worked out now if they are all fixed. */
@@ -72,7 +73,7 @@ public final class Expr {
 
   /** A number from memory. */
   public static Expr load(Access access) {
-    return SHARED.intern(new Expr(Operator.LOAD, List.of(), 0, access));
+    return new Expr(Operator.LOAD, List.of(), 0, access);
   }
 
   /** The operation. */
@@ -225,20 +226,22 @@ public final class Expr {
 
   /** Each distinct subexpression of the roots once, arguments before their users. */
   public static List<Expr> terms(Collection<Expr> roots) {
-    Set<Expr> done = new LinkedHashSet<>();
+    Set<Expr> done = new HashSet<>();
+    List<Expr> terms = new ArrayList<>();
     Deque<Expr> open = new ArrayDeque<>(roots);
     while (!open.isEmpty()) {
       Expr top = open.getFirst();
+      int waiting = open.size();
       for (int index = top.arguments.size() - 1; index >= 0; index--) {
         if (!done.contains(top.arguments.get(index))) {
           open.push(top.arguments.get(index));
         }
       }
-      if (top.equals(open.getFirst())) {
-        done.add(open.pop());
+      if (open.size() == waiting && done.add(open.pop())) {
+        terms.add(top);
       }
     }
-    return new ArrayList<>(done);
+    return terms;
   }
 
   /** The roots with {@code rule} applied to each subexpression, arguments first. */
@@ -247,11 +250,21 @@ public final class Expr {
     for (Expr term : terms(roots)) {
       done.put(term, rule.apply(term.with(done)));
     }
-    return roots.stream().map(root -> done.getOrDefault(root, root)).toList();
+    List<Expr> rewritten = new ArrayList<>(roots);
+    rewritten.replaceAll(root -> done.getOrDefault(root, root));
+    return rewritten;
+  }
+
+  /** The roots, with the access of every load changed. */
+  public static List<Expr> moved(List<Expr> roots, UnaryOperator<Access> change) {
+    return rewrite(roots, term -> term.isLoad() ? load(change.apply(term.access())) : term);
   }
 
   /** This operation with any of its direct arguments replaced. */
   public Expr with(Map<Expr, Expr> replacements) {
+    if (arguments.isEmpty()) {
+      return this;
+    }
     Expr[] replaced = new Expr[arguments.size()];
     boolean changed = false;
     for (int index = 0; index < replaced.length; index++) {

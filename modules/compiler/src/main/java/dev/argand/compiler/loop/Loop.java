@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -30,20 +31,24 @@ public final class Loop implements Statement {
 
   private final Shape space;
   private final List<Store> stores;
+  private final List<Expr> values;
 
   // Every pass asks for these, and finding them means walking the expressions.
   private final List<Access> reads;
   private final List<Access> writes;
   private final int cost;
+  // Zero until it is first asked for.
+  private int contiguousRun;
 
   /** A loop over a space, with what is computed and where it goes. */
   public Loop(Shape space, List<Store> stores) {
     this.space = space;
     this.stores = List.copyOf(stores);
+    values = List.copyOf(Lists.transform(stores, Store::value));
     List<Access> loaded = new ArrayList<>();
     List<Access> stored = new ArrayList<>();
     int total = 0;
-    for (Expr term : Expr.terms(values())) {
+    for (Expr term : Expr.terms(values)) {
       total += term.cost();
       if (term.isLoad()) {
         loaded.add(term.access());
@@ -70,36 +75,49 @@ public final class Loop implements Statement {
 
   /** The value of each store. */
   public List<Expr> values() {
-    return List.copyOf(Lists.transform(stores, Store::value));
+    return values;
   }
 
   /** This loop with {@code rule} applied to each subexpression, arguments first. */
   public Loop rewrite(UnaryOperator<Expr> rule) {
-    List<Expr> values = Expr.rewrite(values(), rule);
-    List<Store> rewritten = new ArrayList<>();
+    return new Loop(space, stores(Expr.rewrite(values, rule), UnaryOperator.identity()));
+  }
+
+  /** This loop with only some of its stores. */
+  public Loop keeping(Predicate<Store> wanted) {
+    List<Store> kept = stores.stream().filter(wanted).toList();
+    return kept.size() == stores.size() ? this : new Loop(space, kept);
+  }
+
+  private List<Store> stores(List<Expr> newValues, UnaryOperator<Access> change) {
+    List<Store> changed = new ArrayList<>();
     for (Store store : stores) {
-      rewritten.add(new Store(store.target, values.get(rewritten.size()), store.mode));
+      changed.add(new Store(change.apply(store.target), newValues.get(changed.size()), store.mode));
     }
-    return new Loop(space, List.copyOf(rewritten));
+    return changed;
   }
 
   /** The same computation over another space, with every access changed to suit. */
   public Loop over(Shape other, UnaryOperator<Access> change) {
-    Loop reading = rewrite(term -> term.isLoad() ? Expr.load(change.apply(term.access())) : term);
-    return new Loop(
-        other,
-        reading.stores.stream()
-            .map(store -> new Store(change.apply(store.target), store.value, store.mode))
-            .toList());
+    return new Loop(other, storesAt(change));
+  }
+
+  /** Its stores, with every access changed. */
+  public List<Store> storesAt(UnaryOperator<Access> change) {
+    return stores(Expr.moved(values, change), change);
   }
 
   /** The longest run of points over which every access is contiguous or constant. */
   public int contiguousRun() {
-    return Axes.of(space, accesses()).list().stream()
-        .filter(Axes.Axis::suitsLanes)
-        .mapToInt(Axes.Axis::size)
-        .max()
-        .orElse(1);
+    if (contiguousRun == 0) {
+      contiguousRun =
+          Axes.of(space, accesses()).list().stream()
+              .filter(Axes.Axis::suitsLanes)
+              .mapToInt(Axes.Axis::size)
+              .max()
+              .orElse(1);
+    }
+    return contiguousRun;
   }
 
   /** Whether a vector could be longer than the rows, and so write back what follows them. */

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * Matrix products between real planes. The planes of one operand share their strides and region.
@@ -98,14 +97,23 @@ public record Product(
 
   /** The axes with a role, leaving out those of size 1. */
   public int[] axes(Role role) {
-    return IntStream.range(0, space.rank())
-        .filter(axis -> space.get(axis) > 1 && role(axis) == role)
-        .toArray();
+    int[] axes = new int[space.rank()];
+    int found = 0;
+    for (int axis = 0; axis < axes.length; axis++) {
+      if (space.get(axis) > 1 && role(axis) == role) {
+        axes[found++] = axis;
+      }
+    }
+    return Arrays.copyOf(axes, found);
   }
 
   /** The number of points along the axes with a role. */
   public int count(Role role) {
-    return IntStream.of(axes(role)).map(space::get).reduce(1, Math::multiplyExact);
+    int count = 1;
+    for (int axis : axes(role)) {
+      count = Math.multiplyExact(count, space.get(axis));
+    }
+    return count;
   }
 
   /** The offset of each point along the axes with a role, in row-major order. */

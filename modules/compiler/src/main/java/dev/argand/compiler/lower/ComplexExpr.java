@@ -38,8 +38,7 @@ public record ComplexExpr(Expr re, Expr im) {
 
   /** The same value read through changed accesses. */
   ComplexExpr move(UnaryOperator<Access> change) {
-    List<Expr> moved =
-        Expr.rewrite(list(), term -> term.isLoad() ? Expr.load(change.apply(term.access())) : term);
+    List<Expr> moved = Expr.moved(list(), change);
     return new ComplexExpr(moved.get(0), moved.get(1));
   }
 

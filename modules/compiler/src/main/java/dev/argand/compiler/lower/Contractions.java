@@ -59,9 +59,10 @@ final class Contractions {
     }
 
     Access spread(Access access, String own) {
-      return Layouts.arrange(
-          access,
-          IntStream.concat(all.chars().map(own::indexOf), IntStream.of(own.length())).toArray());
+      int[] sources = new int[all.length() + 1];
+      Arrays.setAll(
+          sources, axis -> axis < all.length() ? own.indexOf(all.charAt(axis)) : own.length());
+      return Layouts.arrange(access, sources);
     }
 
     ComplexExpr spread(ComplexExpr value, String own) {

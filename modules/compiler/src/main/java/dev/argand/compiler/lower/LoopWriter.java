@@ -29,13 +29,7 @@ final class LoopWriter {
       loop.stores().forEach(store -> append(phase, new Loop(space, List.of(store))));
       return;
     }
-    write(
-        phase,
-        new Loop(
-            space,
-            loop.stores().stream()
-                .filter(store -> !store.value().equals(Expr.load(store.target())))
-                .toList()));
+    write(phase, loop.keeping(store -> !store.value().equals(Expr.load(store.target()))));
   }
 
   /** Whether storing a value is a copy that can be done in blocks, plane by plane. */
@@ -65,9 +59,7 @@ final class LoopWriter {
   /** Adds a value to what the planes hold. */
   void add(int phase, Shape space, List<Access> planes, ComplexExpr value) {
     Loop loop = loop(space, planes, value, Loop.Mode.ADD);
-    write(
-        phase,
-        new Loop(space, loop.stores().stream().filter(store -> !store.value().isZero()).toList()));
+    write(phase, loop.keeping(store -> !store.value().isZero()));
   }
 
   /** Stores the sum or maximum of a value over the axes where the planes have stride 0. */

@@ -41,7 +41,10 @@ final class Schedule {
     this.labels = labels;
     int last = 2;
     for (Node node : nodes) {
-      int phase = node.inputs().stream().mapToInt(this::phase).max().orElse(0);
+      int phase = 0;
+      for (Node input : node.inputs()) {
+        phase = Math.max(phase, phase(input));
+      }
       if (node.isBatched()) {
         phase |= 1;
       } else if (node.primitive() instanceof Primitive.BatchSum || phase % 2 == 1) {

@@ -64,7 +64,11 @@ final class Unrolling {
 
   /** The number of copies of the body that unrolling makes. */
   static double copies(Shape space, Set<Integer> axes) {
-    return axes.stream().mapToDouble(space::get).reduce(1, (a, b) -> a * b);
+    double copies = 1;
+    for (int axis : axes) {
+      copies *= space.get(axis);
+    }
+    return copies;
   }
 
   /** Whether what is left of the space still fills a few vectors. */
@@ -89,11 +93,8 @@ final class Unrolling {
     for (int copy = 0, copies = (int) copies(space, axes); copy < copies; copy++) {
       int point = copy;
       for (Loop.Store store :
-          loop.over(
-                  rest,
-                  access ->
-                      Layouts.arrange(access, kept).shift(offset(access, space, unrolled, point)))
-              .stores()) {
+          loop.storesAt(access ->
+              Layouts.arrange(access, kept).shift(offset(access, space, unrolled, point)))) {
         stores.merge(store.target(), store, Unrolling::combine);
       }
     }

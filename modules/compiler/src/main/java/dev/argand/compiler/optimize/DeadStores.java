@@ -1,5 +1,6 @@
 package dev.argand.compiler.optimize;
 
+import com.google.common.collect.Iterables;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Loop;
@@ -31,9 +32,7 @@ public final class DeadStores {
     for (Statement statement : phase.reversed()) {
       Statement needed =
           statement instanceof Loop loop
-              ? new Loop(
-                  loop.space(),
-                  loop.stores().stream().filter(store -> isRead(store.target(), loop)).toList())
+              ? loop.keeping(store -> isRead(store.target(), loop))
               : statement;
       if (needed.writes().stream().anyMatch(write -> isRead(write, needed))) {
         live.add(needed);
@@ -47,8 +46,9 @@ public final class DeadStores {
 
   private boolean isRead(Access write, Statement statement) {
     return write.buffer().region() == Buffer.Region.STATE
-        || read.getOrDefault(write.buffer(), List.of()).stream()
-            .anyMatch(OffsetRange.of(write, statement.space())::overlaps);
+        || Iterables.any(
+            read.getOrDefault(write.buffer(), List.of()),
+            OffsetRange.of(write, statement.space())::overlaps);
   }
 
   private void markRead(Buffer buffer, OffsetRange range) {

@@ -1,5 +1,6 @@
 package dev.argand.compiler.optimize;
 
+import com.google.common.collect.Iterables;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
@@ -11,8 +12,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -106,7 +109,7 @@ public final class Fusion {
         new Loop(
             first.space(),
             Stream.concat(first.stores().stream(), forwarded.stores().stream()).toList());
-    List<Access> wanted = second.reads();
+    Set<Access> wanted = new HashSet<>(second.reads());
     // A store that is read within the merged loop will most likely die, so it does not count.
     int cost =
         merged.cost()
@@ -114,8 +117,8 @@ public final class Fusion {
                 .map(Loop.Store::target)
                 .filter(place ->
                     wanted.contains(place)
-                        || history(place).uses.stream()
-                            .anyMatch(use -> use.group == group && !use.writes))
+                        || Iterables.any(
+                            history(place).uses, use -> use.group == group && !use.writes))
                 .mapToInt(Access::cost)
                 .sum();
     if (cost > target.budget()

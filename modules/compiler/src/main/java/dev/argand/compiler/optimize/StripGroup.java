@@ -1,6 +1,7 @@
 package dev.argand.compiler.optimize;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
@@ -94,8 +95,7 @@ final class StripGroup {
     }
     List<Access> linking =
         statement.accesses().stream()
-            .filter(
-                access -> uses.get(access.buffer()).stream().anyMatch(use -> use.mode.isEmpty()))
+            .filter(access -> Iterables.any(uses.get(access.buffer()), use -> use.mode.isEmpty()))
             .toList();
     for (int axis = 0; axis < statement.space().rank() - 1; axis++) {
       for (Access access : linking) {

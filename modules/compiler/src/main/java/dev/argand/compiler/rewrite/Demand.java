@@ -1,6 +1,7 @@
 package dev.argand.compiler.rewrite;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Range;
 import dev.argand.core.Shape;
@@ -28,8 +29,9 @@ public final class Demand {
   /** For a graph whose tiles have so many samples; a scan's body is not outermost. */
   public Demand(FlatGraph flat, int tile, boolean isOutermost) {
     this.isOutermost = isOutermost;
-    flat.nodes()
-        .forEach(user -> user.inputs().stream().distinct().forEach(node -> users.put(node, user)));
+    for (Node user : flat.nodes()) {
+      ImmutableSet.copyOf(user.inputs()).forEach(node -> users.put(node, user));
+    }
     results = new HashSet<>(flat.graph().outputs());
     flat.graph().updates().forEach(update -> results.add(update.value()));
     samplesFillLanes = tile > 1;

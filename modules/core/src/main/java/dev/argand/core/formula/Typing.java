@@ -1,5 +1,6 @@
 package dev.argand.core.formula;
 
+import com.google.common.collect.Lists;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
 import dev.argand.core.internal.Suggestions;
@@ -56,13 +57,20 @@ final class Typing {
 
   /** Types the arguments first, from a stack of its own: a derivative can be very deep. */
   private Term term(Formula formula) {
+    Term known = done.get(formula);
+    if (known != null) {
+      return known;
+    }
     Deque<Pending> open = new ArrayDeque<>(List.of(new Pending(this, formula)));
     while (!done.containsKey(formula)) {
       Pending task = open.element();
-      List<Pending> missing =
-          task.typing.needs(task.formula).stream().filter(Pending::isOpen).toList();
-      missing.reversed().forEach(open::push);
-      if (missing.isEmpty() && open.pop().isOpen()) {
+      int waiting = open.size();
+      for (Pending need : task.typing.needs(task.formula).reversed()) {
+        if (need.isOpen()) {
+          open.push(need);
+        }
+      }
+      if (open.size() == waiting && open.pop().isOpen()) {
         task.typing.finish(task.formula);
       }
     }
@@ -78,7 +86,7 @@ final class Typing {
               new Pending(given(condition.formula, true), call.argument(1)),
               new Pending(given(condition.formula, false), call.argument(2)));
     }
-    return formula.arguments().stream().map(argument -> new Pending(this, argument)).toList();
+    return Lists.transform(formula.arguments(), argument -> new Pending(this, argument));
   }
 
   private void finish(Formula formula) {

@@ -2,6 +2,7 @@ package dev.argand.core.graph;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Iterables;
 import dev.argand.core.Domain;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
@@ -49,7 +50,7 @@ public final class Node {
   private final boolean batched;
 
   Node(Primitive primitive, List<Node> inputs, Shape shape, Domain domain) {
-    checkArgument(!shape.toList().contains(0), "shape %s is empty", shape);
+    checkArgument(shape.entries() > 0, "shape %s is empty", shape);
     this.primitive = primitive;
     this.inputs = List.copyOf(inputs);
     this.shape = shape;
@@ -61,7 +62,7 @@ public final class Node {
           case Primitive.ScanResult result -> result.kind() != Primitive.ScanResult.Kind.TOTAL;
           case Primitive.BatchSum _ -> false;
           case Primitive.Detach _ -> inputs.getFirst().batched;
-          default -> inputs.stream().anyMatch(Node::isBatched);
+          default -> Iterables.any(inputs, Node::isBatched);
         };
   }
 
@@ -71,7 +72,9 @@ public final class Node {
         primitive,
         inputs,
         shape,
-        inputs.stream().map(Node::domain).reduce(Domain.REAL, Domain::join));
+        Iterables.any(inputs, input -> input.domain == Domain.COMPLEX)
+            ? Domain.COMPLEX
+            : Domain.REAL);
   }
 
   /** Data that the caller gives for each sample. */

@@ -1,5 +1,6 @@
 package dev.argand.core.plugin;
 
+import com.google.common.primitives.Longs;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.formula.Formula;
@@ -294,6 +295,11 @@ public final class Option<T> {
   private static long whole(Object value, String type) {
     if (value instanceof Long whole) {
       return whole;
+    }
+    // BigDecimal takes longer to initialise than a small model takes to read.
+    Long digits = Longs.tryParse(scalar(value, type));
+    if (digits != null) {
+      return digits;
     }
     number(value, type);
     try {

@@ -100,7 +100,7 @@ public record Interpretation(Kind kind, Shape batch) {
   /** In words, such as "800 real sample(s) of shape [1, 16]", for so many samples or instants. */
   public String describe(Domain domain, long count) {
     return kind == Kind.RECORDING
-        ? "a %s recording of %d instants and %d channel(s)".formatted(domain, count, batch.get(1))
-        : "%d %s sample(s) of shape %s".formatted(count, domain, batch.from(1));
+        ? "a %s recording of %s instants and %s channel(s)".formatted(domain, count, batch.get(1))
+        : "%s %s sample(s) of shape %s".formatted(count, domain, batch.from(1));
   }
 }
