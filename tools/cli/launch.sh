@@ -4,13 +4,14 @@
 
 # In the C locale the JVM cannot name a file that is not ASCII. It is also in that locale when one
 # is named but not installed, and then `locale` complains.
-if [ -z "${LC_ALL:-}${LC_CTYPE:-}${LANG:-}" ]; then
-  export LC_ALL=C.UTF-8
-else
-  case $(locale charmap 2>&1) in
-    '' | ANSI_X3.4-1968 | US-ASCII | *' '*) export LC_ALL=C.UTF-8 ;;
-  esac
-fi
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+  C | POSIX | C.UTF-8) export LC_ALL=C.UTF-8 ;;
+  *)
+    case $(locale charmap 2>&1) in
+      '' | ANSI_X3.4-1968 | US-ASCII | *' '*) export LC_ALL=C.UTF-8 ;;
+    esac
+    ;;
+esac
 
 jvm_options=
 

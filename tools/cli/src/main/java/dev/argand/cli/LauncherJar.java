@@ -28,11 +28,12 @@ public final class LauncherJar {
   private LauncherJar() {}
 
   /** Takes the new jar and then those to join, which must also be on the class path. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
     Map<String, byte[]> files = new TreeMap<>();
     for (int index = 1; index < args.length; index++) {
       add(Path.of(args[index]), files);
     }
+    AnnotationCompiler.addTo(files);
     try (ZipOutputStream joined =
         new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(args[0]))))) {
       // The image's archive compresses better as a whole.
@@ -67,9 +68,13 @@ public final class LauncherJar {
    */
   private static byte[] readyToCache(String name, byte[] bytes) {
     if (name.startsWith("picocli/")) {
-      return rewritten(bytes, CodeTransform.ACCEPT_ALL);
+      return rewritten(bytes, Redirection.ANNOTATIONS);
     }
-    return name.startsWith("dev/argand/") ? rewritten(bytes, new Desugaring()) : bytes;
+    CodeTransform ours = new Desugaring().andThen(Redirection.COMPARATORS);
+    if (name.equals("dev/argand/cli/Main.class")) {
+      return rewritten(bytes, ours.andThen(Redirection.ANNOTATIONS));
+    }
+    return name.startsWith("dev/argand/") ? rewritten(bytes, ours) : bytes;
   }
 
   /** The class with its code transformed, in a format that has stack maps. */

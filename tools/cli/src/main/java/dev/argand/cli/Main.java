@@ -65,6 +65,10 @@ public final class Main {
           PluginsCommand.class,
           CompletionCommand.class);
 
+  /** Picocli would otherwise search for Groovy, and load the classes of dates and databases. */
+  private static final Map<String, String> PARSING =
+      Map.of("disable.closures", "true", "converters.excludes", "java.sql.*,java.time.*");
+
   /** The HDF5 library's jar has settings that would send the log to standard output. */
   private static final Map<String, String> LOGGING =
       Map.of(
@@ -83,10 +87,7 @@ public final class Main {
   /** Runs the command that the arguments name. */
   public static void main(String[] args) {
     // The start-up cache is recorded without this method, so a lambda here would take time to link.
-    for (Map.Entry<String, String> setting : LOGGING.entrySet()) {
-      System.getProperties()
-          .putIfAbsent("org.slf4j.simpleLogger." + setting.getKey(), setting.getValue());
-    }
+    configureLibraries();
     if (args.length > 2) {
       Preload.start();
     }
@@ -101,6 +102,15 @@ public final class Main {
       err.println("error: standard output cannot be written: " + fault);
     }
     System.exit(status == ExitCode.OK && fault != null ? ExitCode.SOFTWARE : status);
+  }
+
+  static void configureLibraries() {
+    configure("org.slf4j.simpleLogger.", LOGGING);
+    configure("picocli.", PARSING);
+  }
+
+  private static void configure(String library, Map<String, String> settings) {
+    settings.forEach((key, value) -> System.getProperties().putIfAbsent(library + key, value));
   }
 
   /** Runs a command with these streams, and returns its exit code. */

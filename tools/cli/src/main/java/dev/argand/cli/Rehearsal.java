@@ -37,6 +37,7 @@ public final class Rehearsal {
 
   private static final String CLASSIFIER =
       """
+      # A comment.
       input: {shape: [1], type: complex}
       layers: [dense: {units: 8}, split-tanh, modulus, dense: {units: 2}]
       train: {loss: cross-entropy}
@@ -88,6 +89,7 @@ public final class Rehearsal {
   public static void main(String[] args) throws IOException {
     // A cache cannot be recorded once the Vector API has been loaded.
     System.setProperty("argand.kernels", "plain");
+    Main.configureLibraries();
     Preload.start();
     Path folder = Files.createTempDirectory("argand");
     Files.writeString(folder.resolve("m.yaml"), MODEL);

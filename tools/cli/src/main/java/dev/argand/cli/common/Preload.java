@@ -1,9 +1,10 @@
 package dev.argand.cli.common;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.argand.core.plugin.Registry;
 import dev.argand.nn.Network;
 import dev.argand.store.ModelFiles;
-import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does, while the arguments are parsed, what a command with a model would have to do after that:
@@ -13,14 +14,14 @@ public final class Preload {
   private static final String MODEL =
       "{input: {shape: [1], type: complex}, layers: [dense: 1, modrelu]}";
 
-  private static volatile CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+  private static volatile @Nullable Thread thread;
 
   private Preload() {}
 
   /** Starts it on a thread of its own. */
   public static void start() {
-    done =
-        CompletableFuture.runAsync(Preload::load, task -> Thread.ofPlatform().daemon().start(task));
+    thread =
+        Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, _) -> {}).start(Preload::load);
   }
 
   private static void load() {
@@ -34,6 +35,9 @@ public final class Preload {
    * deadlock. A fault is left for the command to meet.
    */
   public static void finish() {
-    done.exceptionally(_ -> null).join();
+    Thread started = thread;
+    if (started != null) {
+      Uninterruptibles.joinUninterruptibly(started);
+    }
   }
 }
