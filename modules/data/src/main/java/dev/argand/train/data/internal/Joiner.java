@@ -138,10 +138,11 @@ final class Joiner {
     long instants = signal.input().length();
     long predicted = network.outputLength(instants);
     long wanted = signal.target().length();
-    if (wanted == predicted || (wanted < predicted && differsByRounding(instants, wanted))) {
+    boolean fits = wanted == predicted || differsByRounding(instants, predicted, wanted);
+    if (fits && wanted <= predicted) {
       return signal;
     }
-    if (differsByRounding(instants, wanted) && keepsWholeStrides(instants)) {
+    if (fits && keepsWholeStrides(instants)) {
       return new Signal(
           signal.input(), Recording.of(predicted, signal.target()::read), signal.excerpt());
     }
@@ -157,10 +158,10 @@ final class Joiner {
    * An encoder and decoder, such as a pair of short-time transforms, round a length up or down to
    * whole strides. What only the output or only the target has at the end is not scored.
    */
-  private boolean differsByRounding(long instants, long wanted) {
+  private boolean differsByRounding(long instants, long predicted, long wanted) {
     Reach reach = network.reach().getFirst();
     return wanted == Chunks.of(reach, 1).outputsBefore(instants)
-        && Math.abs(network.outputLength(instants) - wanted) < reach.outputs();
+        && Math.abs(predicted - wanted) < reach.outputs();
   }
 
   /** A model without padding is short at any length, and its outputs start late. */
