@@ -202,6 +202,7 @@ public final class EvalJob extends Job<EvalJob> {
   }
 
   private Scorer.Score score(Scorer scorer) {
-    return scorer.score(data.open(scorer.predictor().network(), chain).data());
+    Predictor predictor = scorer.predictor();
+    return scorer.score(predictor.planWhile(() -> data.open(predictor.network(), chain)).data());
   }
 }

@@ -142,7 +142,8 @@ public final class TrainJob extends Job<TrainJob> {
 
   private Result train(CheckpointedRun first, Optional<CheckpointedRun> second) {
     Optional<Model> baseline = second.map(_ -> RealBaseline.of(network));
-    DataSource.Opened opened = data.open(network, chain);
+    Trainer plain = Trainer.of(network, run);
+    DataSource.Opened opened = plain.planWhile(() -> data.open(network, chain));
     Network noted = opened.network();
     Optional<Dataset> heldOut = validation.map(source -> source.open(noted, chain).data());
     ModelVerdict.restriction(noted)
@@ -151,7 +152,7 @@ public final class TrainJob extends Job<TrainJob> {
 
     QuickProbes probes = new QuickProbes(listener);
     Optional<EpochLog> epochs = log.map(file -> new EpochLog(file, policy, listener));
-    Trainer trainer = Trainer.of(noted, run).calling(probes);
+    Trainer trainer = plain.on(noted).calling(probes);
     Training training =
         start(first, epochs.map(trainer::calling).orElse(trainer), opened.data(), heldOut);
     if (chain.isEmpty()) {

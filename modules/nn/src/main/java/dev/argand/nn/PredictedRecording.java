@@ -3,6 +3,7 @@ package dev.argand.nn;
 import dev.argand.core.Shape;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Batch;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Reach;
 import dev.argand.nn.Trace.Mode;
 import dev.argand.nn.internal.Chunks;
@@ -30,6 +31,9 @@ abstract sealed class PredictedRecording implements Recording {
 
   private static final int MANY_BATCHES = 32;
 
+  /** The strides in a recording that stands for all long ones. */
+  private static final int LONG = 1 << 24;
+
   final Predictor predictor;
   final Recording input;
 
@@ -39,7 +43,7 @@ abstract sealed class PredictedRecording implements Recording {
   }
 
   /** The outputs, unless the recording is short or must be run whole. */
-  static Optional<Recording> of(Predictor predictor, Recording input) {
+  static Optional<PredictedRecording> of(Predictor predictor, Recording input) {
     Network network = predictor.network();
     long length = input.length();
     int segment = network.segment().orElse(Integer.MAX_VALUE);
@@ -63,6 +67,24 @@ abstract sealed class PredictedRecording implements Recording {
     Shape chunk = network.model().input().shape().with(1, (int) chunks.width(length));
     return Optional.of(new InChunks(predictor, input, chunks, predictor.outputShape(chunk)));
   }
+
+  /** Makes the plans that a long recording would need. */
+  static void plan(Predictor predictor) {
+    Node declared = predictor.network().trace().input();
+    Recording silence =
+        Recording.of(
+            (long) LONG * predictor.network().reach().getFirst().period(),
+            (from, to) ->
+                Tensor.builder(
+                        Shape.of(1, declared.shape().get(0), (int) (to - from)),
+                        declared.domain(),
+                        predictor.settings().precision())
+                    .build());
+    of(predictor, silence).ifPresent(PredictedRecording::plan);
+  }
+
+  /** Plans what its construction has not. */
+  void plan() {}
 
   /** Runs batches of overlapping chunks, so that one plan serves and every core has work. */
   private static final class InChunks extends PredictedRecording {
@@ -115,6 +137,11 @@ abstract sealed class PredictedRecording implements Recording {
       long numbers = chunks.width(input.length()) * Math.max(chunkOutput.get(0), instant.get(1));
       long rows = Math.max(FEWEST_ROWS, NUMBERS_PER_BATCH / numbers);
       perBatch = (int) Math.max(1, rows / signals);
+    }
+
+    @Override
+    void plan() {
+      predictor.plan(Shape.of(channels, (int) chunks.width(input.length())), perBatch * signals);
     }
 
     @Override
@@ -264,6 +291,11 @@ abstract sealed class PredictedRecording implements Recording {
     InSegments(Predictor predictor, Recording input, int segment) {
       super(predictor, input);
       this.segment = segment;
+    }
+
+    @Override
+    void plan() {
+      predictor.plan(predictor.network().trace().input().shape().with(1, segment), 1);
     }
 
     @Override

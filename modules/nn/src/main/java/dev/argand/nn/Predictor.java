@@ -28,6 +28,7 @@ import dev.argand.nn.internal.FlatArray;
 import dev.argand.nn.internal.Interpretation;
 import dev.argand.nn.internal.Inversion;
 import dev.argand.nn.internal.Limits;
+import dev.argand.nn.internal.Meanwhile;
 import dev.argand.nn.internal.NamedArrays;
 import dev.argand.nn.internal.PreparedCall;
 import dev.argand.nn.stream.StreamPlans;
@@ -53,6 +54,7 @@ import org.jspecify.annotations.Nullable;
 public final class Predictor {
   private static final int PLANS = 16;
   private static final int IDLE_CALLS = 64;
+  private static final int LARGE_BATCH_ENTRIES = 1 << 19;
 
   private record FlatCall(FlatArray input, FlatArray output) {}
 
@@ -415,6 +417,7 @@ public final class Predictor {
       throw new ArgandException("the model does not turn a signal into a signal");
     }
     return PredictedRecording.of(this, input)
+        .map(Recording.class::cast)
         .orElseGet(() -> Recording.of(whole(input.read(), Mode.PREDICTION)));
   }
 
@@ -425,6 +428,32 @@ public final class Predictor {
   private boolean isDeclared(Tensor signals) {
     return signals.shape().get(2) == network.model().input().shape().get(1)
         && network.segment().isEmpty();
+  }
+
+  /**
+   * Gives what {@code reading} does. If that takes a while, another thread meanwhile plans for a
+   * long recording and for a large batch of the declared shape, so that the first prediction starts
+   * sooner. Results are the same either way.
+   */
+  public <T> T planWhile(Supplier<T> reading) {
+    return Meanwhile.of(reading, List.of(this::planRecording, this::planBatch));
+  }
+
+  private void planRecording() {
+    if (mapsSignals()) {
+      PredictedRecording.plan(packed());
+    }
+  }
+
+  private void planBatch() {
+    Shape sample = network.trace().input().shape();
+    plan(sample, Math.ceilDiv(LARGE_BATCH_ENTRIES, sample.size()));
+  }
+
+  void plan(Shape sample, int samples) {
+    try (CompiledNetwork plan = lease(new CompiledNetwork.Key(sample, Mode.PREDICTION))) {
+      plan.executable().prepare(samples);
+    }
   }
 
   /** The compiled prediction for the declared input shape, which can explain itself. */

@@ -1,5 +1,7 @@
 package dev.argand.train;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.argand.core.ArgandException;
 import dev.argand.core.Tensor;
 import dev.argand.core.internal.Warnings;
@@ -13,6 +15,7 @@ import dev.argand.train.graph.FrozenNetworkLoss;
 import dev.argand.train.graph.Problem;
 import dev.argand.train.loader.Preparation;
 import dev.argand.train.loop.DataObjective;
+import dev.argand.train.loop.EarlyPlan;
 import dev.argand.train.loop.TrainingPlan;
 import dev.argand.train.optim.Objective;
 import java.io.Serializable;
@@ -34,12 +37,15 @@ public final class Trainer {
   private final Optional<Dataset> validation;
   private final List<Callback> callbacks;
   private final Optional<Checkpoint> checkpoint;
+  private final EarlyPlan early;
 
   private Trainer(
       Problem problem,
       Optional<Dataset> validation,
       List<Callback> callbacks,
-      Optional<Checkpoint> checkpoint) {
+      Optional<Checkpoint> checkpoint,
+      EarlyPlan early) {
+    this.early = early;
     this.problem = problem;
     this.validation = validation;
     this.callbacks = callbacks;
@@ -53,23 +59,24 @@ public final class Trainer {
 
   /** A trainer that starts from this network's weights. */
   public static Trainer of(Network network, RunSettings run) {
-    return new Trainer(Problem.of(network, run), Optional.empty(), List.of(), Optional.empty());
+    return new Trainer(
+        Problem.of(network, run), Optional.empty(), List.of(), Optional.empty(), new EarlyPlan());
   }
 
   /** This trainer with validation data, in place of any {@code validation} split. */
   public Trainer validatingOn(Dataset data) {
-    return new Trainer(problem, Optional.of(data), callbacks, checkpoint);
+    return new Trainer(problem, Optional.of(data), callbacks, checkpoint, early);
   }
 
   /** This trainer with one more callback. */
   public Trainer calling(Callback callback) {
     List<Callback> all = Stream.concat(callbacks.stream(), Stream.of(callback)).toList();
-    return new Trainer(problem, validation, all, checkpoint);
+    return new Trainer(problem, validation, all, checkpoint, early);
   }
 
   /** This trainer going on from a checkpoint; one of another run is refused at the start. */
   public Trainer resuming(Checkpoint from) {
-    return new Trainer(problem, validation, callbacks, Optional.of(from));
+    return new Trainer(problem, validation, callbacks, Optional.of(from), early);
   }
 
   /**
@@ -91,7 +98,7 @@ public final class Trainer {
                     chain.gain(),
                     problem.settings().loss().plugin(),
                     problem.network().inputBundle()));
-    return new Trainer(chained, validation, callbacks, checkpoint);
+    return new Trainer(chained, validation, callbacks, checkpoint, early);
   }
 
   /** Trains on two arrays whose shapes say what they are. */
@@ -110,7 +117,27 @@ public final class Trainer {
 
   /** Reads and checks the data, and gives a run that has taken no step yet. */
   public Training start(Dataset data) {
-    return start(() -> TrainingPlan.of(Preparation.of(problem, data, validation)));
+    return start(
+        () -> TrainingPlan.of(planWhile(() -> Preparation.of(problem, data, validation)), early));
+  }
+
+  /**
+   * Gives what {@code reading} does, such as opening a large table. If that takes a while, another
+   * thread meanwhile plans the step for samples of the declared shape, so that training starts
+   * sooner. {@link #start(Dataset)} does so itself while it reads. Results are the same either way.
+   */
+  public <T> T planWhile(Supplier<T> reading) {
+    return early.during(problem, reading);
+  }
+
+  /**
+   * This trainer for another network, such as its own with the notes that reading the data gave. It
+   * keeps what it has planned. An amplifier to train {@linkplain #through through} comes after
+   * this.
+   */
+  public Trainer on(Network other) {
+    checkState(!(problem.loss() instanceof FrozenNetworkLoss), "the amplifier is given already");
+    return new Trainer(Problem.of(other, problem.run()), validation, callbacks, checkpoint, early);
   }
 
   /**

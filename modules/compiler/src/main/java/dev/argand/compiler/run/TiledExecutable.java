@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a graph by the plan that suits each batch size. */
@@ -80,10 +79,9 @@ public final class TiledExecutable implements Executable {
     state.add(flat.allNodes());
     variables =
         flat.nodes().stream()
-            .flatMap(node ->
-                node.primitive() instanceof Primitive.Variable(String name)
-                    ? Stream.of(name)
-                    : Stream.empty())
+            .map(Node::primitive)
+            .filter(Primitive.Variable.class::isInstance)
+            .map(variable -> ((Primitive.Variable) variable).name())
             .collect(ImmutableSet.toImmutableSet());
     costModel = new CostModel(flat, target);
   }
@@ -214,6 +212,12 @@ public final class TiledExecutable implements Executable {
         new Scheduler(program, tiling, room),
         state,
         new Binder(target, program.labels(), profiler));
+  }
+
+  @Override
+  public void prepare(int batchSize) {
+    checkArgument(batchSize > 0, "the batch is empty");
+    var _ = plan(batchSize);
   }
 
   @Override

@@ -42,6 +42,9 @@ public interface Executable extends AutoCloseable {
    */
   void run(Batch batch, List<Tensor.Builder> outputs);
 
+  /** Does now what the first run of a batch of this size would have to do before it computes. */
+  default void prepare(int batchSize) {}
+
   /**
    * Blocks until batches like those that it has run so far run at full speed. A backend may start
    * with slower code and compile the rest when it proves hot; results are the same either way.

@@ -198,8 +198,10 @@ public final class FilePredictor {
    * Opens inputs as {@link FileDataset} does. Under what a pattern matched are the inputs by name.
    */
   public Map<String, Map<String, Contents>> open(Map<String, List<Location>> locations) {
-    return inputs.open(
-        inputs.matched(locations), result == Result.INVERSE ? Sources.TARGET : Sources.INPUT);
+    Map<String, List<Location>> matched = inputs.matched(locations);
+    return result == Result.INVERSE
+        ? inputs.open(matched, Sources.TARGET)
+        : predictor.planWhile(() -> inputs.open(matched, Sources.INPUT));
   }
 
   /** Where the input lies whose files, if it is a pattern, each have a result. */

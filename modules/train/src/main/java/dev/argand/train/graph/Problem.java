@@ -2,6 +2,7 @@ package dev.argand.train.graph;
 
 import com.google.common.collect.Maps;
 import dev.argand.core.ArgandException;
+import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.internal.Suggestions;
@@ -105,6 +106,11 @@ public record Problem(Network network, Settings settings, Loss loss, RunSettings
         new Loss.Sample(
             settings.loss().options(), network.trace().input(), output, output, Optional.empty());
     return loss.residual(sample).isPresent();
+  }
+
+  /** A graph, compiled as this problem runs. */
+  public Executable compile(Graph graph) {
+    return run.compile(network.registry(), graph);
   }
 
   /** A computation on the loss's graph, which starts with this network's weights. */

@@ -58,7 +58,7 @@ public final class BenchmarkStep implements DoubleSupplier {
     return executable.get();
   }
 
-  private static Block random(Problem problem, int batch) {
+  static Block random(Problem problem, int batch) {
     Node input = problem.network().trace().input();
     Network scored = problem.scored();
     Node output = scored.trace().output();

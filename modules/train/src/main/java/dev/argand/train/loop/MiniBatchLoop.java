@@ -35,9 +35,13 @@ public final class MiniBatchLoop implements OptimizerLoop {
   private final @Nullable RecurrentBatches recurrent;
 
   public MiniBatchLoop(Problem problem, DataLoader loader) {
+    this(problem, loader, new EarlyPlan());
+  }
+
+  MiniBatchLoop(Problem problem, DataLoader loader, EarlyPlan early) {
     this.problem = problem;
     this.statistics = RunningStatistics.of(problem);
-    this.step = new TrainingStep(problem);
+    this.step = new TrainingStep(problem, graph -> early.compile(problem, graph));
     this.loader = loader;
     this.stepsPerEpoch = loader.steps();
     this.shuffled = loader.shuffled(problem.seed());

@@ -29,14 +29,14 @@ public record TrainingPlan(
     Supplier<String> digest,
     Optional<Preparation> local) {
   /** The plan for data on this machine. */
-  public static TrainingPlan of(Preparation data) {
+  public static TrainingPlan of(Preparation data, EarlyPlan early) {
     Problem problem = data.problem();
     DataLoader training = data.training();
     Amplitudes amplitudes = new Amplitudes(problem, training.inputs, training.targets);
     Function<Problem, OptimizerLoop> optimizer =
         posed -> {
           if (!posed.settings().isFullBatch()) {
-            return new MiniBatchLoop(posed, training);
+            return new MiniBatchLoop(posed, training, early);
           }
           DataObjective objective = new DataObjective(posed, training);
           return new FullBatchLoop(posed, objective, objective::diagnose, amplitudes);

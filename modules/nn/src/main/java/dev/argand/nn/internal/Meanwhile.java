@@ -1,0 +1,42 @@
+package dev.argand.nn.internal;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Uses the time that data take to read for work that will most likely be needed after it. */
+public final class Meanwhile {
+  /** After a shorter read, the work is not worth guessing at. */
+  private static final long PATIENCE_MILLIS = 50;
+
+  private Meanwhile() {}
+
+  /**
+   * Gives what {@code reading} does, on the caller's thread. For as long as that lasts, another
+   * thread starts one task after the other. A task's fault is dropped: if its work is needed, the
+   * caller meets the fault when it does the work itself.
+   */
+  public static <T> T of(Supplier<T> reading, List<Runnable> tasks) {
+    CountDownLatch read = new CountDownLatch(1);
+    Thread.ofPlatform()
+        .name("argand-planner")
+        .daemon()
+        .uncaughtExceptionHandler((_, _) -> {})
+        .start(() -> {
+          var _ =
+              Uninterruptibles.awaitUninterruptibly(read, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+          for (Runnable task : tasks) {
+            if (read.getCount() > 0) {
+              task.run();
+            }
+          }
+        });
+    try {
+      return reading.get();
+    } finally {
+      read.countDown();
+    }
+  }
+}
