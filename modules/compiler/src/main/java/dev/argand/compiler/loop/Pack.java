@@ -2,6 +2,7 @@ package dev.argand.compiler.loop;
 
 import dev.argand.core.Shape;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Lays out a product's left factor in the order that its kernel reads it: by batch, by block of
@@ -18,7 +19,7 @@ public record Pack(Product product) implements Statement {
     int block = target.block(rows, product.count(Product.Role.N));
     int panel = panel(product.right().size() * product.count(Product.Role.K), block);
     int size = Shape.of(product.count(Product.Role.BATCH), Math.ceilDiv(rows, block), panel).size();
-    return new Pack(product.in(new Product.Gemm(new Buffer(region, size), block)));
+    return new Pack(product.in(new Product.Gemm(Optional.of(new Buffer(region, size)), block)));
   }
 
   /** Marks a packed buffer as read or written; such a buffer has no other use. */
@@ -34,6 +35,11 @@ public record Pack(Product product) implements Statement {
   /** The form of the product. */
   public Product.Gemm form() {
     return (Product.Gemm) product.form();
+  }
+
+  /** Where the packed factor goes. */
+  public Buffer packed() {
+    return form().packed().orElseThrow();
   }
 
   @Override
@@ -52,7 +58,7 @@ public record Pack(Product product) implements Statement {
 
   @Override
   public List<Access> writes() {
-    return List.of(whole(form().packed(), product.space()));
+    return List.of(whole(packed(), product.space()));
   }
 
   @Override

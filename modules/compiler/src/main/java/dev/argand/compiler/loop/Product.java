@@ -6,6 +6,7 @@ import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -70,10 +71,19 @@ public record Product(
   /**
    * Columns are contiguous in the right factor and the result, and fill at least one vector.
    *
-   * @param packed the left factor as {@link Pack} lays it out
-   * @param block the number of rows that are packed together
+   * @param packed the left factor as {@link Pack} lays it out; if there is none, the factor is read
+   *     where it lies, as a {@linkplain #leftMatrix matrix} of at least one block
+   * @param block the number of rows that are multiplied together
    */
-  public record Gemm(Buffer packed, int block) implements Form {}
+  public record Gemm(Optional<Buffer> packed, int block) implements Form {}
+
+  /**
+   * How the entries of a matrix lie in memory.
+   *
+   * @param row the distance between its rows
+   * @param depth the distance between the entries of a row
+   */
+  public record Strides(int row, int depth) {}
 
   /**
    * One contiguous row times a small matrix, whose columns are contiguous in it and in the result
@@ -121,6 +131,15 @@ public record Product(
     return Axes.of(space, axes(role), List.of(access)).offsets(0);
   }
 
+  /** The left factor's strides, if its rows are evenly spaced and so are its depths. */
+  public Optional<Strides> leftMatrix() {
+    List<Axes.Axis> rows = Axes.of(space, axes(Role.M), left).list();
+    List<Axes.Axis> depths = Axes.of(space, axes(Role.K), left).list();
+    return rows.size() == 1 && depths.size() == 1
+        ? Optional.of(new Strides(rows.getFirst().stride(0), depths.getFirst().stride(0)))
+        : Optional.empty();
+  }
+
   /** What an axis does. */
   public Role role(int axis) {
     if (result.getFirst().stride(axis) == 0) {
@@ -165,7 +184,9 @@ public record Product(
   public List<Access> reads() {
     List<Access> all =
         new ArrayList<>(
-            form instanceof Gemm outer ? List.of(Pack.whole(outer.packed, space)) : left);
+            form instanceof Gemm(Optional<Buffer> packed, _) && packed.isPresent()
+                ? List.of(Pack.whole(packed.get(), space))
+                : left);
     all.addAll(right);
     if (form instanceof Sparse(Access verdict)) {
       all.add(verdict);

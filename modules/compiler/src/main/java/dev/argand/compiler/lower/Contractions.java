@@ -131,8 +131,10 @@ final class Contractions {
     for (int index = 0; index < 3; index++) {
       Access plane =
           Layouts.allocate(node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, results);
-      ComplexExpr x = ComplexExpr.real(lefts.get(index));
-      ComplexExpr y = ComplexExpr.real(rights.get(index));
+      // The sign of a conjugate comes after the product, whose factors can then stay in place.
+      ComplexExpr x = ComplexExpr.real(unsigned(lefts.get(index)));
+      ComplexExpr y = ComplexExpr.real(unsigned(rights.get(index)));
+      boolean negated = isNegated(lefts.get(index)) != isNegated(rights.get(index));
       List<Access> into = List.of(labels.spread(plane, notation.result()));
       if (!products.write(product(space, x, y, into, false))) {
         write(
@@ -140,7 +142,7 @@ final class Contractions {
             Unrolling.unroll(LoopWriter.loop(space, into, x.times(y), Loop.Mode.ADD), Set.of()),
             false);
       }
-      three.add(Expr.load(plane));
+      three.add(negated ? Expr.load(plane).negate() : Expr.load(plane));
     }
     ComplexExpr combined =
         new ComplexExpr(
@@ -242,6 +244,10 @@ final class Contractions {
   }
 
   private static List<Access> planes(List<Expr> parts) {
-    return parts.stream().map(part -> (isNegated(part) ? part.negate() : part).access()).toList();
+    return parts.stream().map(part -> unsigned(part).access()).toList();
+  }
+
+  private static Expr unsigned(Expr part) {
+    return isNegated(part) ? part.negate() : part;
   }
 }

@@ -17,6 +17,7 @@ import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +29,8 @@ final class ProductWriter {
 
   private static final int SMALL_MATRIX = 1 << 16;
   private static final int MANY = 48;
+  private static final int FEW_VECTORS = 48;
+  private static final int FIRST_LEVEL_NUMBERS = 6 << 10;
   private static final int SAME_SETS = 16 * WorkerMemory.LINE;
 
   private final Schedule schedule;
@@ -116,7 +119,9 @@ final class ProductWriter {
     int block = target.block(rows, product.count(N));
     boolean transposes = run(product, K, List.of(product.right().getFirst())) >= target.lanes();
     double copies =
-        product.count(M) * product.terms().size() * share(product.left())
+        (readsLeftInPlace(product)
+                ? 0
+                : product.count(M) * product.terms().size() * share(product.left()))
             + (contiguous
                 ? 0
                 : product.count(N)
@@ -228,8 +233,35 @@ final class ProductWriter {
       product.terms().forEach(term -> writeGemm(product.only(term)));
       return;
     }
+    if (readsLeftInPlace(product)) {
+      int block = target.block(product.count(M), product.count(N));
+      schedule.add(phase, product.in(new Product.Gemm(Optional.empty(), block)));
+      return;
+    }
     int at = phaseOf(product.left());
     schedule.add(phase, product.in(schedule.pack(at, Pack.of(product, target, region(at)))));
+  }
+
+  /**
+   * Whether to do without packing. That takes a kernel for the factor's own strides, so it is done
+   * only where too few columns would share the cost of the copy.
+   */
+  private boolean readsLeftInPlace(Product product) {
+    int rows = product.count(M);
+    return product.terms().size() == 1
+        && !product.terms().getFirst().negated()
+        && rows >= target.block(rows, product.count(N))
+        && product.count(N) <= share(product.left()) * FEW_VECTORS * target.lanes()
+        && product.leftMatrix().filter(strides -> staysInCache(strides, product)).isPresent();
+  }
+
+  /** Whether a block of rows stays in the first-level cache while it meets all the columns. */
+  private static boolean staysInCache(Product.Strides left, Product product) {
+    return left.depth() == 1
+        ? left.row() > 0 && left.row() % (4 * SAME_SETS) != 0
+        : left.row() == 1
+            && left.depth() > 0
+            && (long) left.depth() * product.count(K) <= FIRST_LEVEL_NUMBERS;
   }
 
   private static Buffer.Region region(int phase) {

@@ -61,7 +61,7 @@ final class StripCutting {
                 .mapToDouble(member ->
                     member.statement() instanceof Product product
                             && product.form() instanceof Product.Gemm outer
-                        ? outer.packed().size()
+                        ? outer.packed().orElse(product.left().getFirst().buffer()).size()
                         : 0)
                 .sum()
             > room;

@@ -153,7 +153,7 @@ final class SparseProductTask implements Task {
               false,
               new Product.Dot());
       Pack packing = Pack.of(whole, target, Buffer.Region.TILE);
-      arena.place(packing.form().packed());
+      arena.place(packing.packed());
       pack = target.bind(packing);
       gemm = target.bind(packing.product());
     }

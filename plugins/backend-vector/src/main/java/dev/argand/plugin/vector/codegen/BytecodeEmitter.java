@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /** Writes the bytecode of {@link Kernel.Code#run}. */
 final class BytecodeEmitter implements Emitter {
@@ -33,8 +35,10 @@ final class BytecodeEmitter implements Emitter {
   private final ListMultimap<TypeKind, Value> released = ArrayListMultimap.create();
   private final Map<Value, TypeKind> kinds = new HashMap<>();
   private final Rehearsal rehearsal;
+  private final LanePatterns patterns;
 
-  BytecodeEmitter(CodeBuilder code, Species species, Rehearsal rehearsal) {
+  BytecodeEmitter(CodeBuilder code, Species species, Rehearsal rehearsal, LanePatterns patterns) {
+    this.patterns = patterns;
     this.rehearsal = rehearsal;
     this.code = code;
     this.species = species;
@@ -180,8 +184,15 @@ final class BytecodeEmitter implements Emitter {
   }
 
   @Override
-  public Value permute(Value value, Value indices) {
-    ((VectorInstructions) instructions).permute(() -> push(value), () -> push(indices));
+  public Value lanesWhere(IntPredicate chosen) {
+    patterns.pushMask(code, chosen);
+    return pop(TypeKind.REFERENCE);
+  }
+
+  @Override
+  public Value permute(Value value, IntUnaryOperator source) {
+    push(value);
+    ((VectorInstructions) instructions).permute(() -> patterns.pushShuffle(code, source));
     return pop(TypeKind.REFERENCE);
   }
 

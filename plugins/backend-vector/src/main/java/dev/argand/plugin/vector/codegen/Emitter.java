@@ -2,6 +2,8 @@ package dev.argand.plugin.vector.codegen;
 
 import dev.argand.compiler.loop.Operator;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Takes down a kernel in terms of local variables: integers, arrays and values. A {@link
@@ -90,8 +92,11 @@ public sealed interface Emitter permits BytecodeEmitter, Interpreter {
   /** {@link Operator#SIN_IF_LARGE} or {@link Operator#COS_IF_LARGE}, which need scratch room. */
   Value correctLargeAngles(Operator operator, Value angle, Value estimate, Array scratch);
 
-  /** With both seen as 32-bit integers: the vector whose lane i is {@code value[indices[i]]}. */
-  Value permute(Value value, Value indices);
+  /** The vector whose lane i is lane {@code source(i)} of the value. */
+  Value permute(Value value, IntUnaryOperator source);
+
+  /** The condition that holds in the chosen lanes. */
+  Value lanesWhere(IntPredicate chosen);
 
   void assign(Counter counter, Int value);
 

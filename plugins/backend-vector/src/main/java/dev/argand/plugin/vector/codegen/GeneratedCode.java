@@ -33,31 +33,30 @@ record GeneratedCode(Kernel.Code code, Runnable rehearsal) {
 
   static GeneratedCode of(Kernel.Spec spec) {
     VectorModule.load();
-    Rehearsal rehearsal = new Rehearsal(spec.species());
+    ClassDesc name = ClassDesc.of(GeneratedCode.class.getPackageName(), spec.name());
+    Rehearsal rehearsal = new Rehearsal(spec);
+    LanePatterns patterns = new LanePatterns(name, spec.species());
     byte[] bytes =
         ClassFile.of()
             .build(
-                ClassDesc.of(GeneratedCode.class.getPackageName(), spec.name()),
-                type ->
-                    type.withFlags(ClassFile.ACC_FINAL)
-                        .withInterfaceSymbols(ClassDesc.of(Kernel.Code.class.getName()))
-                        .withMethodBody(
-                            INIT_NAME,
-                            MTD_void,
-                            ClassFile.ACC_PUBLIC,
-                            code ->
-                                code.aload(0)
-                                    .invokespecial(CD_Object, INIT_NAME, MTD_void)
-                                    .return_())
-                        .withMethodBody(
-                            "run",
-                            RUN,
-                            ClassFile.ACC_PUBLIC,
-                            code -> {
-                              returnIfNoArguments(code);
-                              spec.emit(new BytecodeEmitter(code, spec.species(), rehearsal));
-                              code.return_();
-                            }));
+                name,
+                type -> {
+                  type.withFlags(ClassFile.ACC_FINAL)
+                      .withInterfaceSymbols(ClassDesc.of(Kernel.Code.class.getName()))
+                      .withMethodBody(
+                          INIT_NAME, MTD_void, ClassFile.ACC_PUBLIC, GeneratedCode::construct)
+                      .withMethodBody(
+                          "run",
+                          RUN,
+                          ClassFile.ACC_PUBLIC,
+                          code -> {
+                            returnIfNoArguments(code);
+                            spec.emit(
+                                new BytecodeEmitter(code, spec.species(), rehearsal, patterns));
+                            code.return_();
+                          });
+                  patterns.declareIn(type);
+                });
     try {
       Kernel.Code code =
           (Kernel.Code)
@@ -70,6 +69,10 @@ record GeneratedCode(Kernel.Code code, Runnable rehearsal) {
     } catch (ReflectiveOperationException fault) {
       throw new LinkageError("cannot load a generated kernel", fault);
     }
+  }
+
+  private static void construct(CodeBuilder code) {
+    code.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void).return_();
   }
 
   private static void returnIfNoArguments(CodeBuilder code) {

@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 
 /**
@@ -212,14 +215,10 @@ final class Interpreter implements Emitter {
   }
 
   @Override
-  public Value permute(Value value, Value indices) {
+  public Value permute(Value value, IntUnaryOperator source) {
     return value((frame, result) -> {
       for (int lane = 0; lane < lanes; lane++) {
-        int partner =
-            species.isSingle()
-                ? Float.floatToRawIntBits(((float[]) frame.of(indices))[lane])
-                : (int) Double.doubleToRawLongBits(((double[]) frame.of(indices))[lane]) / 2;
-        blocks.set(result, lane, blocks.get(frame.of(value), partner));
+        blocks.set(result, lane, blocks.get(frame.of(value), source.applyAsInt(lane)));
       }
     });
   }
@@ -245,16 +244,23 @@ final class Interpreter implements Emitter {
   public Value lanesBetween(Int from, Int to) {
     ToIntFunction<Frame> first = evaluator(from);
     ToIntFunction<Frame> end = evaluator(to);
-    Value isWithin =
+    return condition(
+        (frame, lane) -> lane >= first.applyAsInt(frame) && lane < end.applyAsInt(frame));
+  }
+
+  @Override
+  public Value lanesWhere(IntPredicate chosen) {
+    return condition((_, lane) -> chosen.test(lane));
+  }
+
+  private Value condition(BiPredicate<Frame, Integer> holds) {
+    Value ones =
         value((frame, result) -> {
           for (int lane = 0; lane < lanes; lane++) {
-            blocks.set(
-                result,
-                lane,
-                lane >= first.applyAsInt(frame) && lane < end.applyAsInt(frame) ? 1 : 0);
+            blocks.set(result, lane, holds.test(frame, lane) ? 1 : 0);
           }
         });
-    return apply(Operator.LESS, constant(0), isWithin);
+    return apply(Operator.LESS, constant(0), ones);
   }
 
   @Override

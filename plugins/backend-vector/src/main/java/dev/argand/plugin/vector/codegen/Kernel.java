@@ -26,6 +26,11 @@ public final class Kernel {
 
     void emit(Emitter code);
 
+    /** How far its own constants take an address from its start, if no loop has more trips. */
+    default int reach(int trips) {
+      return 0;
+    }
+
     /** The plain form. One that is written by hand can be far faster than this default. */
     default Code plain() {
       return Interpreter.of(this);

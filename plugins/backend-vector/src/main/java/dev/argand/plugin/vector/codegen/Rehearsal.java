@@ -31,13 +31,13 @@ final class Rehearsal {
   }
 
   private final Map<Int, Integer> argumentIndices = new HashMap<>();
-  private final Species species;
+  private final Kernel.Spec spec;
   private final int[] arguments = new int[TABLE.length];
   private int variableLoops;
   private boolean takesList;
 
-  Rehearsal(Species species) {
-    this.species = species;
+  Rehearsal(Kernel.Spec spec) {
+    this.spec = spec;
   }
 
   void noteList() {
@@ -63,11 +63,10 @@ final class Rehearsal {
 
   /** The call. Its numbers vary, so that a kernel without vectors takes both ways of a choice. */
   Runnable on(Kernel.Code code) {
-    Blocks<Object> blocks = Blocks.of(species.precision());
+    Blocks<Object> blocks = Blocks.of(spec.species().precision());
     int length = 2 * WorkerMemory.SCRATCH;
-    Object[] arrays = blocks.allocate(2, length);
-    Object numbers = arrays[0];
-    Object room = arrays[1];
+    Object numbers = blocks.allocate(1, length)[0];
+    Object room = blocks.allocate(1, length + spec.reach(INNER_TRIPS))[0];
     for (int at = 0; at < length; at++) {
       blocks.set(numbers, at, (at * 7 % 11 - 5) / 2.0);
     }

@@ -18,9 +18,11 @@ import java.util.stream.IntStream;
 
 /** Operations as calls of the Vector API. */
 final class VectorInstructions extends Instructions {
+  static final ClassDesc MASK = type("VectorMask");
+  static final ClassDesc SHUFFLE = type("VectorShuffle");
+  static final ClassDesc SPECIES = type("VectorSpecies");
   private static final ClassDesc VECTOR = type("Vector");
-  private static final ClassDesc MASK = type("VectorMask");
-  private static final ClassDesc SPECIES = type("VectorSpecies");
+  private static final ClassDesc FLOATS = type("FloatVector");
   private static final ClassDesc OPERATORS = type("VectorOperators");
   private static final ClassDesc BINARY = OPERATORS.nested("Binary");
   private static final ClassDesc COMPARISON = OPERATORS.nested("Comparison");
@@ -34,7 +36,7 @@ final class VectorInstructions extends Instructions {
     super(code, species);
     number = species.isSingle() ? CD_float : CD_double;
     integer = species.isSingle() ? CD_int : CD_long;
-    numbers = type(species.isSingle() ? "FloatVector" : "DoubleVector");
+    numbers = numbers(species);
     integers = type(species.isSingle() ? "IntVector" : "LongVector");
   }
 
@@ -52,20 +54,28 @@ final class VectorInstructions extends Instructions {
     return TypeKind.REFERENCE;
   }
 
-  private void species(ClassDesc owner) {
+  private static ClassDesc numbers(Species species) {
+    return species.isSingle() ? FLOATS : type("DoubleVector");
+  }
+
+  static void pushSpecies(CodeBuilder code, Species species) {
+    pushSpecies(code, numbers(species), species);
+  }
+
+  private static void pushSpecies(CodeBuilder code, ClassDesc owner, Species species) {
     code.getstatic(owner, "SPECIES_" + Byte.SIZE * species.bytes(), SPECIES);
   }
 
   @Override
   void broadcast(Runnable value) {
-    species(numbers);
+    pushSpecies(code, species);
     value.run();
     code.invokestatic(numbers, "broadcast", MethodTypeDesc.of(numbers, SPECIES, number));
   }
 
   @Override
   void load(Runnable element) {
-    species(numbers);
+    pushSpecies(code, species);
     element.run();
     code.invokestatic(
         numbers, "fromArray", MethodTypeDesc.of(numbers, SPECIES, number.arrayType(), CD_int));
@@ -147,18 +157,16 @@ final class VectorInstructions extends Instructions {
     code.invokevirtual(MASK, "and", MethodTypeDesc.of(MASK, MASK));
   }
 
-  /** On integers, since AVX2 cannot permute doubles and a float as an index is slow to convert. */
-  void permute(Runnable value, Runnable indices) {
-    ClassDesc ints = type("IntVector");
-    for (Runnable operand : new Runnable[] {indices, value}) {
-      operand.run();
-      code.invokevirtual(VECTOR, "reinterpretAsInts", MethodTypeDesc.of(ints));
+  /** Permutes the vector on the stack; doubles as pairs of floats, which AVX2 needs. */
+  void permute(Runnable shuffle) {
+    if (!species.isSingle()) {
+      code.invokevirtual(VECTOR, "reinterpretAsFloats", MethodTypeDesc.of(FLOATS));
     }
-    code.invokevirtual(ints, "selectFrom", MethodTypeDesc.of(ints, VECTOR));
-    code.invokevirtual(
-        VECTOR,
-        species.isSingle() ? "reinterpretAsFloats" : "reinterpretAsDoubles",
-        MethodTypeDesc.of(numbers));
+    shuffle.run();
+    code.invokevirtual(FLOATS, "rearrange", MethodTypeDesc.of(FLOATS, SHUFFLE));
+    if (!species.isSingle()) {
+      code.invokevirtual(VECTOR, "reinterpretAsDoubles", MethodTypeDesc.of(numbers));
+    }
   }
 
   @Override
@@ -179,7 +187,7 @@ final class VectorInstructions extends Instructions {
 
   @Override
   void bits(long pattern) {
-    species(integers);
+    pushSpecies(code, integers, species);
     integer(pattern);
     code.invokestatic(integers, "broadcast", MethodTypeDesc.of(integers, SPECIES, integer));
   }

@@ -8,7 +8,6 @@ import static dev.argand.compiler.loop.Product.Role.N;
 import com.google.common.primitives.Ints;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Task;
@@ -33,15 +32,16 @@ import java.util.stream.Stream;
  *           micro-kernel: those rows by one group of vectors at a time, in registers
  * </pre>
  *
- * <p>A is {@linkplain Pack packed} beforehand. B and C are used where they lie, through tables of
- * offsets, so a convolution's taps need no copy. The planes of a complex operand are stacked along
- * M or K. There is no special code for edges: the last row repeats to fill its block, and {@link
- * ColumnGroups} does the like for columns.
+ * <p>A is {@linkplain Pack packed} beforehand, or is a plain matrix. B and C are used where they
+ * lie, through tables of offsets, so a convolution's taps need no copy. The planes of a complex
+ * operand are stacked along M or K. There is no special code for edges: {@link RowBlocks} and
+ * {@link ColumnGroups} fill the last block and group with repeats.
  */
 public final class GemmTask implements Task {
-  private final Buffer packed;
+  private final Access left;
   private final Access right;
   private final Access result;
+  private final int[] leftBatches;
   private final int[] rightBatches;
   private final int[] resultBatches;
 
@@ -52,9 +52,8 @@ public final class GemmTask implements Task {
   private final BlockGrid grid;
   private final BlockGrid.Rectangles rectangles = this::multiply;
   private final int steps;
-  private final int panel;
 
-  /** The micro-kernel's tables: B's offset at each depth; C's at each row, then the columns'. */
+  /** The micro-kernel's tables: B's offset at each depth; the rows' pairs, then the columns'. */
   private final int[] depthOffsets;
 
   private final int[] rowsThenColumns;
@@ -66,7 +65,9 @@ public final class GemmTask implements Task {
   private final Kernel laterPass;
 
   public GemmTask(Product product, Product.Gemm form, Species species) {
-    packed = form.packed();
+    RowBlocks rows = RowBlocks.of(product, form, stacked(product, M, product.result()));
+    left = rows.left();
+    leftBatches = rows.batches();
     right = product.right().getFirst();
     result = product.result().getFirst();
     rightBatches = product.offsets(BATCH, right);
@@ -75,15 +76,15 @@ public final class GemmTask implements Task {
 
     int vectors =
         RegisterBlock.vectors(mr, Math.ceilDiv(product.count(N), species.lanes()), species);
-    int[] rows = inWholeBlocks(stacked(product, M, product.result()), mr);
+
     int[] columns =
         ColumnGroups.offsets(
             Axes.of(product.space(), product.axes(N), List.of(right, result)),
             species.lanes(),
             vectors);
     depthOffsets = stacked(product, K, product.right());
-    rowsThenColumns = Ints.concat(rows, columns);
-    m = rows.length;
+    rowsThenColumns = Ints.concat(rows.pairs(), columns);
+    m = rows.pairs().length / 2;
     int groups = columns.length / (2 * vectors);
     grid =
         new BlockGrid(
@@ -95,13 +96,14 @@ public final class GemmTask implements Task {
     int k = depthOffsets.length;
     int unroll = RegisterBlock.unroll(mr);
     steps = k / unroll;
-    panel = Pack.panel(k, mr);
+
     boolean adjacent = areAdjacent(columns, vectors, species.lanes());
     kernel =
         new MicroKernelSpec(
             species,
             mr,
             vectors,
+            rows.strides(),
             adjacent,
             k % unroll,
             steps == 0 ? 0 : unroll,
@@ -113,13 +115,9 @@ public final class GemmTask implements Task {
     laterPass =
         blocks.kc() >= steps
             ? firstPass
-            : KernelCache.of(new MicroKernelSpec(species, mr, vectors, adjacent, 0, unroll, true));
-  }
-
-  private static int[] inWholeBlocks(int[] rows, int mr) {
-    return IntStream.range(0, Math.ceilDiv(rows.length, mr) * mr)
-        .map(row -> rows[Math.min(row, rows.length - 1)])
-        .toArray();
+            : KernelCache.of(
+                new MicroKernelSpec(
+                    species, mr, vectors, rows.strides(), adjacent, 0, unroll, true));
   }
 
   /** Whether, within each group, every vector follows the one before in both B and C. */
@@ -177,19 +175,20 @@ public final class GemmTask implements Task {
       int rowTo,
       int groupFrom,
       int groupTo) {
-    Object a = memory.plane(packed.region()).array();
+    Object a = memory.plane(left.buffer().region()).array();
     Object b = memory.plane(right.buffer().region()).array();
     Object c = memory.plane(result.buffer().region()).array();
 
     int[] call = memory.integers(MicroKernelSpec.PAIRS + 1);
+    call[MicroKernelSpec.LEFT] = memory.address(left) + leftBatches[batch];
     call[MicroKernelSpec.RIGHT] = memory.address(right) + rightBatches[batch];
     call[MicroKernelSpec.RESULT] = memory.address(result) + resultBatches[batch];
-    call[MicroKernelSpec.PAIRS] = m;
+    call[MicroKernelSpec.PAIRS] = 2 * m;
     call[MicroKernelSpec.GROUP_FROM] = groupFrom;
     call[MicroKernelSpec.GROUP_TO] = groupTo;
-    call[MicroKernelSpec.PACKED_BLOCK] = panel;
+
     for (int row = rowFrom; row < rowTo; row += blocks.mc()) {
-      call[MicroKernelSpec.PACKED] = packed.address() + (batch * m + row) / mr * panel;
+
       call[MicroKernelSpec.ROW_FROM] = row;
       call[MicroKernelSpec.ROW_TO] = Math.min(rowTo, row + blocks.mc());
       // Even with no whole step there is one pass, for the leading depths.

@@ -38,6 +38,11 @@ record GemvSpec(Species species, int vectors, int pitch, List<Product.Term> term
     return Kernel.name("gemv", terms.size(), vectors, pitch);
   }
 
+  @Override
+  public int reach(int trips) {
+    return trips * pitch;
+  }
+
   private int planes() {
     return (int) terms.stream().map(Product.Term::result).distinct().count();
   }

@@ -1,6 +1,7 @@
 package dev.argand.plugin.vector.gemm;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.Product;
 import dev.argand.plugin.vector.codegen.Emitter;
 import dev.argand.plugin.vector.codegen.Emitter.Array;
 import dev.argand.plugin.vector.codegen.Emitter.Counter;
@@ -13,13 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The micro-kernel: for each block of packed rows, sums their outer products with a few vectors of
- * columns in registers.
+ * The micro-kernel: for each block of rows, sums their outer products with a few vectors of columns
+ * in registers.
  *
- * <p>The arrays are the packed left factor, the right factor and the result. The first table has
- * the right factor's offset at each depth, and the second the result's at each row and then, for
- * each vector of columns, the pair of its offsets in the right factor and the result.
+ * <p>The arrays are the left factor, the right factor and the result. The first table has the right
+ * factor's offset at each depth. The second has pairs of offsets: for each row, in the left factor
+ * and the result, and then for each vector of columns, in the right factor and the result.
  *
+ * @param left the left factor's strides within a block; as constants, they cost no registers
  * @param adjacent whether each vector follows the one before, in the right factor and the result
  * @param lead the first few depths, which come before the steps
  * @param unroll the depths in one step, which share its indexing; 0 if there are no steps
@@ -28,25 +30,24 @@ record MicroKernelSpec(
     Species species,
     int rows,
     int vectors,
+    Product.Strides left,
     boolean adjacent,
     int lead,
     int unroll,
     boolean accumulates)
     implements Kernel.Spec {
-  static final int PACKED = 0;
-  static final int PACKED_BLOCK = 1;
-  static final int DEPTH = 2;
-  static final int STEPS = 3;
-  static final int ROW_FROM = 4;
-  static final int ROW_TO = 5;
+  static final int LEFT = 0;
+  static final int RIGHT = 1;
+  static final int RESULT = 2;
+  static final int DEPTH = 3;
+  static final int STEPS = 4;
+  static final int ROW_FROM = 5;
+  static final int ROW_TO = 6;
+  static final int GROUP_FROM = 7;
+  static final int GROUP_TO = 8;
 
-  static final int GROUP_FROM = 6;
-  static final int GROUP_TO = 7;
-  static final int RIGHT = 8;
-  static final int RESULT = 9;
-
-  /** Where the second table's pairs start. */
-  static final int PAIRS = 10;
+  /** Where the second table's pairs for the columns start. */
+  static final int PAIRS = 9;
 
   @Override
   public String name() {
@@ -54,11 +55,21 @@ record MicroKernelSpec(
         "gemm",
         rows,
         vectors,
+        isPacked() ? "" : "by" + Math.max(left.row(), left.depth()),
         adjacent ? "" : "scattered",
         lead > 0 ? "lead" : "",
         lead > 0 ? lead : "",
         unroll == 0 ? "only" : "",
         accumulates ? "add" : "");
+  }
+
+  @Override
+  public int reach(int trips) {
+    return rows * left.row() + (lead + trips * unroll) * left.depth();
+  }
+
+  private boolean isPacked() {
+    return left.row() == 1 && left.depth() == rows;
   }
 
   @Override
@@ -68,8 +79,7 @@ record MicroKernelSpec(
 
   @Override
   public void emit(Emitter code) {
-    Counter packed = code.argument(PACKED);
-    Array left = code.array(0);
+    Array weights = code.array(0);
     Array right = code.array(1);
     Counter depth = code.argument(DEPTH);
     Counter steps = code.argument(STEPS);
@@ -79,15 +89,17 @@ record MicroKernelSpec(
         code.argument(ROW_TO),
         Int.of(rows),
         row -> {
-          Counter weights = code.counter(packed.plus(depth.times(Int.of(rows))));
+          Counter block =
+              code.counter(code.argument(LEFT).plus(code.read(Table.SECOND, row.times(Int.of(2)))));
+          Counter first = code.counter(block.plus(depth.times(Int.of(left.depth()))));
           code.loop(
               code.argument(GROUP_FROM),
               code.argument(GROUP_TO),
               Int.of(1),
               group -> {
-                Factors factors = new Factors(code, left, right, starts(code, group, 0));
+                Factors factors = new Factors(code, weights, right, starts(code, group, 0));
                 Accumulators sums = new Accumulators(code, rows, vectors);
-                multiply(factors, sums, Int.of(0), packed, lead);
+                multiply(factors, sums, Int.of(0), block, lead);
                 if (unroll > 0) {
                   code.loop(
                       Int.of(0),
@@ -98,12 +110,11 @@ record MicroKernelSpec(
                               factors,
                               sums,
                               code.counter(step.times(Int.of(unroll)).plus(depth)),
-                              code.counter(step.times(Int.of(unroll * rows)).plus(weights)),
+                              code.counter(step.times(Int.of(unroll * left.depth())).plus(first)),
                               unroll));
                 }
                 store(code, sums, row, starts(code, group, 1));
               });
-          code.assign(packed, packed.plus(code.argument(PACKED_BLOCK)));
         });
   }
 
@@ -112,10 +123,10 @@ record MicroKernelSpec(
   private void multiply(Factors factors, Accumulators sums, Int depth, Int weights, int count) {
     Emitter code = factors.code;
     for (int ahead = 0; ahead < count; ahead++) {
-      int first = ahead * rows;
+      int first = ahead * left.depth();
       Counter offset = code.read(Table.FIRST, depth.plus(Int.of(ahead)));
       sums.addProducts(
-          i -> code.broadcast(factors.left, weights.plus(Int.of(first + i))),
+          i -> code.broadcast(factors.left, weights.plus(Int.of(first + i * left.row()))),
           j -> code.load(factors.right, offset.plus(factors.columns.get(j))));
     }
   }
@@ -141,7 +152,10 @@ record MicroKernelSpec(
     Value[] totals = new Value[rows * vectors];
     for (boolean reads : new boolean[] {true, false}) {
       for (int i = 0; i < rows; i++) {
-        Int start = reads && !accumulates ? row : code.read(Table.SECOND, row.plus(Int.of(i)));
+        Int start =
+            reads && !accumulates
+                ? row
+                : code.read(Table.SECOND, row.times(Int.of(2)).plus(Int.of(2 * i + 1)));
         for (int j = 0; j < vectors; j++) {
           Int place = start.plus(places.get(j));
           if (!reads) {

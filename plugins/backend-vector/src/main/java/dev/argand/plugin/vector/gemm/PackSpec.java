@@ -16,10 +16,9 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
- * Interleaves one block of rows. The arrays are the source, the packed factor, the signs and the
- * {@link RegisterTranspose#patterns}; the first table has the source's offset at each depth, and
- * the second each row's start. A whole vector is stored for each depth, and the next overwrites its
- * excess.
+ * Interleaves one block of rows. The arrays are the source, the packed factor and the signs; the
+ * first table has the source's offset at each depth, and the second each row's start. A whole
+ * vector is stored for each depth, and the next overwrites its excess.
  */
 record PackSpec(Species species, int rows, Way way) implements Kernel.Spec {
   static final int ROW = 0;
@@ -74,7 +73,7 @@ record PackSpec(Species species, int rows, Way way) implements Kernel.Spec {
     Array source = code.array(0);
     Array packed = code.array(1);
     Array signs = code.array(2);
-    Array patterns = code.array(3);
+
     Counter row = code.argument(ROW);
     Counter target = code.argument(TARGET);
     List<Counter> starts =
@@ -96,7 +95,7 @@ record PackSpec(Species species, int rows, Way way) implements Kernel.Spec {
             lines[i] = i < rows ? code.load(source, starts.get(i).plus(offset)) : code.constant(0);
           }
           if (way == Way.ALONG) {
-            RegisterTranspose.transpose(code, patterns, lines);
+            RegisterTranspose.transpose(code, lines);
           }
           for (int i = 0; i < lines.length; i++) {
             boolean isRow = way == Way.NUMBERS;

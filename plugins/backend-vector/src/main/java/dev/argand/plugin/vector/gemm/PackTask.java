@@ -14,7 +14,6 @@ import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.core.Plane;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
-import dev.argand.plugin.vector.codegen.RegisterTranspose;
 import dev.argand.plugin.vector.codegen.Species;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -53,7 +52,7 @@ public final class PackTask implements Task {
 
   private final int panel;
   private final int depthsPerStep;
-  private final Plane patterns;
+
   private final Kernel byVectors;
   private final Kernel byNumbers;
 
@@ -61,7 +60,7 @@ public final class PackTask implements Task {
     Product product = pack.product();
     Access left = product.left().getFirst();
     source = left.buffer().region();
-    packed = pack.form().packed();
+    packed = pack.packed();
     block = pack.form().block();
     planes = product.right().size();
     batches = product.offsets(BATCH, left);
@@ -100,7 +99,7 @@ public final class PackTask implements Task {
             : new PackSpec(species, block, along ? PackSpec.Way.ALONG : PackSpec.Way.ACROSS);
     panel = Pack.panel(planes * depths.length, block);
     depthsPerStep = vectors.depths();
-    patterns = RegisterTranspose.patterns(species);
+
     byVectors = KernelCache.of(vectors);
     byNumbers = KernelCache.of(numbers);
   }
@@ -152,12 +151,12 @@ public final class PackTask implements Task {
     if (steps > 0) {
       call[PackSpec.STEP_FROM] = depthFrom / depthsPerStep;
       call[PackSpec.STEP_TO] = steps;
-      byVectors.run(from, to, signs.array(), patterns.array(), depths, starts, call);
+      byVectors.run(from, to, signs.array(), to, depths, starts, call);
     }
     if (steps * depthsPerStep < depthTo) {
       call[PackSpec.STEP_FROM] = Math.max(depthFrom, steps * depthsPerStep);
       call[PackSpec.STEP_TO] = depthTo;
-      byNumbers.run(from, to, signs.array(), patterns.array(), depths, starts, call);
+      byNumbers.run(from, to, signs.array(), to, depths, starts, call);
     }
   }
 }

@@ -3,8 +3,7 @@ package dev.argand.plugin.vector.gemm;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.DEPTH;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.GROUP_FROM;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.GROUP_TO;
-import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PACKED;
-import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PACKED_BLOCK;
+import static dev.argand.plugin.vector.gemm.MicroKernelSpec.LEFT;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.PAIRS;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.RESULT;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.RIGHT;
@@ -63,7 +62,7 @@ final class PlainGemm implements Kernel.Code {
       int vectors = Math.min(groupsAtOnce(spec), call[GROUP_TO] - group) * spec.vectors();
       for (int row = call[ROW_FROM]; row < call[ROW_TO]; row += rowsAtOnce) {
         int rows = Math.min(rowsAtOnce, call[ROW_TO] - row);
-        int packed = call[PACKED] + (row - call[ROW_FROM]) / spec.rows() * call[PACKED_BLOCK];
+
         for (int i = 0; i < rows; i++) {
           blocks.fill(registers[SPARE + 1 + i], 0, vectors * lanes, 0);
         }
@@ -85,8 +84,9 @@ final class PlainGemm implements Kernel.Code {
               registers,
               terms,
               left,
-              packed + depth * spec.rows(),
-              call[PACKED_BLOCK],
+              call[LEFT] + depth * spec.left().depth(),
+              places,
+              row,
               rows,
               vectors * lanes);
         }
@@ -96,21 +96,28 @@ final class PlainGemm implements Kernel.Code {
   }
 
   private void addTerms(
-      Object[] registers, int terms, Object left, int packed, int panel, int rows, int columns) {
+      Object[] registers,
+      int terms,
+      Object left,
+      int origin,
+      int[] places,
+      int row,
+      int rows,
+      int columns) {
     // A missing term is 0 times −0, which changes no sum: not even the sign of a zero.
     for (int term = terms; term < TERMS; term++) {
       blocks.fill(registers[term], 0, columns, 0);
       blocks.set(registers[SPARE], term, -0.0);
     }
-    for (int row = 0; row < rows; packed += panel) {
-      for (int i = 0; i < spec.rows(); i++, row++) {
-        Object sums = registers[SPARE + 1 + row];
-        if (terms == TERMS) {
-          blocks.addMultiples(sums, registers, left, packed + i, spec.rows(), columns);
-        } else {
-          blocks.copy(left, packed + i, spec.rows(), registers[SPARE], 0, 1, terms, 1);
-          blocks.addMultiples(sums, registers, registers[SPARE], 0, 1, columns);
-        }
+    int step = spec.left().depth();
+    for (int i = 0; i < rows; i++) {
+      Object sums = registers[SPARE + 1 + i];
+      int weights = origin + places[2 * (row + i)];
+      if (terms == TERMS) {
+        blocks.addMultiples(sums, registers, left, weights, step, columns);
+      } else {
+        blocks.copy(left, weights, step, registers[SPARE], 0, 1, terms, 1);
+        blocks.addMultiples(sums, registers, registers[SPARE], 0, 1, columns);
       }
     }
   }
@@ -127,7 +134,7 @@ final class PlainGemm implements Kernel.Code {
       int vectors) {
     for (int i = 0; spec.accumulates() && i < rows; i++) {
       Object sums = registers[SPARE + 1 + i];
-      move(true, registers[0], result, origin + places[row + i], places, pairs, vectors);
+      move(true, registers[0], result, origin + places[2 * (row + i) + 1], places, pairs, vectors);
       add.run(sums, sums, registers[0], sums, vectors * lanes);
     }
     for (int i = 0; i < rows; i++) {
@@ -135,7 +142,7 @@ final class PlainGemm implements Kernel.Code {
           false,
           registers[SPARE + 1 + i],
           result,
-          origin + places[row + i],
+          origin + places[2 * (row + i) + 1],
           places,
           pairs,
           vectors);

@@ -51,7 +51,7 @@ final class LoopGenerator {
     firstStore = streams.size() - spec.results().size();
     streams.forEach(stream -> arrays.computeIfAbsent(stream.array(), code::listed));
     scratch = code.scratch();
-    spaced = new SpacedLanes(code, spec.species(), scratch);
+    spaced = new SpacedLanes(code, spec.species());
     starts = IntStream.range(0, streams.size()).mapToObj(code::argument).toArray(Counter[]::new);
     steps =
         IntStream.range(0, streams.size())

@@ -7,7 +7,6 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Steps;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
-import dev.argand.core.Plane;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
 import dev.argand.plugin.vector.codegen.Species;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a loop: a kernel takes its two innermost axes and this class the rest. A tail is one more
@@ -46,8 +44,6 @@ public final class LoopTask implements Task {
   private final Kernel whole;
   private final Kernel partial;
   private final boolean hasWholeVectors;
-  private final @Nullable Plane patterns;
-  private final int patternsStart;
 
   /** Whether one call does all whole vectors and one the tail, as in a step of a recurrence. */
   private final boolean isShort;
@@ -101,8 +97,7 @@ public final class LoopTask implements Task {
         IntStream.range(0, streams)
             .mapToObj(stream -> movement(accesses.get(stream), stream, nest, species))
             .toList();
-    patterns = vectorised.isEmpty() || lane.suitsLanes() ? null : SpacedLanes.patterns(species);
-    patternsStart = SpacedLanes.patternsStart(species);
+
     List<LoopSpec.Result> results =
         IntStream.range(0, loop.stores().size())
             .mapToObj(index -> {
@@ -187,10 +182,7 @@ public final class LoopTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-    if (patterns != null) {
-      System.arraycopy(
-          patterns.array(), 0, memory.scratch().array(), patternsStart, patterns.length());
-    }
+
     if (isShort && partitions == 1) {
       if (hasWholeVectors) {
         callWith(wholeCall, whole, memory);

@@ -14,9 +14,8 @@ import dev.argand.plugin.vector.plain.Blocks;
 /**
  * Transposes a strip of square blocks.
  *
- * <p>The arrays are the source, the target and the {@link RegisterTranspose#patterns}. The first
- * table has the source's offset for each column of the target, and the second the first column of
- * each block.
+ * <p>The arrays are the source and the target. The first table has the source's offset for each
+ * column of the target, and the second the first column of each block.
  */
 record TransposeSpec(Species species) implements Kernel.Spec {
   static final int SOURCE = 0;
@@ -55,7 +54,7 @@ record TransposeSpec(Species species) implements Kernel.Spec {
     int lanes = species.lanes();
     Array source = code.array(0);
     Array target = code.array(1);
-    Array patterns = code.array(2);
+
     Counter from = code.argument(SOURCE);
     Counter to = code.argument(TARGET);
     Counter stride = code.argument(TARGET_STRIDE);
@@ -70,7 +69,7 @@ record TransposeSpec(Species species) implements Kernel.Spec {
             lines[line] =
                 code.load(source, from.plus(code.read(Table.FIRST, column.plus(Int.of(line)))));
           }
-          RegisterTranspose.transpose(code, patterns, lines);
+          RegisterTranspose.transpose(code, lines);
           for (int line = 0; line < lanes; line++) {
             code.store(target, to.plus(column).plus(stride.times(Int.of(line))), lines[line]);
           }

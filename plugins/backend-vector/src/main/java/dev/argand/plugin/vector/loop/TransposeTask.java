@@ -7,10 +7,8 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.Transposition;
 import dev.argand.compiler.loop.WorkerMemory;
-import dev.argand.core.Plane;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
-import dev.argand.plugin.vector.codegen.RegisterTranspose;
 import dev.argand.plugin.vector.codegen.Species;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,7 +24,7 @@ public final class TransposeTask implements Task {
   private final int[] blocks;
   private final int[] strips;
   private final int items;
-  private final Plane patterns;
+
   private final Kernel kernel;
 
   public TransposeTask(Loop copy, Transposition axes, Species species) {
@@ -38,7 +36,7 @@ public final class TransposeTask implements Task {
     blocks = starts(columns.length, species.lanes());
     strips = starts(along.size(), species.lanes());
     items = rest.count() * strips.length;
-    patterns = RegisterTranspose.patterns(species);
+
     kernel = KernelCache.of(new TransposeSpec(species));
   }
 
@@ -81,7 +79,7 @@ public final class TransposeTask implements Task {
           memory.address(source) + rest.offset(0, item / strips.length) + strip;
       call[TransposeSpec.TARGET] =
           memory.address(target) + rest.offset(1, item / strips.length) + strip * along.stride(1);
-      kernel.run(from, to, patterns.array(), to, columns, blocks, call);
+      kernel.run(from, to, to, to, columns, blocks, call);
     }
   }
 }
