@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
  * gathered into blocks that stay in cache.
  */
 final class DepthRuns {
-  private static final int BLOCK_VECTORS = 128;
 
   final int[] table;
   final int[] blockEnds;
@@ -18,14 +17,15 @@ final class DepthRuns {
   final int rightStep;
 
   /** Takes the axes outermost first, and an offset into both factors. */
-  DepthRuns(List<Axis> axes, int shift) {
+  DepthRuns(List<Axis> axes, int shift, DotBlock kernel) {
+    int mostVectors = kernel.depthInCache();
     Axis inner = axes.getLast();
     leftStep = inner.stride(0);
     rightStep = inner.stride(1);
     Axes outer = new Axes(axes.subList(0, axes.size() - 1));
     int[] lefts = outer.offsets(0);
     int[] rights = outer.offsets(1);
-    int length = Math.ceilDiv(inner.size(), Math.ceilDiv(inner.size(), BLOCK_VECTORS));
+    int length = Math.ceilDiv(inner.size(), Math.ceilDiv(inner.size(), mostVectors));
     IntStream.Builder triples = IntStream.builder();
     for (int line = 0; line < lefts.length; line++) {
       for (int start = 0; start < inner.size(); start += length) {
@@ -37,7 +37,7 @@ final class DepthRuns {
     }
     table = triples.build().toArray();
     int count = table.length / 3;
-    int blocks = Math.ceilDiv(count, BLOCK_VECTORS / length);
+    int blocks = Math.ceilDiv(count, mostVectors / length);
     blockEnds =
         IntStream.rangeClosed(1, blocks)
             .map(block -> 3 * (int) ((long) count * block / blocks))

@@ -96,13 +96,10 @@ public final class DotProductTask implements Task {
     this.species = species;
     rows = new Side(product, M, product.left());
     columns = new Side(product, N, product.right());
-    int m = rows.starts.length;
-    int n = columns.starts.length;
-    boolean tall =
-        (long) Math.ceilDiv(m, 4) * Math.ceilDiv(n, 3)
-            < (long) Math.ceilDiv(m, 3) * Math.ceilDiv(n, 4);
-    kernelRows = Math.min(m, tall ? 4 : 3);
-    kernelColumns = Math.min(n, tall ? 3 : 4);
+
+    DotBlock block = DotBlock.fastest(rows.starts.length, columns.starts.length, species);
+    kernelRows = block.rows();
+    kernelColumns = block.columns();
     matrix = WorkerMemory.firstAligned(species.precision());
 
     Axes batch =
@@ -117,19 +114,22 @@ public final class DotProductTask implements Task {
       batches =
           batches(batch.without(batch.list().getLast()), batch.list().getLast().size(), lanes);
       addPasses(
-          new DepthRuns(depth.list().isEmpty() ? List.of(new Axis(1, 0, 0)) : depth.list(), 0),
+          new DepthRuns(
+              depth.list().isEmpty() ? List.of(new Axis(1, 0, 0)) : depth.list(), 0, block),
           lanes);
     } else {
       batches = batches(batch, 1, lanes);
       Axis lane = endsContiguous(depth, 2) ? depth.list().getLast() : new Axis(1, 1, 1);
       LoopNest nest = LoopNest.of(depth, lane, lanes, _ -> true);
       if (lane.size() >= lanes) {
-        addPasses(new DepthRuns(nest.axes(), 0), lanes);
+        addPasses(new DepthRuns(nest.axes(), 0, block), lanes);
       }
       if (lane.size() % lanes > 0) {
         addPasses(
             new DepthRuns(
-                new Axes(nest.axes()).without(nest.vectors()).list(), lane.size() / lanes * lanes),
+                new Axes(nest.axes()).without(nest.vectors()).list(),
+                lane.size() / lanes * lanes,
+                block),
             lane.size() % lanes);
       }
     }
