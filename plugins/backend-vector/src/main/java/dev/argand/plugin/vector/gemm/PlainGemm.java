@@ -12,6 +12,7 @@ import static dev.argand.plugin.vector.gemm.MicroKernelSpec.ROW_TO;
 import static dev.argand.plugin.vector.gemm.MicroKernelSpec.STEPS;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.plain.Blocks;
 
@@ -34,11 +35,15 @@ final class PlainGemm implements Kernel.Code {
   private final Blocks.Operation<Object> add;
   private final int lanes;
 
+  /** Where a register has its first column. */
+  private final int start;
+
   PlainGemm(MicroKernelSpec spec) {
     this.spec = spec;
     blocks = Blocks.of(spec.species().precision());
     add = blocks.operation(Operator.ADD);
     lanes = spec.species().lanes();
+    start = WorkerMemory.firstAligned(spec.species().precision());
   }
 
   /** The groups of columns that fill a register, and so the most that one call should be given. */
@@ -57,6 +62,10 @@ final class PlainGemm implements Kernel.Code {
       int[] call) {
     int rowsAtOnce = BLOCKS_AT_ONCE * spec.rows();
     Object[] registers = blocks.registers(SPARE + 1 + rowsAtOnce);
+    for (int term = 0; term < TERMS; term++) {
+      // Left-over numbers could be subnormal, which is slow.
+      blocks.fill(registers[term], 0, start, 0);
+    }
     for (int group = call[GROUP_FROM]; group < call[GROUP_TO]; group += groupsAtOnce(spec)) {
       int pairs = call[PAIRS] + 2 * group * spec.vectors();
       int vectors = Math.min(groupsAtOnce(spec), call[GROUP_TO] - group) * spec.vectors();
@@ -64,7 +73,7 @@ final class PlainGemm implements Kernel.Code {
         int rows = Math.min(rowsAtOnce, call[ROW_TO] - row);
 
         for (int i = 0; i < rows; i++) {
-          blocks.fill(registers[SPARE + 1 + i], 0, vectors * lanes, 0);
+          blocks.fill(registers[SPARE + 1 + i], 0, start + vectors * lanes, 0);
         }
         // The leading depths, where there are any, come straight before those of the steps.
         int end = call[DEPTH] + call[STEPS] * spec.unroll();
@@ -106,7 +115,7 @@ final class PlainGemm implements Kernel.Code {
       int columns) {
     // A missing term is 0 times −0, which changes no sum: not even the sign of a zero.
     for (int term = terms; term < TERMS; term++) {
-      blocks.fill(registers[term], 0, columns, 0);
+      blocks.fill(registers[term], start, columns, 0);
       blocks.set(registers[SPARE], term, -0.0);
     }
     int step = spec.left().depth();
@@ -135,7 +144,7 @@ final class PlainGemm implements Kernel.Code {
     for (int i = 0; spec.accumulates() && i < rows; i++) {
       Object sums = registers[SPARE + 1 + i];
       move(true, registers[0], result, origin + places[2 * (row + i) + 1], places, pairs, vectors);
-      add.run(sums, sums, registers[0], sums, vectors * lanes);
+      add.run(sums, sums, registers[0], sums, start + vectors * lanes);
     }
     for (int i = 0; i < rows; i++) {
       move(
@@ -158,9 +167,9 @@ final class PlainGemm implements Kernel.Code {
       if (end == vectors || table[at + 2 * end] != table[at + 2 * end - 2] + lanes) {
         int place = origin + table[at + 2 * first];
         if (loads) {
-          blocks.copy(array, place, register, first * lanes, (end - first) * lanes);
+          blocks.copy(array, place, register, start + first * lanes, (end - first) * lanes);
         } else {
-          blocks.copy(register, first * lanes, array, place, (end - first) * lanes);
+          blocks.copy(register, start + first * lanes, array, place, (end - first) * lanes);
         }
         first = end;
       }

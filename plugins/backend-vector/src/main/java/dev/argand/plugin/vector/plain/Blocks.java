@@ -112,7 +112,12 @@ public abstract sealed class Blocks<A> permits FloatBlocks, DoubleBlocks {
   /** Adds the products of consecutive vectors to one vector of sums, each with one rounding. */
   public abstract void sumProducts(A sums, A a, A b, int from, int vectors, int lanes);
 
-  /** Adds four registers to a fifth in turn, each times its weight and with one rounding. */
+  /**
+   * Adds four registers to a fifth in turn, each times its weight and with one rounding. The
+   * numbers start at the {@linkplain WorkerMemory#firstAligned first aligned index}, and the one
+   * before them is spoiled. HotSpot takes at least one number alone, and then more until it is
+   * aligned.
+   */
   public abstract void addMultiples(A sums, A[] terms, A weights, int at, int step, int count);
 
   /**

@@ -4,6 +4,8 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.core.Precision;
 import dev.argand.plugin.vector.machine.Machine;
 
 /** The loops in double precision. Java has no code that is generic in a primitive type. */
@@ -11,6 +13,7 @@ final class DoubleBlocks extends Blocks<double[]> {
   static final DoubleBlocks INSTANCE = new DoubleBlocks();
 
   private static final int LANES = Machine.THIS.vectorBytes() / Double.BYTES;
+  private static final int ALIGNED = WorkerMemory.firstAligned(Precision.DOUBLE);
   private static final int FRACTION = Double.PRECISION - 1;
   private static final long BIAS = Double.MAX_EXPONENT;
 
@@ -254,7 +257,7 @@ final class DoubleBlocks extends Blocks<double[]> {
     double v = weights[at + step];
     double w = weights[at + 2 * step];
     double x = weights[at + 3 * step];
-    for (int i = 0; i < count; i++) {
+    for (int i = ALIGNED - 1; i < ALIGNED + count; i++) {
       sums[i] = Math.fma(x, d[i], Math.fma(w, c[i], Math.fma(v, b[i], Math.fma(u, a[i], sums[i]))));
     }
   }

@@ -4,6 +4,8 @@ import static java.lang.Float.floatToRawIntBits;
 import static java.lang.Float.intBitsToFloat;
 
 import dev.argand.compiler.loop.Operator;
+import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.core.Precision;
 import dev.argand.plugin.vector.machine.Machine;
 
 /** The loops in single precision. Java has no code that is generic in a primitive type. */
@@ -11,6 +13,7 @@ final class FloatBlocks extends Blocks<float[]> {
   static final FloatBlocks INSTANCE = new FloatBlocks();
 
   private static final int LANES = Machine.THIS.vectorBytes() / Float.BYTES;
+  private static final int ALIGNED = WorkerMemory.firstAligned(Precision.SINGLE);
   private static final int FRACTION = Float.PRECISION - 1;
   private static final int BIAS = Float.MAX_EXPONENT;
 
@@ -253,7 +256,7 @@ final class FloatBlocks extends Blocks<float[]> {
     float v = weights[at + step];
     float w = weights[at + 2 * step];
     float x = weights[at + 3 * step];
-    for (int i = 0; i < count; i++) {
+    for (int i = ALIGNED - 1; i < ALIGNED + count; i++) {
       sums[i] = Math.fma(x, d[i], Math.fma(w, c[i], Math.fma(v, b[i], Math.fma(u, a[i], sums[i]))));
     }
   }
