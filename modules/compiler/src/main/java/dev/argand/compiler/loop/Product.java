@@ -131,10 +131,15 @@ public record Product(
     return Axes.of(space, axes(role), List.of(access)).offsets(0);
   }
 
+  /** The axes with a role, as the left factor has them. */
+  public Axes leftAxes(Role role) {
+    return Axes.of(space, axes(role), left);
+  }
+
   /** The left factor's strides, if its rows are evenly spaced and so are its depths. */
   public Optional<Strides> leftMatrix() {
-    List<Axes.Axis> rows = Axes.of(space, axes(Role.M), left).list();
-    List<Axes.Axis> depths = Axes.of(space, axes(Role.K), left).list();
+    List<Axes.Axis> rows = leftAxes(Role.M).list();
+    List<Axes.Axis> depths = leftAxes(Role.K).list();
     return rows.size() == 1 && depths.size() == 1
         ? Optional.of(new Strides(rows.getFirst().stride(0), depths.getFirst().stride(0)))
         : Optional.empty();

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -85,9 +86,11 @@ class TiersTest {
     Node spectrum = Node.contract("oi,it->ot", weights, x).fft(1);
     Node loss = spectrum.map("abs(z)").max(1).sumAll().plus(spectrum.map("re(z)^2").sumAll());
     Node gradient = Gradients.of(loss.meanOverBatch(), List.of(weights)).getFirst();
+    Node overlaps = Node.contract("at,bt->ab", x.slice(0, 0, 7), spectrum.slice(0, 0, 5));
     Case families =
         new Case(
-            new Graph(List.of(x), List.of(spectrum.permute(1, 0), loss, gradient), List.of()),
+            new Graph(
+                List.of(x), List.of(spectrum.permute(1, 0), loss, gradient, overlaps), List.of()),
             Map.of(
                 "x", random.gaussian(x.shape().prepend(1), Domain.COMPLEX, 1),
                 "w", random.gaussian(weights.shape(), Domain.COMPLEX, 1)),
@@ -99,11 +102,11 @@ class TiersTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aRowTimesASmallMatrix(Domain domain) {
+  @CsvSource({"REAL, 21", "COMPLEX, 21", "REAL, 700"})
+  void aRowTimesASmallMatrix(Domain domain, int columns) {
     RandomGraph random = new RandomGraph(1);
     Node x = Node.input("x", Shape.of(23), domain);
-    Node weights = Node.variable("w", Shape.of(21, 23), domain);
+    Node weights = Node.variable("w", Shape.of(columns, 23), domain);
     Case step =
         new Case(
             new Graph(

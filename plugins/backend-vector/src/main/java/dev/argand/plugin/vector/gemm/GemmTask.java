@@ -15,6 +15,7 @@ import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
 import dev.argand.plugin.vector.codegen.Species;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,6 +39,14 @@ import java.util.stream.Stream;
  * {@link ColumnGroups} fill the last block and group with repeats.
  */
 public final class GemmTask implements Task {
+  /**
+   * One call of the micro-kernel along K.
+   *
+   * @param depth the first depth
+   * @param left that depth's offset in A
+   */
+  private record Pass(Kernel kernel, int depth, int left, int steps) {}
+
   private final Access left;
   private final Access right;
   private final Access result;
@@ -51,7 +60,6 @@ public final class GemmTask implements Task {
   private final int mr;
   private final BlockGrid grid;
   private final BlockGrid.Rectangles rectangles = this::multiply;
-  private final int steps;
 
   /** The micro-kernel's tables: B's offset at each depth; the rows' pairs, then the columns'. */
   private final int[] depthOffsets;
@@ -60,9 +68,7 @@ public final class GemmTask implements Task {
 
   private final CacheBlocks blocks;
   private final CacheBlocks wideBlocks;
-  private final MicroKernelSpec kernel;
-  private final Kernel firstPass;
-  private final Kernel laterPass;
+  private final Pass[] passes;
 
   public GemmTask(Product product, Product.Gemm form, Species species) {
     RowBlocks rows = RowBlocks.of(product, form, stacked(product, M, product.result()));
@@ -93,31 +99,39 @@ public final class GemmTask implements Task {
             groups,
             m > product.count(N) ? BlockGrid.Lines.ROWS : BlockGrid.Lines.COLUMNS);
 
-    int k = depthOffsets.length;
+    int run = depthOffsets.length / rows.runs().length;
     int unroll = RegisterBlock.unroll(mr);
-    steps = k / unroll;
-
-    boolean adjacent = areAdjacent(columns, vectors, species.lanes());
-    kernel =
+    MicroKernelSpec first =
         new MicroKernelSpec(
             species,
             mr,
             vectors,
             rows.strides(),
-            adjacent,
-            k % unroll,
-            steps == 0 ? 0 : unroll,
+            areAdjacent(columns, vectors, species.lanes()),
+            run % unroll,
+            run < unroll ? 0 : unroll,
             product.accumulates());
-    blocks = CacheBlocks.of(kernel, k, steps, groups);
-    int wide = PlainGemm.groupsAtOnce(kernel);
-    wideBlocks = new CacheBlocks(blocks.kc(), blocks.mc(), wide);
-    firstPass = KernelCache.of(kernel);
-    laterPass =
-        blocks.kc() >= steps
-            ? firstPass
-            : KernelCache.of(
-                new MicroKernelSpec(
-                    species, mr, vectors, rows.strides(), adjacent, 0, unroll, true));
+    passes = passes(first, rows.runs(), run);
+    blocks = CacheBlocks.of(first, depthOffsets.length, groups);
+    wideBlocks = new CacheBlocks(blocks.mc(), PlainGemm.groupsAtOnce(first));
+  }
+
+  /** Cuts runs of depths into passes. Those that no step takes lead the first pass of their run. */
+  private static Pass[] passes(MicroKernelSpec first, int[] runs, int length) {
+    int steps = first.unroll() == 0 ? 0 : length / first.unroll();
+    int most = Math.ceilDiv(steps, CacheBlocks.passes(length));
+    List<Pass> passes = new ArrayList<>();
+    for (int run = 0; run < runs.length; run++) {
+      for (int done = 0; done < length; ) {
+        MicroKernelSpec spec =
+            passes.isEmpty() ? first : first.adding(done == 0 ? first.lead() : 0);
+        int count = steps == 0 ? 0 : Math.min(most, (length - done) / first.unroll());
+        int left = runs[run] + done * first.left().depth();
+        passes.add(new Pass(KernelCache.of(spec), run * length + done, left, count));
+        done += spec.lead() + count * spec.unroll();
+      }
+    }
+    return passes.toArray(Pass[]::new);
   }
 
   /** Whether, within each group, every vector follows the one before in both B and C. */
@@ -138,7 +152,7 @@ public final class GemmTask implements Task {
 
   @Override
   public List<String> kernels() {
-    return Kernel.names(Stream.of(firstPass, laterPass));
+    return Kernel.names(Stream.of(passes).map(Pass::kernel));
   }
 
   @Override
@@ -154,7 +168,7 @@ public final class GemmTask implements Task {
   private void multiply(
       WorkerMemory memory, int batch, int blockFrom, int blockTo, int groupFrom, int groupTo) {
     // The plain form is faster the more columns it is given.
-    CacheBlocks sizes = firstPass.isGenerated() ? blocks : wideBlocks;
+    CacheBlocks sizes = passes[0].kernel.isGenerated() ? blocks : wideBlocks;
     for (int group = groupFrom; group < groupTo; group += sizes.nc()) {
       multiply(
           memory,
@@ -180,7 +194,7 @@ public final class GemmTask implements Task {
     Object c = memory.plane(result.buffer().region()).array();
 
     int[] call = memory.integers(MicroKernelSpec.PAIRS + 1);
-    call[MicroKernelSpec.LEFT] = memory.address(left) + leftBatches[batch];
+    int origin = memory.address(left) + leftBatches[batch];
     call[MicroKernelSpec.RIGHT] = memory.address(right) + rightBatches[batch];
     call[MicroKernelSpec.RESULT] = memory.address(result) + resultBatches[batch];
     call[MicroKernelSpec.PAIRS] = 2 * m;
@@ -191,12 +205,11 @@ public final class GemmTask implements Task {
 
       call[MicroKernelSpec.ROW_FROM] = row;
       call[MicroKernelSpec.ROW_TO] = Math.min(rowTo, row + blocks.mc());
-      // Even with no whole step there is one pass, for the leading depths.
-      for (int step = 0; step < Math.max(1, steps); step += blocks.kc()) {
-        call[MicroKernelSpec.DEPTH] = kernel.lead() + step * kernel.unroll();
-        call[MicroKernelSpec.STEPS] = Math.min(blocks.kc(), steps - step);
-        Kernel pass = step == 0 ? firstPass : laterPass;
-        pass.run(a, b, c, c, depthOffsets, rowsThenColumns, call);
+      for (Pass pass : passes) {
+        call[MicroKernelSpec.LEFT] = origin + pass.left;
+        call[MicroKernelSpec.DEPTH] = pass.depth;
+        call[MicroKernelSpec.STEPS] = pass.steps;
+        pass.kernel.run(a, b, c, c, depthOffsets, rowsThenColumns, call);
       }
     }
   }

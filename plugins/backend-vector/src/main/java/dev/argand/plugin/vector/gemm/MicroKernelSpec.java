@@ -68,6 +68,11 @@ record MicroKernelSpec(
     return rows * left.row() + (lead + trips * unroll) * left.depth();
   }
 
+  /** The kernel for a later pass, with so many leading depths. */
+  MicroKernelSpec adding(int leading) {
+    return new MicroKernelSpec(species, rows, vectors, left, adjacent, leading, unroll, true);
+  }
+
   private boolean isPacked() {
     return left.row() == 1 && left.depth() == rows;
   }
@@ -91,7 +96,7 @@ record MicroKernelSpec(
         row -> {
           Counter block =
               code.counter(code.argument(LEFT).plus(code.read(Table.SECOND, row.times(Int.of(2)))));
-          Counter first = code.counter(block.plus(depth.times(Int.of(left.depth()))));
+
           code.loop(
               code.argument(GROUP_FROM),
               code.argument(GROUP_TO),
@@ -99,7 +104,7 @@ record MicroKernelSpec(
               group -> {
                 Factors factors = new Factors(code, weights, right, starts(code, group, 0));
                 Accumulators sums = new Accumulators(code, rows, vectors);
-                multiply(factors, sums, Int.of(0), block, lead);
+                multiply(factors, sums, depth, block, lead);
                 if (unroll > 0) {
                   code.loop(
                       Int.of(0),
@@ -109,8 +114,11 @@ record MicroKernelSpec(
                           multiply(
                               factors,
                               sums,
-                              code.counter(step.times(Int.of(unroll)).plus(depth)),
-                              code.counter(step.times(Int.of(unroll * left.depth())).plus(first)),
+                              code.counter(
+                                  step.times(Int.of(unroll)).plus(depth.plus(Int.of(lead)))),
+                              code.counter(
+                                  step.times(Int.of(unroll * left.depth()))
+                                      .plus(block.plus(Int.of(lead * left.depth())))),
                               unroll));
                 }
                 store(code, sums, row, starts(code, group, 1));

@@ -75,16 +75,15 @@ final class PlainGemm implements Kernel.Code {
         for (int i = 0; i < rows; i++) {
           blocks.fill(registers[SPARE + 1 + i], 0, start + vectors * lanes, 0);
         }
-        // The leading depths, where there are any, come straight before those of the steps.
-        int end = call[DEPTH] + call[STEPS] * spec.unroll();
-        for (int depth = call[DEPTH] - spec.lead(); depth < end; depth += TERMS) {
+        int end = spec.lead() + call[STEPS] * spec.unroll();
+        for (int depth = 0; depth < end; depth += TERMS) {
           int terms = Math.min(TERMS, end - depth);
           for (int term = 0; term < terms; term++) {
             move(
                 true,
                 registers[term],
                 right,
-                call[RIGHT] + depths[depth + term],
+                call[RIGHT] + depths[call[DEPTH] + depth + term],
                 places,
                 pairs,
                 vectors);

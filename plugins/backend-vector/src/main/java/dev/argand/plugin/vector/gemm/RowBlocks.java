@@ -2,8 +2,10 @@ package dev.argand.plugin.vector.gemm;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
 import static dev.argand.compiler.loop.Product.Role.K;
+import static dev.argand.compiler.loop.Product.Role.M;
 
 import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
@@ -19,10 +21,11 @@ import java.util.stream.IntStream;
  * @param left where the left factor starts
  * @param strides its strides within a block
  * @param batches its offset for each separate product
+ * @param runs its offset for each run of evenly spaced depths; a tile that is not full leaves gaps
  * @param pairs for each row, its offset in the left factor and then in the result
  */
 @SuppressWarnings("ArrayRecordComponent") // Kernels read the arrays, and no blocks are compared.
-record RowBlocks(Access left, Product.Strides strides, int[] batches, int[] pairs) {
+record RowBlocks(Access left, Product.Strides strides, int[] batches, int[] runs, int[] pairs) {
   /** {@code results} has the offset of each row in the result. */
   static RowBlocks of(Product product, Product.Gemm form, int[] results) {
     return form.packed()
@@ -42,12 +45,16 @@ record RowBlocks(Access left, Product.Strides strides, int[] batches, int[] pair
         new Access(buffer, 0),
         new Product.Strides(1, block),
         IntStream.range(0, product.count(BATCH)).map(batch -> batch * blocks * panel).toArray(),
+        new int[] {0},
         pairs);
   }
 
   private static RowBlocks inPlace(Product product, int block, int[] results) {
     Access left = product.left().getFirst();
-    Product.Strides strides = product.leftMatrix().orElseThrow();
+    Axes depths = product.leftAxes(K);
+    Axes.Axis run = depths.list().isEmpty() ? new Axes.Axis(1, 1) : depths.list().getLast();
+    Product.Strides strides =
+        new Product.Strides(product.leftAxes(M).list().getFirst().stride(0), run.stride(0));
     int filled = Math.ceilDiv(results.length, block) * block;
     int lastBlock = filled - block;
     int[] pairs = new int[2 * filled];
@@ -57,6 +64,7 @@ record RowBlocks(Access left, Product.Strides strides, int[] batches, int[] pair
       pairs[2 * row] = source * strides.row();
       pairs[2 * row + 1] = results[repeats ? results.length - 1 : source];
     }
-    return new RowBlocks(left, strides, product.offsets(BATCH, left), pairs);
+    return new RowBlocks(
+        left, strides, product.offsets(BATCH, left), depths.without(run).offsets(0), pairs);
   }
 }
