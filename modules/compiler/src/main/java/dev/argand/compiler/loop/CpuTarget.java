@@ -13,6 +13,11 @@ public interface CpuTarget {
   /** Blocks until the tasks that have run so far are at their full speed. */
   default void warmUp() {}
 
+  /** Whether kernels are being compiled in the background, which takes a processor. */
+  default boolean isWarming() {
+    return false;
+  }
+
   /** A target with vector kernels, for which loops are unrolled and fused and products are kept. */
   interface Simd extends CpuTarget {
     /** The numbers in one vector. */

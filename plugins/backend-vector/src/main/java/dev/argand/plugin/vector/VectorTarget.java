@@ -89,6 +89,11 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
   }
 
   @Override
+  public boolean isWarming() {
+    return Kernel.isWarming();
+  }
+
+  @Override
   public void warmUp() {
     Kernel.warmUp(kernels);
   }

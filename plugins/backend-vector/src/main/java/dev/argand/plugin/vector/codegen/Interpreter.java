@@ -41,7 +41,6 @@ final class Interpreter implements Emitter {
     }
   }
 
-  private final Species species;
   private final Blocks<Object> blocks;
   private final int lanes;
   private final List<Value> released = new ArrayList<>();
@@ -50,7 +49,7 @@ final class Interpreter implements Emitter {
   private int values;
 
   private Interpreter(Species species) {
-    this.species = species;
+
     blocks = Blocks.of(species.precision());
     lanes = species.lanes();
   }

@@ -108,6 +108,11 @@ public final class Kernel {
     Warmer.await(kernels.stream().filter(kernel -> kernel.plainNanos() > 0).toList());
   }
 
+  /** Whether any kernel is on its way to its final form. */
+  public static boolean isWarming() {
+    return Warmer.isRunning();
+  }
+
   Spec spec() {
     return spec;
   }

@@ -52,7 +52,7 @@ final class Warmer {
 
   private static final Set<Kernel> UNFINISHED = new HashSet<>();
   private static final Set<Kernel> WAITING = new HashSet<>();
-  private static boolean running;
+  private static volatile boolean running;
   private static volatile boolean begun;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -81,6 +81,10 @@ final class Warmer {
       begun = true;
       enqueue(List.of());
     }
+  }
+
+  static boolean isRunning() {
+    return running;
   }
 
   /** Blocks until the kernels are swapped in. */
