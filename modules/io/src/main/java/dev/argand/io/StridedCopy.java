@@ -6,12 +6,19 @@ import dev.argand.core.Shape;
 import dev.argand.io.DataArray.Part;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.stream.Stream;
 
 /** Copies a strided view in boxes that fit the cache whatever the order of axes. */
 final class StridedCopy {
   private static final int BOX = 1 << 14;
   private static final int PARALLEL_FROM = 1 << 20;
+
+  // The room for one row is used again, or a long file would allocate its own size in such rooms.
+  private static final Queue<Plane> SPARE_FLOATS = new ArrayBlockingQueue<>(8);
+  private static final Queue<Plane> SPARE_DOUBLES = new ArrayBlockingQueue<>(8);
 
   /**
    * Takes the real (0) or imaginary (1) parts of {@code count} entries from index {@code to} on.
@@ -89,10 +96,12 @@ final class StridedCopy {
   private Box copyPiece(Box piece) {
     List<Box> boxes = new ArrayList<>();
     split(piece, BOX, boxes);
-    Plane run = Plane.zeros(precision, Math.min(BOX, piece.axes.getLast().size));
+    Queue<Plane> spare = precision == Precision.SINGLE ? SPARE_FLOATS : SPARE_DOUBLES;
+    Plane run = Objects.requireNonNullElseGet(spare.poll(), () -> Plane.zeros(precision, BOX));
     for (Box box : boxes) {
       copy(box.axes, 0, box.source, box.target, run);
     }
+    spare.offer(run);
     return piece;
   }
 

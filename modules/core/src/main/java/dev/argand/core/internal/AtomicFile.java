@@ -9,7 +9,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -54,11 +53,11 @@ public final class AtomicFile {
       Draft draft = Draft.of(target);
       try {
         keepPermissions(target, draft.path());
-        OutputStream out =
-            new BufferedOutputStream(Channels.newOutputStream(draft.channel()), 1 << 16);
+        DurableStream durable = new DurableStream(draft.channel());
+        OutputStream out = new BufferedOutputStream(durable, 1 << 16);
         body.writeTo(out);
         out.flush();
-        draft.channel().force(true);
+        durable.finish();
         return WriteLock.holding(target, () -> replace(target, draft, policy));
       } catch (IOException | RuntimeException | Error fault) {
         draft.discard();

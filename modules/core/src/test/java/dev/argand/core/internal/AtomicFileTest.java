@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -35,6 +38,16 @@ class AtomicFileTest {
         .hasMessageEndingWith("model: cannot be written: No space left on device");
     assertThat(file).hasContent("earlier");
     assertThat(folder.toFile().list()).containsExactly("model");
+  }
+
+  @Test
+  void aFileThatIsForcedOutAsItGrowsIsWhole() throws IOException {
+    byte[] bytes = new byte[2 * DurableStream.STRETCH_BYTES + 5];
+    new Random(1).nextBytes(bytes);
+    Path file = folder.resolve("long");
+    AtomicFile.write(file, out -> new ByteArrayInputStream(bytes).transferTo(out));
+    assertThat(Arrays.mismatch(Files.readAllBytes(file), bytes)).isEqualTo(-1);
+    assertThat(folder.toFile().list()).containsExactly("long");
   }
 
   @Test
