@@ -63,6 +63,25 @@ public final class Rehearsal {
         - attention: 2
       """;
 
+  /** Cuts a recording into chunks. */
+  private static final String FILTER =
+      """
+      input: {shape: [1, 32], type: complex}
+      layers:
+        - parallel:
+            join: product
+            branches: [[conv: {channels: 2, kernel: 5}], [modulus, conv: {channels: 4, kernel: 3}, tanh, to-complex]]
+        - conv: {channels: 1, kernel: 3}
+      train: {standardize: true, init: near-identity, optimizer: levenberg-marquardt, epochs: 1}
+      """;
+
+  private static final String IMAGES =
+      """
+      input: {shape: [1, 32, 32], type: real}
+      layers: [conv: {channels: 32, kernel: 3}, relu, pool: {operator: max, window: 2}, dropout: 0.1,
+        conv: {channels: 32, kernel: 3, stride: 2}, gelu, flatten, dense: 2, softmax]
+      """;
+
   /** A name after @ is a file in the rehearsal's folder. */
   private static final List<String> COMMANDS =
       List.of(
@@ -78,6 +97,10 @@ public final class Rehearsal {
           "predict @wide.yaml --input @long.npy --out @y.npy",
           "train @wide.yaml --input @long.npy --target @y.npy --out @m.safetensors",
           "predict @loops.yaml --input @samples.npy --out @y.npy",
+          "train @filter.yaml --input @signal.csv --target @signal.npy --out @filter.safetensors",
+          "predict @filter.safetensors --input @signal.csv --out @y.csv",
+          "predict @filter.yaml --input @signal.cf32 --out @y.cf32",
+          "predict @images.yaml --input @images.npy --out @y.npy",
           "inspect @x.npy",
           "check @m.yaml --input @x.csv --target @x.npy",
           "check --activation split-sigmoid --json",
@@ -96,20 +119,18 @@ public final class Rehearsal {
     Files.writeString(folder.resolve("dense.yaml"), CLASSIFIER);
     Files.writeString(folder.resolve("wide.yaml"), WIDE);
     Files.writeString(folder.resolve("loops.yaml"), LOOPS);
+    Files.writeString(folder.resolve("filter.yaml"), FILTER);
+    Files.writeString(folder.resolve("images.yaml"), IMAGES);
     SavedModels.save(Network.of(ModelFiles.parse(MODEL)), folder.resolve("m.safetensors"));
-    Tensor noise = Tensor.generateComplex(Shape.of(16, 1, 2048), at -> new Complex(at % 7, at % 5));
-    DataFiles.write(
-        folder.resolve("long.npy"), Contents.array(DataArray.of(noise.to(Precision.SINGLE))));
-    Tensor chirp =
-        Tensor.generateComplex(
-            Shape.of(256), at -> new Complex(Math.cos(at * at), Math.sin(at * at)));
-    for (String name :
-        args[0].equals("all") ? List.of("x.csv", "x.npy", "x.npz") : List.of("x.npy")) {
-      DataFiles.write(
-          folder.resolve(name), Contents.array(DataArray.of(chirp.to(Precision.SINGLE))));
+    SavedModels.save(Network.of(ModelFiles.parse(FILTER)), folder.resolve("filter.safetensors"));
+    write(folder, chirp(16, 1, 2048), "long.npy");
+    write(folder, chirp(8, 1, 32), "samples.npy");
+    write(folder, chirp(4, 1, 32, 32).realPart(), "images.npy");
+    write(folder, chirp(5000), "signal.csv", "signal.npy", "signal.cf32");
+    write(folder, chirp(256), "x.csv", "x.npy");
+    if (args[0].equals("all")) {
+      write(folder, chirp(256), "x.npz");
     }
-    Tensor samples = chirp.reshape(Shape.of(8, 1, 32)).to(Precision.SINGLE);
-    DataFiles.write(folder.resolve("samples.npy"), Contents.array(DataArray.of(samples)));
     for (String command : COMMANDS) {
       if (!args[0].equals("all") && !command.startsWith(args[0])) {
         continue;
@@ -126,5 +147,17 @@ public final class Rehearsal {
     }
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     System.exit(0);
+  }
+
+  private static Tensor chirp(int... shape) {
+    return Tensor.generateComplex(
+            Shape.of(shape), at -> new Complex(Math.cos(at * at), Math.sin(at * at)))
+        .to(Precision.SINGLE);
+  }
+
+  private static void write(Path folder, Tensor values, String... names) {
+    for (String name : names) {
+      DataFiles.write(folder.resolve(name), Contents.array(DataArray.of(values)));
+    }
   }
 }

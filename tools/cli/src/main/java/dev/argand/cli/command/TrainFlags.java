@@ -21,7 +21,7 @@ final class TrainFlags implements IModelTransformer {
   @Override
   public CommandSpec transform(CommandSpec command) {
     for (Keys.Key key : Settings.KEYS) {
-      if (command.findOption(flag(key)) == null) {
+      if (!command.optionsMap().containsKey(flag(key))) {
         command.addOption(
             OptionSpec.builder(flag(key))
                 .type(String.class)
