@@ -121,6 +121,12 @@ final class BytecodeEmitter implements Emitter {
   }
 
   @Override
+  public Value copy(Value value) {
+    push(value);
+    return pop(kind(value));
+  }
+
+  @Override
   public Value load(Array array, Int index) {
     instructions.load(element(array, index));
     return pop(instructions.valueKind());
@@ -161,8 +167,7 @@ final class BytecodeEmitter implements Emitter {
     Value size = apply(Operator.ABS, angle);
     Value limit = constant(LargeAngles.limit(species.precision()));
     Value large = apply(Operator.LESS, limit, size);
-    push(estimate);
-    Value result = pop(kind(estimate));
+    Value result = copy(estimate);
     int angles = WorkerMemory.SCRATCH - 2 * species.lanes();
     Int results = Int.of(angles + species.lanes());
     instructions.anyTrue(() -> push(large));

@@ -75,6 +75,11 @@ public sealed interface Emitter permits BytecodeEmitter, Interpreter {
 
   Value constant(double number);
 
+  /**
+   * A new variable with the same value. Unlike another constant, it costs the JIT compiler nothing.
+   */
+  Value copy(Value value);
+
   Value load(Array array, Int index);
 
   /** One number, to be {@linkplain #broadcast(Value) broadcast} later. */

@@ -168,6 +168,11 @@ final class Interpreter implements Emitter {
   }
 
   @Override
+  public Value copy(Value value) {
+    return value((frame, result) -> blocks.copy(frame.of(value), 0, result, 0, lanes));
+  }
+
+  @Override
   public Value load(Array array, Int index) {
     ToIntFunction<Frame> at = evaluator(index);
     return value(

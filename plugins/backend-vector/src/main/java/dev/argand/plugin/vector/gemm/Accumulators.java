@@ -18,7 +18,9 @@ final class Accumulators {
     this.code = code;
     this.rows = rows;
     this.columns = columns;
-    sums = IntStream.range(0, rows * columns).mapToObj(_ -> code.constant(0)).toList();
+    Value zero = code.constant(0);
+    sums = IntStream.range(0, rows * columns).mapToObj(_ -> code.copy(zero)).toList();
+    code.release(zero);
   }
 
   Value get(int row, int column) {

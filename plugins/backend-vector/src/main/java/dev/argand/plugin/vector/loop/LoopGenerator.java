@@ -12,6 +12,7 @@ import dev.argand.plugin.vector.codegen.Emitter.Table;
 import dev.argand.plugin.vector.codegen.Emitter.Value;
 import dev.argand.plugin.vector.loop.LoopSpec.Level;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +102,7 @@ final class LoopGenerator {
   }
 
   private void enter(Level level) {
+    Map<Operator, Value> neutrals = new EnumMap<>(Operator.class);
     for (int index = 0; index < values.length; index++) {
       Steps.Step step = spec.steps().get(index);
       if (isShared(step) && streams.get(step.a()).level() == level) {
@@ -109,16 +111,18 @@ final class LoopGenerator {
     }
     for (int result = 0; result < sums.length; result++) {
       if (spec.resultLevel(result) == level) {
-        sums[result] = neutral(result);
+        sums[result] = code.copy(neutrals.computeIfAbsent(combiner(result), this::neutral));
       }
     }
   }
 
   private void leave(Level level) {
+    Map<Operator, Value> neutrals = new EnumMap<>(Operator.class);
     for (int result = 0; result < sums.length; result++) {
       if (spec.resultLevel(result) == level) {
         // A running sum is never a call's receiver: without a profile, that call would box it.
-        store(result, code.apply(combiner(result), neutral(result), sums[result]));
+        Value neutral = neutrals.computeIfAbsent(combiner(result), this::neutral);
+        store(result, code.apply(combiner(result), neutral, sums[result]));
       }
     }
     reduceLanes();
@@ -216,7 +220,9 @@ final class LoopGenerator {
     boolean replaces = spec.results().get(result).mode() == Loop.Mode.SET;
     if (!streams.get(stream).fillsLanes()) {
       Value counted =
-          mask == null ? value : code.apply(Operator.SELECT, mask, value, neutral(result));
+          mask == null
+              ? value
+              : code.apply(Operator.SELECT, mask, value, neutral(combiner(result)));
       code.store(scratch, waiting(Int.of(unreduced.size())), counted);
       code.setArgument(streams.size() + LoopSpec.SPARE + unreduced.size(), address(stream));
       unreduced.add(new Reduction(combiner(result), array(stream)));
@@ -249,8 +255,8 @@ final class LoopGenerator {
     return spec.results().get(result).mode() == Loop.Mode.MAX ? Operator.MAX : Operator.ADD;
   }
 
-  private Value neutral(int result) {
-    return code.constant(combiner(result) == Operator.MAX ? Double.NEGATIVE_INFINITY : 0);
+  private Value neutral(Operator combiner) {
+    return code.constant(combiner == Operator.MAX ? Double.NEGATIVE_INFINITY : 0);
   }
 
   /** Only plain numbers are loaded ahead: a vector that enters a loop may end up boxed. */
