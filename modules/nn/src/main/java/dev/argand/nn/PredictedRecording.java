@@ -115,9 +115,9 @@ abstract sealed class PredictedRecording implements Recording {
       Tensor of(long wanted) {
         if (values == null || number != wanted) {
           values = null;
+          warmUpIfLong();
           values = predict(batch(wanted), memory);
           number = wanted;
-          warmUpIfLong();
         }
         return values;
       }
@@ -210,9 +210,11 @@ abstract sealed class PredictedRecording implements Recording {
     private void warmUpIfLong() {
       if (!isWarm && chunks.count(input.length()) >= (long) MANY_BATCHES * perBatch) {
         isWarm = true;
+        plan();
         Shape chunk = Shape.of(channels, (int) chunks.width(input.length()));
         try (CompiledNetwork plan =
             predictor.lease(new CompiledNetwork.Key(chunk, Mode.PREDICTION))) {
+
           plan.executable().warmUp();
         }
       }

@@ -10,7 +10,7 @@ public interface CpuTarget {
   /** A task for a loop whose buffers have addresses. */
   Task bind(Loop loop);
 
-  /** Blocks until the tasks that have run so far are at their full speed. */
+  /** Blocks until the tasks that it has made so far are at their full speed. */
   default void warmUp() {}
 
   /** Whether kernels are being compiled in the background, which takes a processor. */

@@ -46,8 +46,9 @@ public interface Executable extends AutoCloseable {
   default void prepare(int batchSize) {}
 
   /**
-   * Blocks until batches like those that it has run so far run at full speed. A backend may start
-   * with slower code and compile the rest when it proves hot; results are the same either way.
+   * Blocks until batches like those that it has run or {@linkplain #prepare prepared} run at full
+   * speed. A backend may start with slower code and compile the rest when it proves hot; results
+   * are the same either way.
    *
    * @throws java.util.concurrent.CancellationException if the thread is interrupted
    */

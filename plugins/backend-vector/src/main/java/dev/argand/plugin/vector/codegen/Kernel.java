@@ -103,9 +103,9 @@ public final class Kernel {
     return generated != null;
   }
 
-  /** Blocks until those of the kernels that have run are in their final form. */
+  /** Blocks until the kernels are in their final form. */
   public static void warmUp(Collection<Kernel> kernels) {
-    Warmer.await(kernels.stream().filter(kernel -> kernel.plainNanos() > 0).toList());
+    Warmer.await(kernels.stream().filter(kernel -> kernel.adapts).toList());
   }
 
   /** Whether any kernel is on its way to its final form. */
