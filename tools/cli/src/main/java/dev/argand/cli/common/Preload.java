@@ -1,18 +1,10 @@
 package dev.argand.cli.common;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.argand.core.plugin.Registry;
-import dev.argand.nn.Network;
-import dev.argand.store.ModelFiles;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Does, while the arguments are parsed, what a command with a model would have to do after that:
- * finds the plugins, and runs the code that reads and traces a model for the first time.
- */
+/** Finds the plugins and the backend while the arguments are parsed. */
 public final class Preload {
-  private static final String MODEL =
-      "{input: {shape: [1], type: complex}, layers: [dense: 1, modrelu]}";
 
   private static volatile @Nullable Thread thread;
 
@@ -25,9 +17,7 @@ public final class Preload {
   }
 
   private static void load() {
-    Registry registry = PluginOptions.BUILT_IN.get();
-    Network.of(ModelFiles.parse(MODEL), registry);
-    registry.backend();
+    PluginOptions.BUILT_IN.get().backend();
   }
 
   /**
