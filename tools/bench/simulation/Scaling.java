@@ -15,11 +15,16 @@ import dev.argand.train.settings.Settings;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 
 /**
  * Prints a Markdown table of how models would scale on {@link SimulatedCores}, as many as the JVM
@@ -28,14 +33,48 @@ import java.util.function.DoubleSupplier;
 public final class Scaling {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final int FEWEST_STEPS = 5;
   private static final int QUIET_ROUNDS = 3;
   private static final int EMPTY_STEPS = 12_000;
   private static final int BARRIERS = 50_000;
   private static final long PARTITION_NANOS = 3_000;
 
-  private record Step(DoubleSupplier run, Executable executable) {
-    TiledExecutable tiled() {
-      return (TiledExecutable) executable;
+  /** A step on some cores, and the least that it has taken so far. */
+  private static final class Step {
+    final Runnable run;
+    final TiledExecutable executable;
+    final SimulatedCores cores;
+    long typical = Long.MAX_VALUE;
+    long fastest = Long.MAX_VALUE;
+
+    Step(DoubleSupplier step, Executable executable, SimulatedCores cores) {
+      run = step::getAsDouble;
+      this.executable = (TiledExecutable) executable;
+      this.cores = cores;
+      this.executable.useThreadsOf(cores);
+    }
+
+    void warmUp() {
+      cores.measure(run);
+      executable.warmUp();
+    }
+
+    /** Runs for a while, and tells whether the typical step has become clearly faster. */
+    boolean round() {
+      List<Span> runs = new ArrayList<>();
+      long start = System.nanoTime();
+      while (runs.size() < FEWEST_STEPS || System.nanoTime() - start < ROUND_NANOS) {
+        runs.add(cores.measure(run));
+      }
+      runs.forEach(each -> fastest = Math.min(fastest, each.nanos()));
+      // The tuner tries other numbers of threads now and then.
+      List<Span> usual =
+          Collections.max(
+              runs.stream().collect(Collectors.groupingBy(Span::shape)).values(),
+              Comparator.comparingInt(List::size));
+      long before = typical;
+      typical = Math.min(typical, Span.typical(usual).nanos());
+      return typical < 0.98 * before;
     }
   }
 
@@ -50,8 +89,9 @@ public final class Scaling {
   public static void main(String[] models) {
     long barrier = barrierNanos();
     System.out.printf("A simulation of %d cores. A barrier of two takes %d ns.%n%n", CORES, barrier);
-    System.out.println("| Model | Mode | Workers x threads | One core, ms | Simulated, ms | Efficiency |");
-    System.out.println("|---|---|--:|--:|--:|--:|");
+    System.out.println(
+        "| Model | Mode | Workers x threads | One core, ms | Simulated, ms | Efficiency | With jitter |");
+    System.out.println("|---|---|--:|--:|--:|--:|--:|");
     for (String model : models) {
       for (Mode mode : Mode.values()) {
         printRow(Path.of(model), mode, new SimulatedCores(barrier));
@@ -62,41 +102,44 @@ public final class Scaling {
   private static void printRow(Path model, Mode mode, SimulatedCores cores) {
     Network network = Network.of(ModelFiles.read(model));
     int batch = Settings.of(network).batch();
-    double alone = fastestMillis(step(network, mode, batch, 1), cores);
-    compileWhatDrives(step(network, mode, batch, CORES), cores);
-    Step step = step(network, mode, batch, CORES);
-    double together = fastestMillis(step, cores);
-    Scheduler.Division division = step.tiled().division(batch, CORES);
+    Step alone = step(network, mode, batch, 1, cores);
+    alone.warmUp();
+    compileWhatDrives(step(network, mode, batch, CORES, cores));
+    Step together = step(network, mode, batch, CORES, cores);
+    together.warmUp();
+    measureInTurn(alone, together);
+    Scheduler.Division division = together.executable.division(batch, CORES);
     System.out.printf(
         Locale.ROOT,
-        "| %s | %s | %d x %d | %.3f | %.3f | %.0f%% |%n",
+        "| %s | %s | %d x %d | %.3f | %.3f | %.0f%% | %.0f%% |%n",
         model.getFileName(),
         mode.name().toLowerCase(Locale.ROOT),
         division.workers(),
         division.threadsEach(),
-        alone,
-        together,
-        100 * alone / together / CORES);
+        alone.typical / 1e6,
+        together.typical / 1e6,
+        100.0 * alone.typical / together.typical / CORES,
+        100.0 * alone.fastest / together.fastest / CORES);
   }
 
   /**
    * Real cores would take thousands of steps a second, and HotSpot would soon compile the code
    * around the jobs. Simulated steps are too few for that, so a spare one repeats without its jobs.
    */
-  private static void compileWhatDrives(Step spare, SimulatedCores cores) {
-    spare.tiled().useThreadsOf(cores);
-    cores.withoutJobs(() -> {
+  private static void compileWhatDrives(Step spare) {
+    spare.cores.withoutJobs(() -> {
       for (int count = 0; count < EMPTY_STEPS; count++) {
-        var _ = spare.run.getAsDouble();
+        spare.run.run();
       }
     });
   }
 
-  private static Step step(Network network, Mode mode, int batch, int threads) {
+  private static Step step(
+      Network network, Mode mode, int batch, int threads, SimulatedCores cores) {
     RunSettings settings = RunSettings.defaults().withBackend("vector").withThreads(threads);
     if (mode == Mode.TRAIN) {
       BenchmarkStep step = BenchmarkStep.of(network, settings, batch);
-      return new Step(step, step.executable());
+      return new Step(step, step.executable(), cores);
     }
     InputSpec spec = network.model().input();
     Tensor input =
@@ -104,28 +147,21 @@ public final class Scaling {
             .create(spec.shape().prepend(batch), spec.domain(), new SplittableRandom(1))
             .to(settings.precision());
     Predictor predictor = network.predictor(settings).packed();
-    return new Step(() -> predictor.predict(input).re(0), predictor.executable());
+    return new Step(() -> predictor.predict(input).re(0), predictor.executable(), cores);
   }
 
-  /** Goes on until several rounds in a row bring neither a faster step nor much compiling. */
-  private static double fastestMillis(Step step, SimulatedCores cores) {
-    step.tiled().useThreadsOf(cores);
-    var _ = step.run.getAsDouble();
-    step.executable.warmUp();
+  /**
+   * Goes on until several rounds in a row bring neither a faster step nor much compiling. The steps
+   * alternate, so that both see the machine at the same speed.
+   */
+  private static void measureInTurn(Step alone, Step together) {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    long best = Long.MAX_VALUE;
     for (int quiet = 0; quiet < QUIET_ROUNDS; ) {
       long compiled = compiler.getTotalCompilationTime();
-      long before = best;
-      for (long start = System.nanoTime(); System.nanoTime() - start < ROUND_NANOS; ) {
-        long begun = cores.nanoTime();
-        var _ = step.run.getAsDouble();
-        best = Math.min(best, cores.nanoTime() - begun);
-      }
-      boolean settled = best > 0.98 * before && compiler.getTotalCompilationTime() - compiled < 20;
-      quiet = settled ? quiet + 1 : 0;
+      boolean faster = alone.round();
+      faster |= together.round();
+      quiet = faster || compiler.getTotalCompilationTime() - compiled >= 20 ? 0 : quiet + 1;
     }
-    return best / 1e6;
   }
 
   /** How much longer than its partitions a job takes on two real threads, as the median. */

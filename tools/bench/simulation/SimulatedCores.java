@@ -1,6 +1,6 @@
-import com.google.common.primitives.Longs;
 import dev.argand.compiler.threads.Team;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +16,9 @@ final class SimulatedCores implements Team.Source {
   /** The real time that would have passed on other cores. */
   private long hidden;
 
+  /** The stages of the span that is being measured. */
+  private List<Span.Stage> stages = new ArrayList<>();
+
   private boolean skipsJobs;
 
   /** A barrier takes {@code barrierNanos} for each doubling of its threads. */
@@ -26,6 +29,18 @@ final class SimulatedCores implements Team.Source {
   @Override
   public long nanoTime() {
     return System.nanoTime() - hidden;
+  }
+
+  /** Runs something, and gives its times. */
+  Span measure(Runnable action) {
+    List<Span.Stage> outer = stages;
+    List<Span.Stage> inner = new ArrayList<>();
+    stages = inner;
+    long start = nanoTime();
+    action.run();
+    long nanos = nanoTime() - start;
+    stages = outer;
+    return new Span(nanos - new Span(0, inner).nanos(), inner);
   }
 
   /** Runs something while the teams do nothing. */
@@ -65,21 +80,17 @@ final class SimulatedCores implements Team.Source {
       if (skipsJobs) {
         return;
       }
-      long[] busy = new long[threads];
       long start = nanoTime();
-      for (int turn = 0; turn < count; turn++) {
-        int thread = turn < threads ? turn : firstFree(busy);
-        long before = nanoTime();
-        turns.take(turn, thread);
-        busy[thread] += nanoTime() - before;
+      List<Span> spans = new ArrayList<>();
+      for (int index = 0; index < count; index++) {
+        int turn = index;
+        spans.add(measure(() -> turns.take(turn, turn % threads)));
       }
       int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(threads - 1);
-      long end = start + Arrays.stream(busy).max().orElseThrow() + doublings * barrierNanos;
+      Span.Stage stage = new Span.Stage(threads, spans, doublings * barrierNanos);
+      stages.add(stage);
+      long end = start + stage.nanos();
       hidden += nanoTime() - end;
-    }
-
-    private static int firstFree(long[] busy) {
-      return Longs.indexOf(busy, Longs.min(busy));
     }
 
     @Override
