@@ -12,6 +12,7 @@ import dev.argand.compiler.optimize.Concurrency;
 import dev.argand.compiler.optimize.DeadStores;
 import dev.argand.compiler.optimize.Fusion;
 import dev.argand.compiler.optimize.MemoryPlanner;
+import dev.argand.compiler.optimize.PartialSums;
 import dev.argand.compiler.optimize.StripMining;
 import dev.argand.compiler.optimize.Waves;
 import dev.argand.compiler.rewrite.Demand;
@@ -170,9 +171,23 @@ public final class Lowering {
     if (target instanceof CpuTarget.Simd simd) {
       List<Buffer> outside = Stream.concat(kept.stream(), given.stream()).toList();
 
-      phases = after("strip-mine", StripMining.apply(phases, outside, simd, isDivided()));
+      phases =
+          after("strip-mine", inParts(StripMining.apply(phases, outside, simd, isDivided()), simd));
     }
     return phases;
+  }
+
+  /** Strips get sums of their own, if threads may come to run them side by side. */
+  private List<List<Statement>> inParts(List<List<Statement>> phases, CpuTarget.Simd simd) {
+    if (tiling.sharing() == Tiling.Sharing.SELDOM) {
+      return phases;
+    }
+    Labels labels = schedule.labels();
+    return phases.stream()
+        .map(phase ->
+            PartialSums.apply(
+                phase, simd.lanes(), (added, source) -> labels.put(added, labels.of(source))))
+        .toList();
   }
 
   private List<List<Statement>> after(String pass, List<List<Statement>> phases) {
