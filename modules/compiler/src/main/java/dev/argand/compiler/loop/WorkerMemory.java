@@ -147,6 +147,11 @@ public final class WorkerMemory {
     step = index;
   }
 
+  /** The slot that it has turned to. */
+  public int slot() {
+    return slot;
+  }
+
   /** The step that it has turned to. */
   public int step() {
     return step;

@@ -1,6 +1,7 @@
 package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Iteration;
+import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Strips;
 import java.util.ArrayList;
@@ -71,9 +72,28 @@ public final class Waves {
     if (threads == 1) {
       return given;
     }
-    List<Statement> statements =
-        given.stream().map(each -> withBodyInWaves(each, threads)).toList();
+    List<Statement> statements = new ArrayList<>();
+    for (Statement statement : given) {
+      if (statement instanceof Strips strips && isBetterWhole(strips, threads)) {
+        statements.addAll(strips.sources());
+      } else {
+        statements.add(withBodyInWaves(statement, threads));
+      }
+    }
     return pick(statements, order(statements, statements, threads));
+  }
+
+  /**
+   * With more threads than strips, a thread's part of the uncut statements stays in cache as well,
+   * and they can join other waves. A loop that sums might do so in another order, and stays cut.
+   */
+  private static boolean isBetterWhole(Strips strips, int threads) {
+    return strips.count() < threads
+        && ThreadTime.meetsWithin(strips, threads)
+        && strips.sources().stream()
+            .noneMatch(source ->
+                source instanceof Loop loop
+                    && loop.stores().stream().anyMatch(store -> store.mode() != Loop.Mode.SET));
   }
 
   private Statement withBodyInWaves(Statement statement, int threads) {

@@ -28,6 +28,9 @@ final class Workspace {
   /** What moving one number in or out takes, in operations. */
   private static final int WORK_PER_COPY = 32;
 
+  /** What clearing one number takes. */
+  private static final int WORK_PER_ZERO = 2;
+
   /** The workers for so many threads and tiles. */
   @SuppressWarnings("ArrayRecordComponent")
   private record Crew(int threads, int tiles, Worker whole, Worker[] workers) {}
@@ -42,8 +45,9 @@ final class Workspace {
   private final List<WorkerMemory> memories = new ArrayList<>();
   private final Transfer[] inputs;
   private final Transfer[] outputs;
-  private final Copying loading;
-  private final Copying storing;
+  private final Chore clearing;
+  private final Chore loading;
+  private final Chore storing;
   private final Team.Turns turns = this::takeTurn;
 
   private final ThreadTuner tuner = new ThreadTuner();
@@ -56,8 +60,10 @@ final class Workspace {
   private List<Tensor.Builder> results = List.of();
   private int phase;
 
-  /** The moving of a tile's samples in or out, which takes so many operations. */
-  private record Copying(Task task, double work) {
+  /**
+   * Work around the statements, such as moving a tile's samples in, which takes so many operations.
+   */
+  private record Chore(Task task, double work) {
     void run(Worker worker) {
       worker.divide(task, ThreadTime.partitions(work, worker.threads()));
     }
@@ -73,6 +79,8 @@ final class Workspace {
     crew = new Crew(0, 0, worker(1), new Worker[0]);
     inputs = program.inputs().stream().map(Transfer::new).toArray(Transfer[]::new);
     outputs = program.outputs().stream().map(Transfer::new).toArray(Transfer[]::new);
+    double summed = program.accumulators().stream().mapToDouble(Buffer::slotStride).sum();
+    clearing = new Chore(this::clearSlot, WORK_PER_ZERO * summed);
     loading = transfer(this::load, program.inputs());
     storing =
         transfer(
@@ -158,9 +166,17 @@ final class Workspace {
 
   private void openSlot(int slot, Worker worker) {
     worker.memory().useSlot(slot);
-    for (int index = 0; phase == 1 && index < program.accumulators().size(); index++) {
+    if (phase == 1) {
+      clearing.run(worker);
+    }
+  }
+
+  private void clearSlot(WorkerMemory memory, int partition, int partitions) {
+    for (int index = 0; index < program.accumulators().size(); index++) {
       Buffer sum = program.accumulators().get(index);
-      shared.clear(sum.address() + slot * sum.slotStride(), sum.slotStride());
+      int from = Task.start(sum.slotStride(), partition, partitions);
+      int to = Task.start(sum.slotStride(), partition + 1, partitions);
+      shared.clear(sum.address() + memory.slot() * sum.slotStride() + from, to - from);
     }
   }
 
@@ -211,13 +227,13 @@ final class Workspace {
     return all;
   }
 
-  private Copying transfer(Task move, List<LoopProgram.Port> ports) {
+  private Chore transfer(Task move, List<LoopProgram.Port> ports) {
     double numbers =
         ports.stream()
             .filter(LoopProgram.Port::batched)
             .mapToDouble(port -> port.shape().entries())
             .sum();
-    return new Copying(
+    return new Chore(
         plan.binder().timed(move, List.of(LoopProgram.Port.LABEL), "transfer"),
         WORK_PER_COPY * numbers * tiling.tile());
   }

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  * each such batch. Only what is too small to cut fills the gaps.
  */
 public final class Balancing {
-  /** The part by which the busiest thread may exceed the mean, for the sake of larger pieces. */
-  private static final double TOLERANCE = 0.04;
+  /** The part by which a stage may end later, for the sake of larger pieces. */
+  private static final double TOLERANCE = 0.02;
 
   /** What starting on a piece takes, in operations. */
   private static final double START = 15_000;

@@ -7,6 +7,7 @@ import dev.argand.compiler.schedule.Balancing.Piece;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -17,7 +18,8 @@ class BalancingTest {
     "1, 16, 16, 1",
     "8, 4, 1, 2",
     "3, 2, 2, 3",
-    "4, 16, 4, 1"
+    "4, 16, 4, 1",
+    "3, 8, 8, 3"
   })
   void equalStatementsAreCutNoFinerThanNeeded(
       int statements, int threads, int partitions, int mostPieces) {
@@ -28,5 +30,25 @@ class BalancingTest {
         .doesNotHaveDuplicates()
         .allMatch(piece -> piece.partitions() == partitions && piece.partition() < partitions);
     assertThat(List.of(pieces)).allMatch(own -> own.length == mostPieces);
+  }
+
+  @Test
+  void ofManyStatementsOnlyThoseLeftOverAreCut() {
+    Piece[][] pieces = Balancing.of(Collections.nCopies(18, new Item(1e6, 1024, 8)), 8);
+    assertThat(List.of(pieces))
+        .allSatisfy(own -> assertThat(own).extracting(Piece::partitions).containsExactly(1, 1, 4));
+  }
+
+  @Test
+  void eachThreadGetsAPartOfEachKindOfStatement() {
+    Piece[][] pieces = Balancing.of(List.of(new Item(9e6, 64, 4), new Item(3e6, 64, 4)), 4);
+    assertThat(List.of(pieces))
+        .allSatisfy(own -> assertThat(own).extracting(Piece::item).containsExactly(0, 1));
+  }
+
+  @Test
+  void othersMakeUpForAStatementThatCannotBeCut() {
+    Piece[][] pieces = Balancing.of(List.of(new Item(4e6, 1, 1), new Item(3e6, 64, 4)), 4);
+    assertThat(pieces[0]).containsExactly(new Piece(0, 0, 1));
   }
 }

@@ -34,7 +34,7 @@ class ThreadPoolTest {
   }
 
   @Test
-  void bothLevelsRunAtOnce() {
+  void allThreeLevelsRunAtOnce() {
     Team team = new ThreadPool(16).hire(16);
     Team[] groups = team.groups(4);
     CountDownLatch absent = new CountDownLatch(16);
@@ -43,7 +43,13 @@ class ThreadPoolTest {
           absent.countDown();
           assertThat(Uninterruptibles.awaitUninterruptibly(absent, Duration.ofMinutes(3))).isTrue();
         };
-    team.deal((_, thread) -> groups[thread].run(meeting, 4), 4, 4);
+    team.deal(
+        (_, thread) -> {
+          Team[] pairs = groups[thread].groups(2);
+          groups[thread].run((pair, _) -> pairs[pair].run(meeting, 2), 2);
+        },
+        4,
+        4);
     assertThat(absent.getCount()).isZero();
   }
 

@@ -14,6 +14,7 @@ import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
 import dev.argand.core.graph.Primitive;
 import dev.argand.nn.Network;
+import dev.argand.nn.Predictor;
 import dev.argand.nn.RunSettings;
 import dev.argand.store.ModelFiles;
 import dev.argand.train.loop.BenchmarkStep;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** More threads are never fewer busy ones, and never other bits. */
 class ManyCoresTest {
@@ -72,6 +74,7 @@ class ManyCoresTest {
           slots of several tiles | 1100 | [48]         | dense: 48, relu, dense: 2
           one wide tile          | 40   | [192]        | dense: 192, relu, dense: 2
           strips                 | 35   | [2, 12, 12]  | conv: {channels: 32, kernel: 3}, relu, pool: {operator: mean, window: 2}
+          strips with sums       | 32   | [2, 16, 10]  | conv: {channels: 32, kernel: 3}, relu, pool: {operator: max, window: 2}, conv: {channels: 32, kernel: 1}, tanh, pool: mean
           a sum in mid-graph     | 600  | [48]         | dense: 48, batch-norm, dense: 2
           """)
   void poolsOf16And64ProcessorsGiveTheBitsOfOneThread(
@@ -84,6 +87,23 @@ class ManyCoresTest {
     List<Tensor> alone = afterTwoSteps(network, batch, 1);
     assertThat(afterTwoSteps(network, batch, 16)).as(what).isEqualTo(alone);
     assertThat(afterTwoSteps(network, batch, 64)).as(what).isEqualTo(alone);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"mean", "max"})
+  void stripsThatPoolAllPositionsRunSideBySide(String operator) {
+    System.setProperty("argand.cache", "64");
+    String model =
+        "{input: {shape: [4, 12, 12], type: real}, layers: [conv: {channels: 32, kernel: 3}, tanh, pool: %s]}";
+    Network network = Network.of(ModelFiles.parse(model.formatted(operator)));
+    Tensor samples = new RandomGraph(1).gaussian(Shape.of(32, 4, 12, 12), Domain.REAL, 1);
+    Predictor many = network.predictor(VECTOR.withThreads(64));
+    ((TiledExecutable) many.executable()).useThreadsOf(new ThreadPool(64));
+    assertThat(many.executable().explain(32)).containsPattern("strips on \\d+ threads");
+    Tensor alone = network.predictor(VECTOR.withThreads(1)).predict(samples);
+    assertThat(many.predict(samples)).isEqualTo(alone);
+    RandomGraphTest.assertClose(
+        operator, network.predictor(VECTOR.withBackend("scalar")).predict(samples), alone);
   }
 
   @ParameterizedTest(name = "{0}, {1} samples")
