@@ -115,8 +115,11 @@ final class Transfer {
       Plane target = memory.plane(plane.buffer().region());
       // The longer of the two loops goes inside.
       boolean acrossSamples = run < count && sampleStride == 1;
-      int end = Task.start(size, partition + 1, partitions);
-      for (int entry = Task.start(size, partition, partitions), length;
+      int groups = groupsOfSamples(count, partitions);
+      int firstLane = Task.start(count, partition % groups, groups);
+      int endLane = Task.start(count, partition % groups + 1, groups);
+      int end = Task.start(size, partition / groups + 1, partitions / groups);
+      for (int entry = Task.start(size, partition / groups, partitions / groups), length;
           entry < end;
           entry += length) {
         length = acrossSamples ? 1 : chunk(entry, end);
@@ -124,7 +127,7 @@ final class Transfer {
         if (acrossSamples) {
           source.gather(part, firsts, entry, target, origin, count);
         }
-        for (int lane = 0; lane < count && !acrossSamples; lane++) {
+        for (int lane = firstLane; lane < endLane && !acrossSamples; lane++) {
           source.read(
               part, firsts[lane] + entry, length, target, origin + lane * sampleStride, step);
         }
@@ -139,8 +142,11 @@ final class Transfer {
         int partition,
         int partitions) {
       Plane source = memory.plane(plane.buffer().region());
-      int end = Task.start(size, partition + 1, partitions);
-      for (int entry = Task.start(size, partition, partitions), length;
+      int groups = groupsOfSamples(count, partitions);
+      int firstLane = Task.start(count, partition % groups, groups);
+      int endLane = Task.start(count, partition % groups + 1, groups);
+      int end = Task.start(size, partition / groups + 1, partitions / groups);
+      for (int entry = Task.start(size, partition / groups, partitions / groups), length;
           entry < end;
           entry += length) {
         length = chunk(entry, end);
@@ -148,7 +154,7 @@ final class Transfer {
         if (size == 1) {
           target.write(part, first, count, source, origin, sampleStride);
         }
-        for (int lane = 0; lane < count && size > 1; lane++) {
+        for (int lane = firstLane; lane < endLane && size > 1; lane++) {
           target.write(
               part,
               (first + lane) * size + entry,
@@ -158,6 +164,11 @@ final class Transfer {
               step);
         }
       }
+    }
+
+    /** Partitions take whole samples if those lie apart, and otherwise some entries of each. */
+    private int groupsOfSamples(int count, int partitions) {
+      return sampleStride > 1 && size > 1 && count >= partitions ? partitions : 1;
     }
 
     /** How many entries of one sample move at once. Samples that interleave take short turns. */
