@@ -94,8 +94,9 @@ class ManyCoresTest {
   void stripsThatPoolAllPositionsRunSideBySide(String operator) {
     System.setProperty("argand.cache", "64");
     String model =
-        "{input: {shape: [4, 12, 12], type: real}, layers: [conv: {channels: 32, kernel: 3}, tanh, pool: %s]}";
-    Network network = Network.of(ModelFiles.parse(model.formatted(operator)));
+        "{input: {shape: [4, 12, 12], type: real}, layers: [conv: {channels: 32, kernel: 3}, tanh, pool: %s]}"
+            .formatted(operator);
+    Network network = Network.of(ModelFiles.parse(model));
     Tensor samples = new RandomGraph(1).gaussian(Shape.of(32, 4, 12, 12), Domain.REAL, 1);
     Predictor many = network.predictor(VECTOR.withThreads(64));
     ((TiledExecutable) many.executable()).useThreadsOf(new ThreadPool(64));
