@@ -89,7 +89,7 @@ public final class Main {
     // The start-up cache is recorded without this method, so a lambda here would take time to link.
     configureLibraries();
     if (args.length > 2) {
-      Preload.start();
+      Preload.start(args);
     }
     // Whatever a plugin or a library prints is no result.
     System.setOut(System.err);

@@ -18,6 +18,11 @@ public final class PlainComparators {
     return (a, b) -> key.apply(a).compareTo(key.apply(b));
   }
 
+  /** By a key, in its own order. */
+  public static <T, K> Comparator<T> comparing(Function<T, K> key, Comparator<K> order) {
+    return (a, b) -> order.compare(key.apply(a), key.apply(b));
+  }
+
   /** By a key. */
   public static <T> Comparator<T> comparingInt(ToIntFunction<T> key) {
     return (a, b) -> Integer.compare(key.applyAsInt(a), key.applyAsInt(b));

@@ -113,7 +113,7 @@ public final class Rehearsal {
     // A cache cannot be recorded once the Vector API has been loaded.
     System.setProperty("argand.kernels", "plain");
     Main.configureLibraries();
-    Preload.start();
+    Preload.start("m.safetensors");
     Path folder = Files.createTempDirectory("argand");
     Files.writeString(folder.resolve("m.yaml"), MODEL);
     Files.writeString(folder.resolve("dense.yaml"), CLASSIFIER);

@@ -35,6 +35,7 @@ class StandInsTest {
       return Stream.of(
               byLength,
               Comparator.comparing(String::strip),
+              Comparator.comparing(String::strip, Comparator.reverseOrder()),
               Comparator.<String>comparingLong(word -> -word.charAt(0)),
               Comparator.<String>comparingDouble(word -> 1.0 / word.indexOf('a')),
               byLength.thenComparing(Comparator.reverseOrder()),

@@ -63,6 +63,9 @@ public final class Json {
   }
 
   private static Object read(JsonParser parser) {
+    if (!parser.hasCurrentToken()) {
+      throw new ArgandException("not JSON: it is empty");
+    }
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         Map<String, Object> map = new LinkedHashMap<>();
@@ -90,7 +93,6 @@ public final class Json {
       case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       case VALUE_NULL -> Null.NULL;
-      case null -> throw new ArgandException("not JSON: it is empty");
       default -> parser.getString();
     };
   }

@@ -8,7 +8,9 @@ import java.util.function.Supplier;
 
 /** Uses the time that data take to read for work that will most likely be needed after it. */
 public final class Meanwhile {
-  /** After a shorter read, the work is not worth guessing at. */
+  /**
+   * The pause before each task. A guess costs processor time, which a short read does not repay.
+   */
   private static final long PATIENCE_MILLIS = 50;
 
   private Meanwhile() {}
@@ -25,10 +27,9 @@ public final class Meanwhile {
         .daemon()
         .uncaughtExceptionHandler((_, _) -> {})
         .start(() -> {
-          var _ =
-              Uninterruptibles.awaitUninterruptibly(read, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
           for (Runnable task : tasks) {
-            if (read.getCount() > 0) {
+            if (!Uninterruptibles.awaitUninterruptibly(
+                read, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
               task.run();
             }
           }
