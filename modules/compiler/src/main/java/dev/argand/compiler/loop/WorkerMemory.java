@@ -38,6 +38,7 @@ public final class WorkerMemory {
   private int step;
   private int[] integers = new int[64];
   private long[] longs = {};
+  private final Object[] listed = new Object[ARRAYS];
 
   /**
    * The memory of one thread. Its region for strips, which starts with the scratch room, has {@code
@@ -46,6 +47,7 @@ public final class WorkerMemory {
   public WorkerMemory(Plane state, Plane shared, int stripSize) {
     Arrays.fill(planes, shared);
     Arrays.fill(arrays, shared.array());
+    Arrays.fill(listed, shared.array());
     put(index(Buffer.Region.STATE), state);
     ownStrip = Plane.zeros(state.precision(), stripSize);
     put(index(Buffer.Region.STRIP), ownStrip);
@@ -104,6 +106,7 @@ public final class WorkerMemory {
 
   /** Lets go of the caller's arrays. */
   public void endLoans() {
+    Arrays.fill(listed, plane(Buffer.Region.SHARED).array());
     for (int loan = REGIONS; loan < ARRAYS; loan++) {
       put(loan, plane(Buffer.Region.SHARED));
     }
@@ -190,6 +193,11 @@ public final class WorkerMemory {
       spare.useTile(Plane.zeros(state.precision(), size), 0, 0);
     }
     return spare;
+  }
+
+  /** Room for a list of {@link #ARRAYS} arrays, for a task's own use. */
+  public Object[] list() {
+    return listed;
   }
 
   /** Room for at least {@code count} integers, for a task's own use. */

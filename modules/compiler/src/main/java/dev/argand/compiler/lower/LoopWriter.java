@@ -26,7 +26,11 @@ final class LoopWriter {
   void set(int phase, Shape space, List<Access> planes, ComplexExpr value) {
     Loop loop = loop(space, planes, value, Loop.Mode.SET);
     if (transposes(space, planes, value)) {
-      loop.stores().forEach(store -> append(phase, new Loop(space, List.of(store))));
+      if (Transposition.of(loop, ((CpuTarget.Simd) target).lanes()).isPresent()) {
+        append(phase, loop);
+      } else {
+        loop.stores().forEach(store -> append(phase, new Loop(space, List.of(store))));
+      }
       return;
     }
     write(phase, loop.keeping(store -> !store.value().equals(Expr.load(store.target()))));

@@ -127,7 +127,7 @@ public final class Footprint {
    * buffer into rows, and they are still apart if their parts of a row are, whichever rows those
    * are.
    */
-  private static boolean areApart(Access a, Shape spaceOfA, Access b, Shape spaceOfB) {
+  static boolean areApart(Access a, Shape spaceOfA, Access b, Shape spaceOfB) {
     if (!OffsetRange.of(a, spaceOfA).overlaps(OffsetRange.of(b, spaceOfB))) {
       return true;
     }

@@ -8,6 +8,7 @@ import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Statement;
 import dev.argand.compiler.loop.Transposition;
+import dev.argand.core.Shape;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +29,11 @@ public final class Fusion {
   private static final int MEMORY = 128;
 
   private record Use(
-      int group, Access access, OffsetRange range, boolean writes, boolean pointwise) {}
+      int group, Access access, Shape space, OffsetRange range, boolean writes, boolean pointwise) {
+    Use(Access access, Shape space, boolean writes, boolean pointwise) {
+      this(0, access, space, OffsetRange.of(access, space), writes, pointwise);
+    }
+  }
 
   private static final class History {
     final Deque<Use> uses = new ArrayDeque<>();
@@ -66,7 +71,9 @@ public final class Fusion {
               1 + Math.max(history.forgottenWrite, use.writes ? history.forgottenRead : -1));
       for (Use earlier : history.uses) {
         boolean same = earlier.access.equals(use.access);
-        if ((earlier.writes || use.writes) && earlier.range.overlaps(use.range)) {
+        if ((earlier.writes || use.writes)
+            && earlier.range.overlaps(use.range)
+            && !interleave(earlier, use)) {
           boolean shares =
               same && earlier.pointwise && use.pointwise && earlier.writes != use.writes;
           earliest = Math.max(earliest, earlier.group + (shares ? 0 : 1));
@@ -88,8 +95,17 @@ public final class Fusion {
       groups.add(statement);
     }
     for (Use use : uses) {
-      remember(new Use(group, use.access, use.range, use.writes, use.pointwise));
+      remember(new Use(group, use.access, use.space, use.range, use.writes, use.pointwise));
     }
+  }
+
+  /** Whether two stores fill in each other's gaps, as the phases of a convolution's result do. */
+  private boolean interleave(Use one, Use other) {
+    return one.writes
+        && other.writes
+        && one.pointwise
+        && other.pointwise
+        && Footprint.areApart(one.access, one.space, other.access, other.space);
   }
 
   private boolean merge(int group, Statement statement) {
@@ -146,25 +162,13 @@ public final class Fusion {
     List<Use> uses = new ArrayList<>();
     statement
         .reads()
-        .forEach(read ->
-            uses.add(
-                new Use(
-                    0,
-                    read,
-                    OffsetRange.of(read, statement.space()),
-                    false,
-                    statement instanceof Loop)));
+        .forEach(
+            read -> uses.add(new Use(read, statement.space(), false, statement instanceof Loop)));
     List<Access> writes = statement.writes();
     for (int index = 0; index < writes.size(); index++) {
       boolean pointwise =
           statement instanceof Loop loop && loop.stores().get(index).mode() == Loop.Mode.SET;
-      uses.add(
-          new Use(
-              0,
-              writes.get(index),
-              OffsetRange.of(writes.get(index), statement.space()),
-              true,
-              pointwise));
+      uses.add(new Use(writes.get(index), statement.space(), true, pointwise));
     }
     return uses;
   }

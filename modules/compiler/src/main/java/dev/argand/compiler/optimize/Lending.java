@@ -2,6 +2,7 @@ package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
+import dev.argand.compiler.loop.FourierStage;
 import dev.argand.compiler.loop.Iteration;
 import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
@@ -42,7 +43,9 @@ public final class Lending {
         boolean fits =
             statement instanceof Loop loop
                 ? !loop.mayOverhang(lanes)
-                : statement instanceof Lookup || statement instanceof Sort;
+                : statement instanceof Lookup
+                    || statement instanceof Sort
+                    || statement instanceof FourierStage;
         if (!fits) {
           statement.accesses().forEach(access -> unfit.add(access.buffer().owner()));
         }

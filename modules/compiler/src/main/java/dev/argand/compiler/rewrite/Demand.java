@@ -66,7 +66,7 @@ public final class Demand {
       entries +=
           switch (user.primitive()) {
             case Primitive.Elementwise _ -> user.shape().entries();
-            case Primitive.Sum _ -> node.shape().entries();
+            case Primitive.Sum _, Primitive.Max _ -> node.shape().entries();
             case Primitive.Reshape _ when views > 0 -> entriesTaken(user, views - 1);
             case Primitive.View(IndexMap map) when views > 0 && keepsLanes(map, node.shape()) ->
                 entriesTaken(user, views - 1);

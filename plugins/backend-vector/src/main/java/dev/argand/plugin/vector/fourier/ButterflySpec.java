@@ -18,9 +18,10 @@ import java.util.stream.IntStream;
 /**
  * One pass of a forward Fourier transform, with a line of its own in each lane.
  *
- * <p>The arrays are the source, the target and the factors. For each butterfly, the first table has
- * the offsets of the rows that it reads, and the second of those that it writes. The factors are a
- * twiddle for each output but the first, or in the last pass the one scale.
+ * <p>The first array is a {@linkplain Emitter#listed list} of the four planes' arrays, and the
+ * second has the factors. For each butterfly, the first table has the offsets of the rows that it
+ * reads, and the second of those that it writes. The factors are a twiddle for each output but the
+ * first, or in the last pass the one scale.
  *
  * @param radix 2, 4, 8 or an odd number
  * @param wide whether each butterfly is done for several neighbouring vectors in turn
@@ -54,9 +55,8 @@ record ButterflySpec(Species species, int radix, Finish finish, boolean wide)
 
   @Override
   public void emit(Emitter code) {
-    Array source = code.array(0);
-    Array target = code.array(1);
-    Array factors = code.array(2);
+    List<Array> planes = IntStream.range(0, BUTTERFLIES).mapToObj(code::listed).toList();
+    Array factors = code.array(1);
     List<Counter> starts = IntStream.range(0, BUTTERFLIES).mapToObj(code::argument).toList();
     Counter vectors = code.argument(VECTORS);
     code.loop(
@@ -72,31 +72,25 @@ record ButterflySpec(Species species, int radix, Finish finish, boolean wide)
                 Int.of(1),
                 vector -> {
                   Int lane = vector.times(Int.of(species.lanes()));
-                  butterfly(
-                      code, source, target, factors, first, Lists.transform(starts, lane::plus));
+                  butterfly(code, planes, factors, first, Lists.transform(starts, lane::plus));
                 });
           } else {
-            butterfly(code, source, target, factors, first, starts);
+            butterfly(code, planes, factors, first, starts);
           }
         });
   }
 
   /** {@code first} is its place in the tables, and {@code starts} are those of the four planes. */
   private void butterfly(
-      Emitter code,
-      Array source,
-      Array target,
-      Array factors,
-      Counter first,
-      List<? extends Int> starts) {
+      Emitter code, List<Array> planes, Array factors, Counter first, List<? extends Int> starts) {
     Arithmetic math = new Arithmetic(code);
     List<Pair> legs = new ArrayList<>();
     for (int leg = 0; leg < radix; leg++) {
       Counter row = code.read(Table.FIRST, first.plus(Int.of(leg)));
       legs.add(
           new Pair(
-              code.load(source, starts.get(SOURCE_RE).plus(row)),
-              code.load(source, starts.get(SOURCE_IM).plus(row))));
+              code.load(planes.get(SOURCE_RE), starts.get(SOURCE_RE).plus(row)),
+              code.load(planes.get(SOURCE_IM), starts.get(SOURCE_IM).plus(row))));
     }
     List<Pair> sums = math.transform(legs);
     for (int leg = 0; leg < radix; leg++) {
@@ -111,8 +105,8 @@ record ButterflySpec(Species species, int radix, Finish finish, boolean wide)
                 new Pair(code.broadcast(factors, at), code.broadcast(factors, at.plus(Int.of(1)))));
       }
       Counter row = code.read(Table.SECOND, first.plus(Int.of(leg)));
-      code.store(target, starts.get(TARGET_RE).plus(row), sum.re);
-      code.store(target, starts.get(TARGET_IM).plus(row), sum.im);
+      code.store(planes.get(TARGET_RE), starts.get(TARGET_RE).plus(row), sum.re);
+      code.store(planes.get(TARGET_IM), starts.get(TARGET_IM).plus(row), sum.im);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.argand.plugin.vector.fourier;
 
+import static dev.argand.plugin.vector.fourier.ButterflySpec.SOURCE_RE;
+import static dev.argand.plugin.vector.fourier.ButterflySpec.TARGET_RE;
+
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
@@ -126,8 +129,7 @@ public final class FourierTask implements Task {
     int vectors = Math.ceilDiv(neighbours, width);
     int items = rest.count() * vectors;
     Object room = memory.spare(block + 2 * width * length).plane(Buffer.Region.TILE).array();
-    Object from = memory.plane(source.getFirst().buffer().region()).array();
-    Object to = memory.plane(target.getFirst().buffer().region()).array();
+    Object[] planes = memory.list();
     int[] call = memory.integers(ButterflySpec.VECTORS + 1);
     call[ButterflySpec.VECTORS] = width / species.lanes();
     for (int item = Task.start(items, partition, partitions),
@@ -142,22 +144,17 @@ public final class FourierTask implements Task {
         Pass pass = passes[index];
         boolean isFirst = index == 0;
         boolean isLast = index == passes.length - 1;
-        call[ButterflySpec.SOURCE_RE] = isFirst ? memory.address(source.getFirst()) + read : block;
-        call[ButterflySpec.SOURCE_IM] =
-            isFirst ? memory.address(source.getLast()) + read : block + width;
-        call[ButterflySpec.TARGET_RE] =
-            isLast ? memory.address(target.getFirst()) + written : block;
-        call[ButterflySpec.TARGET_IM] =
-            isLast ? memory.address(target.getLast()) + written : block + width;
+        for (int part = 0; part < 2; part++) {
+          Access from = source.get(part);
+          Access to = target.get(part);
+          int inBlock = block + part * width;
+          planes[SOURCE_RE + part] = isFirst ? memory.plane(from.buffer()).array() : room;
+          planes[TARGET_RE + part] = isLast ? memory.plane(to.buffer()).array() : room;
+          call[SOURCE_RE + part] = isFirst ? memory.address(from) + read : inBlock;
+          call[TARGET_RE + part] = isLast ? memory.address(to) + written : inBlock;
+        }
         call[ButterflySpec.BUTTERFLIES] = pass.butterflies;
-        pass.kernel.run(
-            isFirst ? from : room,
-            isLast ? to : room,
-            pass.factors.array(),
-            room,
-            pass.from,
-            pass.to,
-            call);
+        pass.kernel.run(planes, pass.factors.array(), room, room, pass.from, pass.to, call);
       }
     }
   }

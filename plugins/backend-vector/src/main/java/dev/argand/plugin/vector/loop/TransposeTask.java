@@ -14,10 +14,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs a copy whose source and target are contiguous along different axes. */
+/** Runs copies whose sources and targets are contiguous along different axes. */
 public final class TransposeTask implements Task {
-  private final Access source;
-  private final Access target;
+  private final Loop.Store[] copies;
   private final Axis along;
   private final Axes rest;
   private final int[] columns;
@@ -28,8 +27,7 @@ public final class TransposeTask implements Task {
   private final Kernel kernel;
 
   public TransposeTask(Loop copy, Transposition axes, Species species) {
-    source = copy.reads().getFirst();
-    target = copy.writes().getFirst();
+    copies = copy.stores().toArray(Loop.Store[]::new);
     along = axes.alongSource();
     rest = axes.rest();
     columns = axes.alongTarget().offsets(0);
@@ -64,6 +62,13 @@ public final class TransposeTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
+    for (Loop.Store copy : copies) {
+      copy(copy.value().access(), copy.target(), memory, partition, partitions);
+    }
+  }
+
+  private void copy(
+      Access source, Access target, WorkerMemory memory, int partition, int partitions) {
     Object from = memory.plane(source.buffer()).array();
     Object to = memory.plane(target.buffer()).array();
     int[] call = memory.integers(TransposeSpec.BLOCKS + 1);
