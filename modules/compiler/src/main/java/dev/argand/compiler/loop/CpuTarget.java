@@ -1,6 +1,7 @@
 package dev.argand.compiler.loop;
 
 import dev.argand.core.Precision;
+import java.util.Optional;
 
 /** A backend's kernels. A plain target gets one loop for each operation, with nothing fused. */
 public interface CpuTarget {
@@ -16,6 +17,11 @@ public interface CpuTarget {
   /** Whether kernels are being compiled in the background, which takes a processor. */
   default boolean isWarming() {
     return false;
+  }
+
+  /** A task for a lookup, if the target has a faster one than that which serves all. */
+  default Optional<Task> bind(Lookup lookup) {
+    return Optional.empty();
   }
 
   /** A target with vector kernels, for which loops are unrolled and fused and products are kept. */

@@ -48,7 +48,7 @@ record Binder(CpuTarget target, Labels labels, @Nullable Profiler profiler) {
           case Pack pack -> ((CpuTarget.Simd) target).bind(pack);
           case Strips strips -> new StripTask(strips, this);
           case FourierStage stage -> ((CpuTarget.Simd) target).bind(stage);
-          case Lookup lookup -> new LookupTask(lookup);
+          case Lookup lookup -> target.bind(lookup).orElseGet(() -> new LookupTask(lookup));
           case Sort sort -> new SortTask(sort);
           case Iteration iteration -> new IterationTask(iteration, this);
           case Noise noise -> new NoiseTask(noise);

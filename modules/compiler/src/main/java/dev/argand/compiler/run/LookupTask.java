@@ -1,18 +1,17 @@
 package dev.argand.compiler.run;
 
+import static dev.argand.compiler.loop.Lookup.INDICES;
+import static dev.argand.compiler.loop.Lookup.LIST;
+import static dev.argand.compiler.loop.Lookup.TABLE;
+
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
-import dev.argand.core.ArgandException;
 import dev.argand.core.Plane;
-import java.util.List;
 
 /** Gathers or adds at indices, each of which is checked first. */
 final class LookupTask implements Task {
-  private static final int TABLE = 0;
-  private static final int INDICES = 1;
-  private static final int LIST = 2;
 
   private final Lookup lookup;
   private final Axes.Axis inner;
@@ -20,9 +19,7 @@ final class LookupTask implements Task {
 
   LookupTask(Lookup lookup) {
     this.lookup = lookup;
-    Axes all =
-        Axes.of(
-            lookup.space().with(0, 1), List.of(lookup.table(), lookup.indices(), lookup.list()));
+    Axes all = lookup.entries();
     inner = all.list().isEmpty() ? new Axes.Axis(1, 0, 0, 0) : all.list().getLast();
     outer = all.without(inner);
   }
@@ -30,15 +27,10 @@ final class LookupTask implements Task {
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     int runs = outer.count();
-    if (lookup.direction() == Lookup.Direction.GATHER) {
-      move(
-          memory,
-          Task.start(runs, partition, partitions),
-          Task.start(runs, partition + 1, partitions));
-    } else if (partition == 0) {
-      // Entries may meet in a row, and sums have a fixed order.
-      move(memory, 0, runs);
-    }
+    move(
+        memory,
+        lookup.start(runs, partition, partitions),
+        lookup.start(runs, partition + 1, partitions));
   }
 
   private void move(WorkerMemory memory, int from, int to) {
@@ -73,23 +65,9 @@ final class LookupTask implements Task {
   }
 
   private void findPlaces(Plane indices, int first, int[] places) {
-    int rows = lookup.space().get(0);
-    int rowStride = lookup.table().stride(0);
     for (int step = 0; step < inner.size(); step++) {
-      int row = checked(indices.get(first + step * inner.stride(INDICES)), rows);
-      places[step] = row * rowStride + step * inner.stride(TABLE);
+      double index = indices.get(first + step * inner.stride(INDICES));
+      places[step] = lookup.offsetOfRow(index) + step * inner.stride(TABLE);
     }
-  }
-
-  private static int checked(double index, int rows) {
-    int row = (int) index;
-    if (row != index || row < 0 || row >= rows) {
-      throw new ArgandException(
-          "the index "
-              + (row == index ? Integer.toString(row) : Double.toString(index))
-              + " is not a whole number from 0 to "
-              + (rows - 1));
-    }
-    return row;
   }
 }

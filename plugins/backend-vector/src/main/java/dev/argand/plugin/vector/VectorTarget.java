@@ -2,6 +2,7 @@ package dev.argand.plugin.vector;
 
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.FourierStage;
+import dev.argand.compiler.loop.Lookup;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
@@ -19,7 +20,9 @@ import dev.argand.plugin.vector.gemm.PackTask;
 import dev.argand.plugin.vector.gemm.RegisterBlock;
 import dev.argand.plugin.vector.loop.Elementary;
 import dev.argand.plugin.vector.loop.LoopTask;
+import dev.argand.plugin.vector.loop.RowLookupTask;
 import dev.argand.plugin.vector.loop.TransposeTask;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -86,6 +89,11 @@ record VectorTarget(Species species, int cached, Set<Kernel> kernels) implements
   @Override
   public Task bind(FourierStage stage) {
     return KernelCache.collecting(kernels, () -> new FourierTask(stage, species));
+  }
+
+  @Override
+  public Optional<Task> bind(Lookup lookup) {
+    return KernelCache.collecting(kernels, () -> RowLookupTask.of(lookup, species));
   }
 
   @Override

@@ -121,6 +121,35 @@ class TiersTest {
     step.assertSameInEveryTier();
   }
 
+  /** More indices than one call takes, many of them equal, and rows with a tail. */
+  @ParameterizedTest
+  @EnumSource
+  void rowsOfATableAreReadAndAddedTo(Precision precision) {
+    Node x = Node.input("x", Shape.of(300, 1), Domain.REAL);
+    Node table = Node.variable("w", Shape.of(7, 37), Domain.REAL);
+    Node rows = table.gather(0, x);
+    Node gradient =
+        Gradients.of(rows.map("z^2").sumAll().meanOverBatch(), List.of(table)).getFirst();
+    Case lookups =
+        new Case(
+            new Graph(List.of(x), List.of(rows, gradient)),
+            Map.of(
+                "x", Tensor.generateReal(x.shape().prepend(1), at -> at % 3 * 2),
+                "w", Tensor.generateReal(table.shape(), at -> at)),
+            precision,
+            512);
+    Executable executable = lookups.compile();
+    assertThat(executable.explain(1)).contains("gather_", "scatter_");
+    // Rows 0, 2 and 4 are each read 100 times.
+    assertThat(executable.run(lookups.values.get("x")))
+        .containsExactly(
+            Tensor.generateReal(rows.shape().prepend(1), at -> at / 37 % 3 * 74 + at % 37)
+                .to(precision),
+            Tensor.generateReal(table.shape(), at -> at / 37 % 2 == 0 && at < 5 * 37 ? 200 * at : 0)
+                .to(precision));
+    lookups.assertSameInEveryTier();
+  }
+
   @ParameterizedTest
   @EnumSource
   void elementaryFunctionsOfAwkwardNumbers(Precision precision) {

@@ -45,12 +45,12 @@ public final class Embedding extends AbstractPlugin implements Layer {
             Shape.of(context.get(EmbeddingSpec.ENTRIES), width),
             context.get(EmbeddingSpec.TYPE),
             Initializer.normal(1));
-    Node vectors = table.permute(1, 0).gather(1, x.reshape(Shape.of(1, x.shape().size())));
+    Node vectors = table.gather(0, x.reshape(Shape.of(x.shape().size(), 1)));
     context.declare(Symmetry.EQUIVARIANT);
     context.declare(Collections.nCopies(x.shape().rank() - 1, Reach.POINT));
     return vectors
-        .reshape(Shape.of(width, inputs, x.shape().from(1).size()))
-        .permute(1, 0, 2)
+        .reshape(Shape.of(inputs, x.shape().from(1).size(), width))
+        .permute(0, 2, 1)
         .reshape(x.shape().with(0, Math.multiplyExact(inputs, width)));
   }
 }
