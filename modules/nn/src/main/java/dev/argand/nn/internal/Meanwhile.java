@@ -11,7 +11,7 @@ public final class Meanwhile {
   /**
    * The pause before each task. A guess costs processor time, which a short read does not repay.
    */
-  private static final long PATIENCE_MILLIS = 50;
+  private static final long PATIENCE_MILLIS = 100;
 
   private Meanwhile() {}
 
