@@ -2,7 +2,7 @@ package dev.argand.train.loop;
 
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
-import dev.argand.nn.internal.Meanwhile;
+import dev.argand.core.internal.Meanwhile;
 import dev.argand.train.data.internal.Block;
 import dev.argand.train.graph.GraphComparison;
 import dev.argand.train.graph.Problem;

@@ -1,4 +1,4 @@
-package dev.argand.nn.internal;
+package dev.argand.core.internal;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.List;
