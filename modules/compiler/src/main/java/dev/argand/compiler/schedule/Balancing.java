@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 public final class Balancing {
   /** The part by which a stage may end later, for the sake of larger pieces. */
   private static final double TOLERANCE = 0.02;
+
+  /** The same for statements of one kind, taken by themselves. */
+  private static final double UNEVEN = 0.6;
 
   /** What starting on a piece takes, in operations. */
   private static final double START = 15_000;
@@ -79,19 +83,36 @@ public final class Balancing {
     deal(item, indices.subList(whole, indices.size()), partitions(item, indices.size() - whole));
   }
 
-  /** The fewest pieces for each of so many statements that end about as soon as any. */
+  /**
+   * The fewest pieces for each of so many statements with which they end about as soon as with any.
+   * Of those, none is taken that relies on earlier statements to make up for much unevenness.
+   */
   private int partitions(Item item, int count) {
-    double[] ends = new double[item.mostPartitions];
-    for (int partitions = 1; partitions <= ends.length; partitions++) {
-      double[] tried = loads.clone();
-      for (int piece = 0; piece < count * partitions; piece++) {
-        tried[thread(tried, piece % partitions, partitions)] +=
-            item.load(piece % partitions, partitions);
-      }
-      ends[partitions - 1] = Doubles.max(tried);
+    List<Integer> choices = IntStream.rangeClosed(1, item.mostPartitions).boxed().toList();
+    choices =
+        nearlyBest(choices, partitions -> end(loads.clone(), item, count, partitions), TOLERANCE);
+    return nearlyBest(
+            choices, partitions -> end(new double[loads.length], item, count, partitions), UNEVEN)
+        .getFirst();
+  }
+
+  private static List<Integer> nearlyBest(
+      List<Integer> choices, ToDoubleFunction<Integer> time, double tolerance) {
+    double[] times = choices.stream().mapToDouble(time).toArray();
+    double enough = Doubles.min(times) * (1 + tolerance);
+    return IntStream.range(0, times.length)
+        .filter(at -> times[at] <= enough)
+        .mapToObj(choices::get)
+        .toList();
+  }
+
+  /** When the last thread ends, once the pieces of some statements are added to the loads. */
+  private static double end(double[] loads, Item item, int count, int partitions) {
+    for (int piece = 0; piece < count * partitions; piece++) {
+      int partition = piece % partitions;
+      loads[thread(loads, partition, partitions)] += item.load(partition, partitions);
     }
-    double enough = Doubles.min(ends) * (1 + TOLERANCE);
-    return 1 + IntStream.range(0, ends.length).filter(at -> ends[at] <= enough).min().orElseThrow();
+    return Doubles.max(loads);
   }
 
   private void deal(Item item, List<Integer> indices, int partitions) {

@@ -15,6 +15,7 @@ import dev.argand.compiler.loop.WorkerMemory;
 import dev.argand.plugin.vector.codegen.Kernel;
 import dev.argand.plugin.vector.codegen.KernelCache;
 import dev.argand.plugin.vector.codegen.Species;
+import dev.argand.plugin.vector.loop.BlockGrid;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

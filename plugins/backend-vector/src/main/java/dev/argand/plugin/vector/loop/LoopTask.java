@@ -37,7 +37,13 @@ public final class LoopTask implements Task {
   private final int[][] strides;
   private final int[] tailShifts;
   private final int vectorAxis;
-  private final int parallelAxis;
+
+  /** The axes that threads divide, as the rows and columns of a grid; −1 where there is none. */
+  private final int rowAxis;
+
+  private final int columnAxis;
+  private final BlockGrid grid;
+  private final BlockGrid.Rectangles rectangles = this::runRectangle;
   private final double slowness;
   private final int tail;
   private final int firstTailLane;
@@ -89,7 +95,15 @@ public final class LoopTask implements Task {
             .map(stream -> lane.stride(stream) * Math.max(0, lane.size() - species.lanes()))
             .toArray();
     // A vector that overhangs its row writes its neighbours back, which another thread may own.
-    parallelAxis = hasWholeVectors ? ParallelAxis.axis(loop, nest, firstStore) : -1;
+    int[] divided = hasWholeVectors ? ParallelAxis.axes(loop, nest, firstStore) : new int[0];
+    rowAxis = divided.length > 0 ? divided[0] : -1;
+    columnAxis = divided.length > 1 ? divided[1] : -1;
+    grid =
+        new BlockGrid(
+            1,
+            rowAxis < 0 ? 1 : sizes[rowAxis],
+            columnAxis < 0 ? 1 : sizes[columnAxis],
+            BlockGrid.Lines.ROWS);
     double traffic = TRAFFIC * (streams + loop.stores().size());
     slowness = vectorised.isEmpty() ? SCALAR : Math.max(1, traffic / loop.cost());
 
@@ -177,7 +191,7 @@ public final class LoopTask implements Task {
 
   @Override
   public int grains() {
-    return parallelAxis < 0 ? 1 : sizes[parallelAxis];
+    return grid.blocks();
   }
 
   @Override
@@ -192,14 +206,19 @@ public final class LoopTask implements Task {
       }
       return;
     }
-    int size = grains();
-    int from = Task.start(size, partition, partitions);
-    int to = Task.start(size, partition + 1, partitions);
-    if (from < to && hasWholeVectors) {
-      sweep(memory, from, to - from, false);
+    grid.run(rectangles, memory, partition, partitions);
+  }
+
+  /** The tail goes with the last whole vector, which it overlaps. */
+  private void runRectangle(
+      WorkerMemory memory, int batch, int rowFrom, int rowTo, int columnFrom, int columnTo) {
+    if (hasWholeVectors) {
+      sweep(memory, rowFrom, rowTo, columnFrom, columnTo, false);
     }
-    if (from < to && tail > 0 && (parallelAxis != vectorAxis || to == size)) {
-      sweep(memory, parallelAxis == vectorAxis ? 0 : from, to - from, true);
+    int end =
+        vectorAxis == rowAxis ? rowTo : vectorAxis == columnAxis ? columnTo : sizes[vectorAxis];
+    if (tail > 0 && end == sizes[vectorAxis]) {
+      sweep(memory, rowFrom, rowTo, columnFrom, columnTo, true);
     }
   }
 
@@ -212,21 +231,23 @@ public final class LoopTask implements Task {
     call(kernel, memory, call);
   }
 
-  private void sweep(WorkerMemory memory, int from, int count, boolean isTail) {
+  private void sweep(
+      WorkerMemory memory, int rowFrom, int rowTo, int columnFrom, int columnTo, boolean isTail) {
     int rank = sizes.length;
     int extents = 2 * streams + LoopSpec.SPARE;
     int[] call = memory.integers(extents + 2 * rank);
     int indices = extents + rank;
-    for (int axis = 0; axis < rank; axis++) {
-      call[extents + axis] =
-          isTail && axis == vectorAxis ? 1 : axis == parallelAxis ? count : sizes[axis];
-      call[indices + axis] = 0;
-    }
     for (int stream = 0; stream < streams; stream++) {
       call[stream] = memory.address(starts[stream]);
     }
-    move(call, tailShifts, isTail ? 1 : 0);
-    move(call, strides[Math.max(0, parallelAxis)], from);
+    for (int axis = 0; axis < rank; axis++) {
+      int from = axis == rowAxis ? rowFrom : axis == columnAxis ? columnFrom : 0;
+      int to = axis == rowAxis ? rowTo : axis == columnAxis ? columnTo : sizes[axis];
+      boolean atTail = isTail && axis == vectorAxis;
+      move(call, atTail ? tailShifts : strides[axis], atTail ? 1 : from);
+      call[extents + axis] = atTail ? 1 : to - from;
+      call[indices + axis] = 0;
+    }
 
     call[streams + LoopSpec.LANE_FROM] = firstTailLane;
     call[streams + LoopSpec.LANE_TO] = firstTailLane + tail;

@@ -4,9 +4,10 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes.Axis;
 import dev.argand.compiler.loop.Loop;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.IntStream;
 
-/** Finds an axis along which threads can divide a loop without writing to the same place. */
+/** Finds axes along which threads can divide a loop without writing to the same place. */
 final class ParallelAxis {
   /**
    * An outer axis of this size divides evenly enough, and gives each thread one block of memory.
@@ -15,17 +16,26 @@ final class ParallelAxis {
 
   private ParallelAxis() {}
 
-  /** The index of the axis in the nest, or −1. */
-  static int axis(Loop loop, LoopNest nest, int firstStore) {
-    return IntStream.range(0, nest.axes().size())
-        .filter(index -> nest.axes().get(index).size() > 1)
-        .filter(index ->
-            IntStream.range(0, loop.stores().size())
-                .allMatch(
-                    store -> separates(loop, store, nest.axes().get(index), firstStore, nest)))
-        .boxed()
-        .max(Comparator.comparingInt(index -> Math.min(AMPLE, nest.axes().get(index).size())))
-        .orElse(-1);
+  /** The indices in the nest of at most two such axes, the outer first. */
+  static int[] axes(Loop loop, LoopNest nest, int firstStore) {
+    List<Integer> longestFirst =
+        IntStream.range(0, nest.axes().size())
+            .filter(index -> nest.axes().get(index).size() > 1)
+            .filter(index ->
+                IntStream.range(0, loop.stores().size())
+                    .allMatch(
+                        store -> separates(loop, store, nest.axes().get(index), firstStore, nest)))
+            .boxed()
+            .sorted(
+                Comparator.comparingInt(index -> -Math.min(AMPLE, nest.axes().get(index).size())))
+            .toList();
+    boolean oneIsEnough =
+        !longestFirst.isEmpty() && nest.axes().get(longestFirst.getFirst()).size() >= AMPLE;
+    return longestFirst.stream()
+        .limit(oneIsEnough ? 1 : 2)
+        .mapToInt(index -> index)
+        .sorted()
+        .toArray();
   }
 
   private static boolean separates(Loop loop, int index, Axis axis, int firstStore, LoopNest nest) {

@@ -1,4 +1,4 @@
-package dev.argand.plugin.vector.gemm;
+package dev.argand.plugin.vector.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

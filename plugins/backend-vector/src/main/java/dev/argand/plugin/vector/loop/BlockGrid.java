@@ -1,36 +1,37 @@
-package dev.argand.plugin.vector.gemm;
+package dev.argand.plugin.vector.loop;
 
 import dev.argand.compiler.loop.Task;
 import dev.argand.compiler.loop.WorkerMemory;
 
 /**
- * The results of some products, in the blocks that their kernel computes at once. Partitions differ
- * by at most one block. Each is a run of blocks, line by line: the end of one line, some whole
- * lines and the start of another.
+ * A task's work as blocks in two dimensions, such as those that a product's kernel computes at
+ * once. Partitions differ by at most one block. Each is a run of blocks, line by line: the end of
+ * one line, some whole lines and the start of another.
  *
- * @param batches the separate products
+ * @param batches the separate grids, such as the products of a batch
  * @param rows the blocks down each
  * @param columns the blocks across each
- * @param lines what the lines are; a thread reads all of the other factor, so that should be small
+ * @param lines what the lines are; a thread reads all the data that lie along a line
  */
-record BlockGrid(int batches, int rows, int columns, Lines lines) {
-  enum Lines {
+public record BlockGrid(int batches, int rows, int columns, Lines lines) {
+  /** The direction in which partitions run. */
+  public enum Lines {
     ROWS,
     COLUMNS
   }
 
-  /** Computes a rectangle of one product's blocks. */
-  interface Rectangles {
+  /** Computes a rectangle of one grid's blocks. */
+  public interface Rectangles {
     void compute(
         WorkerMemory memory, int batch, int rowFrom, int rowTo, int columnFrom, int columnTo);
   }
 
-  int blocks() {
+  public int blocks() {
     return batches * rows * columns;
   }
 
   /** Has the blocks of one partition computed. */
-  void run(Rectangles task, WorkerMemory memory, int partition, int partitions) {
+  public void run(Rectangles task, WorkerMemory memory, int partition, int partitions) {
     int length = lines == Lines.ROWS ? columns : rows;
     int ofBatch = rows * columns;
     int end = Task.start(blocks(), partition + 1, partitions);
