@@ -29,7 +29,8 @@ public final class WorkerMemory {
 
   private final Object[] arrays = new Object[ARRAYS];
   private final int[] shifts = new int[ARRAYS];
-  private final Plane ownStrip;
+  private final int stripSize;
+  private Plane ownStrip;
   private @Nullable WorkerMemory spare;
   private long seed;
   private int firstSample;
@@ -42,14 +43,15 @@ public final class WorkerMemory {
 
   /**
    * The memory of one thread. Its region for strips, which starts with the scratch room, has {@code
-   * stripSize} numbers.
+   * stripSize} numbers once it has taken a strip of its own; many threads never do.
    */
   public WorkerMemory(Plane state, Plane shared, int stripSize) {
     Arrays.fill(planes, shared);
     Arrays.fill(arrays, shared.array());
     Arrays.fill(listed, shared.array());
     put(index(Buffer.Region.STATE), state);
-    ownStrip = Plane.zeros(state.precision(), stripSize);
+    this.stripSize = stripSize;
+    ownStrip = Plane.zeros(state.precision(), Math.min(stripSize, LINE + SCRATCH + SLACK));
     put(index(Buffer.Region.STRIP), ownStrip);
   }
 
@@ -141,6 +143,9 @@ public final class WorkerMemory {
    * Turns to one of some {@link Strips}, whose values lie in its own room, also for its followers.
    */
   public void useStrip(int index) {
+    if (ownStrip.length() < stripSize) {
+      ownStrip = Plane.zeros(ownStrip.precision(), stripSize);
+    }
     put(index(Buffer.Region.STRIP), ownStrip);
     strip = index;
   }
