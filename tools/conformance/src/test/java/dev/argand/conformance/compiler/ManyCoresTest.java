@@ -75,6 +75,7 @@ class ManyCoresTest {
           one wide tile          | 40   | [192]        | dense: 192, relu, dense: 2
           strips                 | 35   | [2, 12, 12]  | conv: {channels: 32, kernel: 3}, relu, pool: {operator: mean, window: 2}
           strips with sums       | 32   | [2, 16, 10]  | conv: {channels: 32, kernel: 3}, relu, pool: {operator: max, window: 2}, conv: {channels: 32, kernel: 1}, tanh, pool: mean
+          short axes with a tail | 1    | [5, 11, 203] | conv: {channels: 13, kernel: 3}, tanh, conv: {channels: 7, kernel: 3}
           a sum in mid-graph     | 600  | [48]         | dense: 48, batch-norm, dense: 2
           """)
   void poolsOf16And64ProcessorsGiveTheBitsOfOneThread(
