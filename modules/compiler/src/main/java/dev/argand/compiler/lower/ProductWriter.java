@@ -9,17 +9,14 @@ import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
-import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.WorkerMemory;
-import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Chooses a product's form by its estimated cycles, and writes it with the copies it needs. */
 final class ProductWriter {
@@ -70,22 +67,72 @@ final class ProductWriter {
     for (Product each : List.of(product, mirrored)) {
       if (isRowTimesSmallMatrix(each)) {
         int pitch = Math.ceilDiv(each.count(N), target.lanes()) * target.lanes();
-        schedule.add(phase, withCopiedRight(each, pitch).in(new Product.Gemv(pitch)));
+        Product aligned = withCopiedRight(each, new DenseOrder(each, K, N), pitch);
+        schedule.add(phase, aligned.in(new Product.Gemv(pitch)));
         return true;
       }
     }
     Product outer = gemmCycles(product) <= gemmCycles(mirrored) ? product : mirrored;
     double inner = dotCycles(product);
     if (Math.min(inner, gemmCycles(outer)) == Double.POSITIVE_INFINITY) {
-      return false;
+      return writeDotOnCopy(product) || writeDotOnCopy(mirrored);
     }
     if (inner < gemmCycles(outer)) {
       schedule.add(phase, product);
+    } else if (hasContiguousResult(outer)) {
+      writeGemm(withSuitableRight(outer));
     } else {
-      writeGemm(
-          hasContiguousColumns(outer) && !crowdsCache(outer) ? outer : withCopiedRight(outer, 0));
+      writeThroughCopy(outer);
     }
     return true;
+  }
+
+  /** Makes the right factor contiguous along the depth, if the left one is. */
+  private boolean writeDotOnCopy(Product product) {
+    boolean suits =
+        product.count(M) > 1
+            && run(product, K, List.of(product.left().getFirst())) >= target.lanes();
+    if (suits) {
+      schedule.add(phase, withCopiedRight(product, new DenseOrder(product, BATCH, N, K), 0));
+    }
+    return suits;
+  }
+
+  private Product withSuitableRight(Product product) {
+    return hasContiguousColumns(product) && !crowdsCache(product)
+        ? product
+        : withCopiedRight(product, new DenseOrder(product, BATCH, K, N), 0);
+  }
+
+  /** Multiplies into a matrix whose columns fill the lanes, and copies that to the result. */
+  private void writeThroughCopy(Product product) {
+    DenseOrder order = new DenseOrder(product, BATCH, M, N);
+    Product dense = withDenseResult(product);
+    writeGemm(withSuitableRight(dense));
+    Loop.Mode mode = product.accumulates() ? Loop.Mode.ADD : Loop.Mode.SET;
+    for (int plane = 0; plane < product.result().size(); plane++) {
+      loops.append(phase, order.copy(dense.result().get(plane), product.result().get(plane), mode));
+    }
+  }
+
+  private Product withDenseResult(Product product) {
+    DenseOrder order = new DenseOrder(product, BATCH, M, N);
+    List<Access> planes =
+        product.result().stream()
+            .map(_ -> order.inProduct(Layouts.allocate(region(phase), order.space())))
+            .toList();
+    return new Product(
+        product.space(),
+        product.left(),
+        product.right(),
+        planes,
+        product.terms(),
+        false,
+        product.form());
+  }
+
+  private boolean hasContiguousResult(Product product) {
+    return run(product, N, List.of(product.result().getFirst())) >= target.lanes();
   }
 
   /**
@@ -104,6 +151,13 @@ final class ProductWriter {
   }
 
   private double gemmCycles(Product product) {
+    if (product.count(N) < target.lanes()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    if (!hasContiguousResult(product)) {
+      double results = product.space().entries() / product.count(K) * product.result().size();
+      return gemmCycles(withDenseResult(product)) + CYCLES_PER_COPY * results;
+    }
     boolean contiguous = hasContiguousColumns(product);
     int run =
         run(
@@ -112,9 +166,7 @@ final class ProductWriter {
             contiguous
                 ? List.of(product.result().getFirst(), product.right().getFirst())
                 : List.of(product.result().getFirst()));
-    if (run < target.lanes()) {
-      return Double.POSITIVE_INFINITY;
-    }
+
     int rows = product.count(M) * product.left().size();
     int block = target.block(rows, product.count(N));
     boolean transposes = run(product, K, List.of(product.right().getFirst())) >= target.lanes();
@@ -193,29 +245,17 @@ final class ProductWriter {
   }
 
   /** With a {@code pitch} other than 0, the factor is a matrix whose rows start so far apart. */
-  private Product withCopiedRight(Product product, int pitch) {
-    int[] order =
-        Stream.of(BATCH, K, N).flatMapToInt(role -> IntStream.of(product.axes(role))).toArray();
-    List<Integer> places = IntStream.of(order).boxed().toList();
-    Shape ordered =
-        Layouts.space(Shape.of(IntStream.of(order).map(product.space()::get).toArray()), 1);
+  private Product withCopiedRight(Product product, DenseOrder order, int pitch) {
     int at = phaseOf(product.right());
     List<Access> copies = new ArrayList<>();
     for (Access plane : product.right()) {
-      Access copy =
+      Access room =
           pitch == 0
-              ? Layouts.allocate(region(at), ordered)
+              ? Layouts.allocate(region(at), order.space())
               : new Access(
-                  Buffer.ofRows(region(at), ordered.get(0) * pitch, pitch), 0, pitch, 1, 0);
-      Access source =
-          Layouts.arrange(plane, IntStream.concat(IntStream.of(order), IntStream.of(-1)).toArray());
-      loops.append(
-          at,
-          LoopWriter.loop(
-              ordered, List.of(copy), ComplexExpr.real(Expr.load(source)), Loop.Mode.SET));
-      copies.add(
-          Layouts.arrange(
-              copy, IntStream.range(0, product.space().rank()).map(places::indexOf).toArray()));
+                  Buffer.ofRows(region(at), product.count(K) * pitch, pitch), 0, pitch, 1, 0);
+      copies.add(order.inProduct(room));
+      loops.append(at, order.copy(plane, copies.getLast(), Loop.Mode.SET));
     }
     return new Product(
         product.space(),

@@ -36,6 +36,9 @@ public final class CostModel {
 
   private static final int MAX_TILE = 256;
 
+  /** What a result costs besides its terms, where samples do not fill the lanes. */
+  private static final double TERMS_PER_TRANSPOSED_RESULT = 176;
+
   /** With fewer, statements are too short for threads to divide. */
   private static final int MANY_WEIGHTS = 1 << 15;
 
@@ -63,6 +66,8 @@ public final class CostModel {
     int tile;
     if (trainsBestSampleBySample()) {
       tile = 1;
+    } else if (granule > 1 && weightsFillLanes(batch, tile(batch, halves, granule))) {
+      tile = shortTile(batch);
     } else if (granule > 1 && gradientsOutweighSamples(batch, halves)) {
       tile = roundUp(batch, granule);
     } else {
@@ -113,6 +118,23 @@ public final class CostModel {
         && load.onlySpacesRows()
         && load.lanesFilledByRows(lanes) > 0.8
         && 4 * load.largestWeights() <= load.largestValue();
+  }
+
+  /**
+   * Whether large matrices do the work, and tiles of whole vectors would have many spare lanes. The
+   * samples are then better the rows of each product, with the outputs of a matrix in the lanes.
+   */
+  private boolean weightsFillLanes(int batch, int usualTile) {
+    double depth = Math.sqrt(load.largestWeights());
+    double slowness = 1 + TERMS_PER_TRANSPOSED_RESULT / depth;
+    return load.mostlyVectors()
+        && batch <= MAX_TILE / 2
+        && slowness * shortTile(batch) < roundUp(batch, usualTile);
+  }
+
+  /** Few sizes occur, so that batches share plans. */
+  private int shortTile(int batch) {
+    return roundUp(batch, batch == 2 ? 2 : batch < lanes ? 4 : 8);
   }
 
   /** Whether a copy of the gradients for each part would be larger than that part's values. */

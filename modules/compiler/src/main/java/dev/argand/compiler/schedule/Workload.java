@@ -134,11 +134,15 @@ final class Workload {
     return filled / Math.max(1, storedNumbers);
   }
 
+  /** Whether most work is on values that have no positions. */
+  boolean mostlyVectors() {
+    return 2 * vectorWork > sampleWork;
+  }
+
   /** How many positions of the largest value are contiguous: a row under windows, else all. */
   int rowLength() {
     // Only samples can fill the lanes of a recurrence, however long the rows around it are.
-    boolean mostlyVectors = 2 * vectorWork > sampleWork;
-    if (mostlyVectors || largestShape.rank() < 2) {
+    if (mostlyVectors() || largestShape.rank() < 2) {
       return 1;
     }
     return hasWindows ? largestShape.get(largestShape.rank() - 1) : largestShape.from(1).size();

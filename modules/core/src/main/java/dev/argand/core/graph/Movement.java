@@ -93,14 +93,15 @@ final class Movement {
     if (!circular && end > -before && (end <= 0 || -before >= size)) {
       // Only zeros are left. As a constant, they would no longer be one value for each sample.
       int added = Math.max(0, before);
-      return pad(value, axis, added, Math.max(0, after), false).slice(axis, added - before, added + end);
+      return pad(value, axis, added, Math.max(0, after), false)
+          .slice(axis, added - before, added + end);
     }
     if (Node.isForAnySize() && end > -before) {
       if (circular) {
         return cycle(value, axis, -before, before + end);
       }
       Node kept = value.slice(axis, Math.max(0, -before), Math.min(size, end));
-        return kept.spread(axis, Math.max(0, before), 1, before + end);
+      return kept.spread(axis, Math.max(0, before), 1, before + end);
     }
     List<Node> pieces = new ArrayList<>();
     for (int at = -before; at < end; at += pieces.getLast().shape().get(axis)) {

@@ -245,4 +245,16 @@ class LinePrimitivesTest {
           .isEqualTo(Arrays.stream(batch.toDoubles()).map(Math::rint).toArray());
     }
   }
+
+  @Test
+  void paddingThatLeavesOnlyZerosStillHasSamples() {
+    Node x = Node.input("x", Shape.of(4), Domain.REAL);
+    for (Node zeros : List.of(x.pad(0, 3, -5, false), x.pad(0, -6, 4, false))) {
+      Executable executable =
+          RandomGraphTest.backend("vector")
+              .compile(new Graph(List.of(x), List.of(zeros)), Precision.DOUBLE, 1);
+      assertThat(executable.run(Tensor.generateReal(Shape.of(3, 4), at -> at + 1)))
+          .containsExactly(Tensor.generateReal(Shape.of(3, 2), _ -> 0));
+    }
+  }
 }

@@ -1,0 +1,87 @@
+package dev.argand.conformance.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.argand.compiler.Gradients;
+import dev.argand.core.Domain;
+import dev.argand.core.Precision;
+import dev.argand.core.Shape;
+import dev.argand.core.Tensor;
+import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Graph;
+import dev.argand.core.graph.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The forms that a matrix product takes for awkward sizes. */
+class ProductFormsTest {
+  @AfterEach
+  void useTheUsualKernels() {
+    System.clearProperty("argand.kernels");
+  }
+
+  /**
+   * The rows fill no whole blocks. A tile that is not full leaves gaps among the terms of the
+   * weights' gradient, and many positions make it take several passes.
+   */
+  @ParameterizedTest(name = "{0} rows, {1} positions, {2} samples, {3}, {4}")
+  @CsvSource({
+    "23, 3, 16, REAL, plain",
+    "23, 3, 11, COMPLEX, plain",
+    "19, 5, 17, REAL, plain",
+    "101, 523, 1, REAL, plain",
+    "23, 3, 11, REAL, generated"
+  })
+  void theLeftFactorIsReadWhereItLies(
+      int rows, int positions, int samples, Domain domain, String tier) {
+    System.setProperty("argand.kernels", tier);
+    Node x = Node.input("x", Shape.of(32, positions), domain);
+    Node weights = Node.variable("w", Shape.of(rows, 32), domain);
+    String plan = check(x, List.of(weights), Node.contract("oi,it->ot", weights, x), samples);
+    assertThat(plan).containsPattern("gemm_\\w+_by\\d");
+  }
+
+  /** The outputs of the wide layer fill the lanes, and then the terms of the narrow one. */
+  @ParameterizedTest(name = "{0} samples, {1}")
+  @CsvSource({"2, REAL", "2, COMPLEX", "3, REAL", "9, COMPLEX"})
+  void aFewSamplesAreTheRowsOfLargeMatrices(int samples, Domain domain) {
+    Node x = Node.input("x", Shape.of(150), domain);
+    Node wide = Node.variable("wide", Shape.of(301, 150), domain);
+    Node narrow = Node.variable("narrow", Shape.of(3, 301), domain);
+    Node y = Node.contract("oi,i->o", narrow, Node.contract("oi,i->o", wide, x));
+    String plan = check(x, List.of(wide, narrow), y, samples);
+    if (samples == 2) {
+      assertThat(plan).contains("1 of 2 samples");
+    }
+  }
+
+  /** Compares a value and its gradients with the definitions, and gives the plan. */
+  private static String check(Node x, List<Node> variables, Node y, int samples) {
+    List<Node> outputs =
+        new ArrayList<>(Gradients.of(y.map("abs(z)^2").sumAll().meanOverBatch(), variables));
+    outputs.add(y);
+    Executable executable =
+        RandomGraphTest.backend("vector")
+            .compile(new Graph(List.of(x), outputs), Precision.DOUBLE, 2);
+    RandomGraph random = new RandomGraph(1);
+    Map<String, Tensor> values = new HashMap<>();
+    values.put("x", random.gaussian(x.shape().prepend(samples), x.domain(), 1));
+    for (Node variable : variables) {
+      String name = RandomGraph.name(variable);
+      values.put(name, random.gaussian(variable.shape(), variable.domain(), 1));
+      executable.set(name, values.get(name));
+    }
+    List<Tensor> found = executable.run(values.get("x"));
+    NaiveEvaluator definitions = new NaiveEvaluator(values, samples);
+    for (int index = 0; index < outputs.size(); index++) {
+      RandomGraphTest.assertClose(
+          "output " + index, found.get(index), definitions.evaluate(outputs.get(index)));
+    }
+    return executable.explain(samples);
+  }
+}
