@@ -4,6 +4,7 @@ import dev.argand.compiler.threads.Team;
 import dev.argand.compiler.threads.ThreadPool;
 import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
+import dev.argand.core.graph.Node;
 import dev.argand.core.plugin.Initializer;
 import dev.argand.nn.InputSpec;
 import dev.argand.nn.Network;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 
 /**
@@ -47,8 +47,8 @@ public final class Scaling {
     long typical = Long.MAX_VALUE;
     long fastest = Long.MAX_VALUE;
 
-    Step(DoubleSupplier step, Executable executable, SimulatedCores cores) {
-      run = step::getAsDouble;
+    Step(Runnable run, Executable executable, SimulatedCores cores) {
+      this.run = run;
       this.executable = (TiledExecutable) executable;
       this.cores = cores;
       this.executable.useThreadsOf(cores);
@@ -139,7 +139,7 @@ public final class Scaling {
     RunSettings settings = RunSettings.defaults().withBackend("vector").withThreads(threads);
     if (mode == Mode.TRAIN) {
       BenchmarkStep step = BenchmarkStep.of(network, settings, batch);
-      return new Step(step, step.executable(), cores);
+      return new Step(step::getAsDouble, step.executable(), cores);
     }
     InputSpec spec = network.model().input();
     Tensor input =
@@ -147,7 +147,10 @@ public final class Scaling {
             .create(spec.shape().prepend(batch), spec.domain(), new SplittableRandom(1))
             .to(settings.precision());
     Predictor predictor = network.predictor(settings).packed();
-    return new Step(() -> predictor.predict(input).re(0), predictor.executable(), cores);
+    Node output = network.trace().output();
+    Tensor.Builder room =
+        Tensor.builder(output.shape().prepend(batch), output.domain(), settings.precision());
+    return new Step(() -> predictor.predict(input, room), predictor.executable(), cores);
   }
 
   /**
