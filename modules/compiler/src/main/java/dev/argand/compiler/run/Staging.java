@@ -72,7 +72,10 @@ final class Staging {
   private void close() {
     double time = open.stream().mapToDouble(Launch::time).sum();
     int pieces = open.stream().mapToInt(launch -> launch.partitions(threads)).sum();
-    int sharing = Math.min(pieces, ThreadTime.partitions(time / PIECES_PER_BARRIER, threads));
+    int worthwhile = ThreadTime.partitions(time / PIECES_PER_BARRIER, threads);
+    // A few more threads would lengthen the barrier by more than they shorten the work.
+    int sharing =
+        Math.min(pieces, worthwhile < threads ? Integer.highestOneBit(worthwhile) : threads);
     if (sharing > 1) {
       stages.add(new Stage.Together(open, sharing));
     } else {
