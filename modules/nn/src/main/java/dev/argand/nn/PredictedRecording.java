@@ -214,7 +214,6 @@ abstract sealed class PredictedRecording implements Recording {
         Shape chunk = Shape.of(channels, (int) chunks.width(input.length()));
         try (CompiledNetwork plan =
             predictor.lease(new CompiledNetwork.Key(chunk, Mode.PREDICTION))) {
-
           plan.executable().warmUp();
         }
       }

@@ -1,11 +1,11 @@
 package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Transposition;
+import dev.argand.compiler.optimize.Splitting;
 import dev.argand.core.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +100,7 @@ final class LoopWriter {
   void append(int phase, Loop loop) {
     if (target instanceof CpuTarget.Simd simd && loop.cost() > simd.budget()) {
       Splitting.split(
-              loop, simd.budget(), phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED)
+              loop, simd.budget(), () -> Layouts.allocate(Schedule.region(phase), loop.space()))
           .forEach(piece -> schedule.add(phase, piece));
     } else {
       schedule.add(phase, loop);

@@ -4,6 +4,7 @@ import static dev.argand.compiler.loop.Product.Role.BATCH;
 import static dev.argand.compiler.loop.Product.Role.K;
 import static dev.argand.compiler.loop.Product.Role.M;
 import static dev.argand.compiler.loop.Product.Role.N;
+import static dev.argand.compiler.lower.Schedule.region;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
@@ -302,9 +303,5 @@ final class ProductWriter {
         : left.row() == 1
             && left.depth() > 0
             && (long) left.depth() * product.count(K) <= FIRST_LEVEL_NUMBERS;
-  }
-
-  private static Buffer.Region region(int phase) {
-    return phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED;
   }
 }

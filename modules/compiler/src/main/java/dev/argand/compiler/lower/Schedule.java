@@ -1,6 +1,7 @@
 package dev.argand.compiler.lower;
 
 import dev.argand.compiler.loop.Access;
+import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.Statement;
@@ -93,6 +94,11 @@ final class Schedule {
   /** Adds a statement of a scan's body, which has its labels already. */
   void adopt(int phase, Statement statement) {
     phases.get(phase).getLast().add(statement);
+  }
+
+  /** Where the values of a phase live. */
+  static Buffer.Region region(int phase) {
+    return phase % 2 == 1 ? Buffer.Region.TILE : Buffer.Region.SHARED;
   }
 
   /** Adds a pack, unless a factor that all tiles share is laid out in this way already. */

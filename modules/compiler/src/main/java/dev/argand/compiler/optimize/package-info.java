@@ -1,2 +1,2 @@
-/** Passes over statements: fusion, dead stores, strip mining and memory planning. */
+/** Passes over statements: fusion, splitting, dead stores, strip mining and memory planning. */
 package dev.argand.compiler.optimize;

@@ -1,7 +1,6 @@
-package dev.argand.compiler.lower;
+package dev.argand.compiler.optimize;
 
 import dev.argand.compiler.loop.Access;
-import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.Expr;
 import dev.argand.compiler.loop.Loop;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -16,17 +16,20 @@ import java.util.stream.Stream;
  * terms are dealt out in the order of their evaluation, and one that a later piece needs goes there
  * through memory. Each piece has its own copy of a load or a constant.
  */
-final class Splitting {
+public final class Splitting {
   private final Loop loop;
-  private final Buffer.Region region;
+  private final Supplier<Access> room;
   private final Map<Expr, Expr> stored = new HashMap<>();
 
-  private Splitting(Loop loop, Buffer.Region region) {
+  private Splitting(Loop loop, Supplier<Access> room) {
     this.loop = loop;
-    this.region = region;
+    this.room = room;
   }
 
-  static List<Loop> split(Loop loop, int budget, Buffer.Region region) {
+  /**
+   * The pieces, each within about the budget. {@code room} makes a new plane over the loop's space.
+   */
+  public static List<Loop> split(Loop loop, int budget, Supplier<Access> room) {
     int count = Math.ceilDiv(loop.cost(), budget);
     int costOfPiece = Math.ceilDiv(loop.cost(), count);
     List<List<Expr>> pieces = Stream.<List<Expr>>generate(ArrayList::new).limit(count).toList();
@@ -42,7 +45,7 @@ final class Splitting {
     }
     loop.values().forEach(value -> lastReader.put(value, count - 1));
 
-    Splitting splitting = new Splitting(loop, region);
+    Splitting splitting = new Splitting(loop, room);
     List<Loop> loops = new ArrayList<>();
     for (int piece = 0; piece < count - 1; piece++) {
       int index = piece;
@@ -58,7 +61,7 @@ final class Splitting {
     Map<Expr, Expr> values = evaluate(terms);
     List<Loop.Store> stores = new ArrayList<>();
     for (Expr term : terms.stream().filter(isNeededLater).toList()) {
-      Access plane = Layouts.allocate(region, loop.space());
+      Access plane = room.get();
       Expr value = values.getOrDefault(term, term);
       boolean isCondition = term.operator().isCondition();
       stores.add(
