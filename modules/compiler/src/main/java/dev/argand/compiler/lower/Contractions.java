@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -72,6 +73,13 @@ final class Contractions {
     List<Access> spread(List<Access> planes, String own) {
       return planes.stream().map(plane -> spread(plane, own)).toList();
     }
+
+    /** The inverse of {@link #spread}. */
+    List<Access> gather(List<Access> planes, String own) {
+      int[] sources =
+          IntStream.concat(own.chars().map(all::indexOf), IntStream.of(all.length())).toArray();
+      return planes.stream().map(plane -> Layouts.arrange(plane, sources)).toList();
+    }
   }
 
   /** Writes the contraction to the planes, or adds it to them, and gives its value. */
@@ -110,10 +118,19 @@ final class Contractions {
           buffers.sum(node).isPresent() ? Layouts.space(node.shape(), 1) : buffers.space(node);
       loops.set(phase, entries, planes.subList(1, 2), ComplexExpr.real(Expr.ZERO));
     }
+    boolean summed = buffers.sum(node).isPresent();
+    boolean isFree = !summed && buffers.feedsOnlyFormulas(node);
     Product whole = product(space, left, right, real ? result.subList(0, 1) : result, accumulates);
     if (whole.terms().size() < 4
         || Stream.of(Product.Role.M, Product.Role.N, Product.Role.K)
             .anyMatch(role -> whole.count(role) < THREE_PRODUCT_SIZE)) {
+      Optional<List<Access>> elsewhere =
+          isFree && whole.result().size() == planes.size()
+              ? products.writeAcrossGaps(whole)
+              : Optional.empty();
+      if (elsewhere.isPresent()) {
+        return ComplexExpr.load(labels.gather(elsewhere.get(), notation.result()));
+      }
       if (!products.write(whole)) {
         write(phase, Unrolling.unroll(loop, Set.of()), accumulates);
       }
@@ -121,7 +138,6 @@ final class Contractions {
     }
 
     // (a + ib)(c + id) = ac − bd + i((a + b)(c + d) − ac − bd)
-    boolean summed = buffers.sum(node).isPresent();
     Shape results = summed ? Layouts.space(node.shape(), 1) : buffers.space(node);
     List<Expr> lefts =
         List.of(left.re(), left.im(), labels.spread(values.partSum(a), notation.left()).re());
@@ -136,7 +152,11 @@ final class Contractions {
       ComplexExpr y = ComplexExpr.real(unsigned(rights.get(index)));
       boolean negated = isNegated(lefts.get(index)) != isNegated(rights.get(index));
       List<Access> into = List.of(labels.spread(plane, notation.result()));
-      if (!products.write(product(space, x, y, into, false))) {
+      Product part = product(space, x, y, into, false);
+      Optional<List<Access>> elsewhere = summed ? Optional.empty() : products.writeAcrossGaps(part);
+      if (elsewhere.isPresent()) {
+        plane = labels.gather(elsewhere.get(), notation.result()).getFirst();
+      } else if (!products.write(part)) {
         write(
             phase,
             Unrolling.unroll(LoopWriter.loop(space, into, x.times(y), Loop.Mode.ADD), Set.of()),
@@ -147,7 +167,7 @@ final class Contractions {
     ComplexExpr combined =
         new ComplexExpr(
             three.get(0).minus(three.get(1)), three.get(2).minus(three.get(0)).minus(three.get(1)));
-    if (!summed && buffers.feedsOnlyFormulas(node)) {
+    if (isFree) {
       return combined;
     }
     loops.write(

@@ -6,6 +6,7 @@ import static dev.argand.compiler.loop.Product.Role.M;
 import static dev.argand.compiler.loop.Product.Role.N;
 import static dev.argand.compiler.lower.Schedule.region;
 
+import com.google.common.primitives.Doubles;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Axes;
 import dev.argand.compiler.loop.Buffer;
@@ -14,6 +15,7 @@ import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.optimize.ShortRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +26,9 @@ final class ProductWriter {
   private static final double CYCLES_PER_COPY = 1.8;
   private static final double CYCLES_PER_TRANSPOSED_VECTOR = 8;
   private static final double CYCLES_PER_LANE_SUM = 16;
+
+  /** What the loop that follows a product takes, such as an activation. */
+  private static final double CYCLES_PER_RESULT_VECTOR = 12;
 
   private static final int SMALL_MATRIX = 1 << 16;
   private static final int MANY = 48;
@@ -49,22 +54,7 @@ final class ProductWriter {
 
   /** Writes the product, unless its strides suit no vector kernel. */
   boolean write(Product product) {
-    Product mirrored =
-        new Product(
-            product.space(),
-            /* left= */ product.right(),
-            /* right= */ product.left(),
-            product.result(),
-            product.terms().stream()
-                .map(term ->
-                    new Product.Term(
-                        /* left= */ term.right(),
-                        /* right= */ term.left(),
-                        term.result(),
-                        term.negated()))
-                .toList(),
-            product.accumulates(),
-            product.form());
+    Product mirrored = mirrored(product);
     for (Product each : List.of(product, mirrored)) {
       if (isRowTimesSmallMatrix(each)) {
         int pitch = Math.ceilDiv(each.count(N), target.lanes()) * target.lanes();
@@ -86,6 +76,53 @@ final class ProductWriter {
       writeThroughCopy(outer);
     }
     return true;
+  }
+
+  private static Product mirrored(Product product) {
+    return new Product(
+        product.space(),
+        /* left= */ product.right(),
+        /* right= */ product.left(),
+        product.result(),
+        product.terms().stream()
+            .map(term ->
+                new Product.Term(
+                    /* left= */ term.right(),
+                    /* right= */ term.left(),
+                    term.result(),
+                    term.negated()))
+            .toList(),
+        product.accumulates(),
+        product.form());
+  }
+
+  /**
+   * Writes a product on {@link ShortRows} across their gaps, if that is its fastest form. The
+   * result is then not where the product says, but in the planes that this gives.
+   */
+  Optional<List<Access>> writeAcrossGaps(Product product) {
+    for (Product each : List.of(product, mirrored(product))) {
+      Optional<ShortRows> found = ShortRows.of(each).filter(this::paysToJoin);
+      if (found.isPresent()) {
+        Product dense = withDenseResult(found.get().joined());
+        writeGemm(withSuitableRight(dense));
+        return Optional.of(dense.result().stream().map(found.get()::withoutGaps).toList());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean paysToJoin(ShortRows rows) {
+    Product product = rows.product();
+    if (rows.length() >= target.lanes()) {
+      return false;
+    }
+    double results = product.space().entries() / product.count(K) * product.result().size();
+    double addedVectors = results / rows.length() - results / target.lanes();
+    double otherwise =
+        Doubles.min(gemmCycles(product), gemmCycles(mirrored(product)), dotCycles(product));
+    return gemmCycles(withDenseResult(rows.joined())) + CYCLES_PER_RESULT_VECTOR * addedVectors
+        < otherwise;
   }
 
   /** Makes the right factor contiguous along the depth, if the left one is. */

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,6 +59,17 @@ class ProductFormsTest {
     if (samples == 2) {
       assertThat(plan).contains("1 of 2 samples");
     }
+  }
+
+  /** Rows of 3 lie 4 apart. From 16 channels on, a complex product is three real ones. */
+  @ParameterizedTest(name = "{0} channels, {1}")
+  @CsvSource({"16, REAL", "8, COMPLEX", "16, COMPLEX"})
+  @DisabledOnOs(architectures = "aarch64", disabledReason = "three doubles fill a vector there")
+  void shortRowsAreMultipliedAcrossTheirGaps(int channels, Domain domain) {
+    Node x = Node.input("x", Shape.of(40, 20, 4), domain);
+    Node weights = Node.variable("w", Shape.of(channels, 40), domain);
+    Node y = Node.contract("oi,ihw->ohw", weights, x.slice(2, 0, 3)).map("z / (1 + abs(z))");
+    assertThat(check(x, List.of(weights), y, 1)).contains("N=79");
   }
 
   /** Compares a value and its gradients with the definitions, and gives the plan. */
