@@ -51,6 +51,11 @@ final class SimulatedCores implements Team.Source {
   }
 
   @Override
+  public int processors() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+
+  @Override
   public Team hire(int most) {
     return new SimulatedTeam(most);
   }

@@ -69,7 +69,7 @@ abstract sealed class PredictedRecording implements Recording {
   }
 
   /** Makes the plans that a long recording would need. */
-  static void plan(Predictor predictor) {
+  static void planLong(Predictor predictor) {
     Node declared = predictor.network().trace().input();
     Recording silence =
         Recording.of(
@@ -141,7 +141,11 @@ abstract sealed class PredictedRecording implements Recording {
 
     @Override
     void plan() {
-      predictor.plan(Shape.of(channels, (int) chunks.width(input.length())), perBatch * signals);
+      predictor.plan(chunkInput(), perBatch * signals);
+    }
+
+    private Shape chunkInput() {
+      return Shape.of(channels, (int) chunks.width(input.length()));
     }
 
     @Override
@@ -211,9 +215,8 @@ abstract sealed class PredictedRecording implements Recording {
       if (!isWarm && chunks.count(input.length()) >= (long) MANY_BATCHES * perBatch) {
         isWarm = true;
         plan();
-        Shape chunk = Shape.of(channels, (int) chunks.width(input.length()));
         try (CompiledNetwork plan =
-            predictor.lease(new CompiledNetwork.Key(chunk, Mode.PREDICTION))) {
+            predictor.lease(new CompiledNetwork.Key(chunkInput(), Mode.PREDICTION))) {
           plan.executable().warmUp();
         }
       }

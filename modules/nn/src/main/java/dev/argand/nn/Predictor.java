@@ -441,7 +441,7 @@ public final class Predictor {
 
   private void planRecording() {
     if (mapsSignals()) {
-      PredictedRecording.plan(packed());
+      PredictedRecording.planLong(packed());
     }
   }
 

@@ -132,8 +132,9 @@ public final class Trainer {
 
   /**
    * This trainer for another network, such as its own with the notes that reading the data gave. It
-   * keeps what it has planned. An amplifier to train {@linkplain #through through} comes after
-   * this.
+   * keeps what it has planned.
+   *
+   * @throws IllegalStateException if {@link #through} has been called, which must come after this
    */
   public Trainer on(Network other) {
     checkState(!(problem.loss() instanceof FrozenNetworkLoss), "the amplifier is given already");

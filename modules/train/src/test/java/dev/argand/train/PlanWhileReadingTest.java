@@ -1,5 +1,6 @@
 package dev.argand.train;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.argand.train.Fixtures.EXACT;
 import static dev.argand.train.Fixtures.REGISTRY;
 import static dev.argand.train.Fixtures.complex;
@@ -36,6 +37,8 @@ class PlanWhileReadingTest {
   private static final class Watched implements Backend {
     final List<Thread> compilers = new CopyOnWriteArrayList<>();
     final Semaphore compiled = new Semaphore(0);
+    private final Thread caller = Thread.currentThread();
+    volatile boolean refusesOtherThreads;
 
     @Override
     public String name() {
@@ -56,6 +59,7 @@ class PlanWhileReadingTest {
     public Executable compile(Graph graph, Precision precision, int threads) {
       compilers.add(Thread.currentThread());
       compiled.release();
+      checkState(!refusesOtherThreads || Thread.currentThread().equals(caller));
       return EXACT.compile(REGISTRY, graph);
     }
 
@@ -111,6 +115,31 @@ class PlanWhileReadingTest {
 
     assertThat(backend.compiledByCaller()).isZero();
     assertThat(output).isEqualTo(network.predictor(EXACT).predict(input));
+  }
+
+  @Test
+  void aFaultInPlanningLeavesTheCallerToPlan() {
+    backend.refusesOtherThreads = true;
+    Network network = network("modrelu", "");
+    Examples data = Examples.of(complex(1, 7, 1, 8), complex(2, 7, 1, 8));
+    Trainer trainer = Trainer.of(network, WATCHED);
+    Network trained = trainer.fit(trainer.planWhile(() -> backend.slowly(data)));
+
+    assertThat(backend.compiledByCaller()).isOne();
+    assertThat(trained.weights()).isEqualTo(Trainer.of(network, EXACT).fit(data).weights());
+  }
+
+  @Test
+  void aPlanDoesNotServeANetworkWithOtherPlugins() {
+    Network network = network("modrelu", "");
+    Examples data = Examples.of(complex(1, 7, 1, 8), complex(2, 7, 1, 8));
+    Trainer trainer = Trainer.of(network, WATCHED);
+    Examples read = trainer.planWhile(() -> backend.slowly(data));
+    Watched other = new Watched();
+    Network same = Network.of(network.model(), REGISTRY.with(other), 1, Precision.DOUBLE);
+    var _ = trainer.on(same).fit(read);
+
+    assertThat(other.compiledByCaller()).isOne();
   }
 
   @Test

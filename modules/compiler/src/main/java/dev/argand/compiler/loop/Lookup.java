@@ -60,6 +60,11 @@ public record Lookup(Shape space, Direction direction, Access table, Access indi
         : Math.min(partition, 1) * count;
   }
 
+  /** As {@link Task#grains}. */
+  public int grains(int count) {
+    return direction == Direction.GATHER ? count : 1;
+  }
+
   @Override
   public List<Access> reads() {
     return direction == Direction.GATHER ? List.of(table, indices) : List.of(table, indices, list);

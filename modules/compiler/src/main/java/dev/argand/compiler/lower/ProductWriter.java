@@ -32,9 +32,18 @@ final class ProductWriter {
 
   private static final int SMALL_MATRIX = 1 << 16;
   private static final int MANY = 48;
+
+  /** Up to this many vectors of columns do not repay packing the left factor. */
   private static final int FEW_VECTORS = 48;
+
+  /** The part of a first-level cache that the left factor may take. */
   private static final int FIRST_LEVEL_NUMBERS = 6 << 10;
+
+  /** Rows that are a multiple of this apart share a few sets of that cache. */
   private static final int SAME_SETS = 16 * WorkerMemory.LINE;
+
+  /** With a multiple of this, they all share one. */
+  private static final int SAME_SET = 4 * SAME_SETS;
 
   private final Schedule schedule;
   private final LoopWriter loops;
@@ -204,7 +213,6 @@ final class ProductWriter {
             contiguous
                 ? List.of(product.result().getFirst(), product.right().getFirst())
                 : List.of(product.result().getFirst()));
-
     int rows = product.count(M) * product.left().size();
     int block = target.block(rows, product.count(N));
     boolean transposes = run(product, K, List.of(product.right().getFirst())) >= target.lanes();
@@ -336,7 +344,7 @@ final class ProductWriter {
   /** Whether a block of rows stays in the first-level cache while it meets all the columns. */
   private static boolean staysInCache(Product.Strides left, Product product) {
     return left.depth() == 1
-        ? left.row() > 0 && left.row() % (4 * SAME_SETS) != 0
+        ? left.row() > 0 && left.row() % SAME_SET != 0
         : left.row() == 1
             && left.depth() > 0
             && (long) left.depth() * product.count(K) <= FIRST_LEVEL_NUMBERS;

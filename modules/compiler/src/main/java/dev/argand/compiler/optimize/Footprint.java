@@ -45,21 +45,23 @@ public final class Footprint {
         }
       }
       case Strips strips -> {
-        addWhole(strips.reads(), reads, 0, true);
-        addWhole(strips.writes(), writes, OVERHANG, true);
+        addWhole(outsideStrips(strips.reads()), reads, 0);
+        addWhole(outsideStrips(strips.writes()), writes, OVERHANG);
       }
       default -> {
-        addWhole(statement.reads(), reads, 0, false);
-        addWhole(statement.writes(), writes, 0, false);
+        addWhole(statement.reads(), reads, 0);
+        addWhole(statement.writes(), writes, 0);
       }
     }
   }
 
-  private static void addWhole(List<Access> all, List<Use> uses, int overhang, boolean ofStrips) {
+  private static List<Access> outsideStrips(List<Access> all) {
+    return all.stream().filter(access -> access.buffer().region() != Buffer.Region.STRIP).toList();
+  }
+
+  private static void addWhole(List<Access> all, List<Use> uses, int overhang) {
     for (Access access : all) {
-      if (!ofStrips || access.buffer().region() != Buffer.Region.STRIP) {
-        uses.add(new Use(access, null, overhang));
-      }
+      uses.add(new Use(access, null, overhang));
     }
   }
 

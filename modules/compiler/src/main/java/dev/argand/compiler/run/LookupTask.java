@@ -12,7 +12,6 @@ import dev.argand.core.Plane;
 
 /** Gathers or adds at indices, each of which is checked first. */
 final class LookupTask implements Task {
-
   private final Lookup lookup;
   private final Axes.Axis inner;
   private final Axes outer;
@@ -22,6 +21,11 @@ final class LookupTask implements Task {
     Axes all = lookup.entries();
     inner = all.list().isEmpty() ? new Axes.Axis(1, 0, 0, 0) : all.list().getLast();
     outer = all.without(inner);
+  }
+
+  @Override
+  public int grains() {
+    return lookup.grains(outer.count());
   }
 
   @Override

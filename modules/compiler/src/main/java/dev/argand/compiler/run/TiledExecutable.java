@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs a graph by the plan that suits each batch size. */
 public final class TiledExecutable implements Executable {
   private static final int MAX_PLANS = 8;
-  private static final int ALL_BUT_ONE_PROCESSOR =
-      Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
 
   private record PlanKey(Tiling tiling, Concurrency threads) {}
 
@@ -160,7 +158,7 @@ public final class TiledExecutable implements Executable {
     Team.Source source = pool;
     long start = source.nanoTime();
     // A thread that shared its processor with the compiler would keep the others waiting.
-    int free = target.isWarming() ? Math.min(most, ALL_BUT_ONE_PROCESSOR) : most;
+    int free = target.isWarming() ? Math.clamp(source.processors() - 1, 1, most) : most;
     int wanted = workspace.tuner().threads(free);
     Team team = source.hire(wanted == 1 ? 1 : threads);
     try {

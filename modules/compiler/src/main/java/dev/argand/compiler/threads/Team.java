@@ -16,6 +16,9 @@ public interface Team {
 
   /** Where a run gets its team. */
   interface Source {
+    /** The threads that it has for all teams together. */
+    int processors();
+
     /** A team of at least one thread and at most so many, until it is dismissed. */
     Team hire(int most);
 

@@ -33,6 +33,11 @@ public final class ThreadPool implements Team.Source {
   }
 
   @Override
+  public int processors() {
+    return processors;
+  }
+
+  @Override
   public synchronized Team hire(int most) {
     runs++;
     int size = Math.min(Math.min(most, processors / runs), processors - lent);

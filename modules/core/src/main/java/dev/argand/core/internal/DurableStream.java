@@ -16,14 +16,23 @@ import org.jspecify.annotations.Nullable;
 final class DurableStream extends OutputStream {
   static final int STRETCH_BYTES = 16 << 20;
 
-  private final FileChannel channel;
+  /** As {@link FileChannel#force}. */
+  interface Disk {
+    void force(boolean withMetadata) throws IOException;
+  }
+
+  private final Disk disk;
   private final OutputStream out;
   private long unforced;
   private @Nullable FutureTask<?> forcing;
 
   DurableStream(FileChannel channel) {
-    this.channel = channel;
-    this.out = Channels.newOutputStream(channel);
+    this(Channels.newOutputStream(channel), channel::force);
+  }
+
+  DurableStream(OutputStream out, Disk disk) {
+    this.out = out;
+    this.disk = disk;
   }
 
   @Override
@@ -40,8 +49,8 @@ final class DurableStream extends OutputStream {
       unforced = 0;
       forcing =
           new FutureTask<>(() -> {
-            channel.force(false);
-            return channel;
+            disk.force(false);
+            return disk;
           });
       Thread.ofPlatform().name("argand-disk").daemon().start(forcing);
     }
@@ -50,7 +59,7 @@ final class DurableStream extends OutputStream {
   /** Returns once all is on the disk. */
   void finish() throws IOException {
     awaitForcing();
-    channel.force(true);
+    disk.force(true);
   }
 
   /** The system reports a failed write only once, so the other thread's fault must not be lost. */

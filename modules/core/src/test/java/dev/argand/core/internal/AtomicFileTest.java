@@ -8,6 +8,7 @@ import dev.argand.core.ArgandException;
 import dev.argand.core.IfExists;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -48,6 +50,22 @@ class AtomicFileTest {
     AtomicFile.write(file, out -> new ByteArrayInputStream(bytes).transferTo(out));
     assertThat(Arrays.mismatch(Files.readAllBytes(file), bytes)).isEqualTo(-1);
     assertThat(folder.toFile().list()).containsExactly("long");
+  }
+
+  @Test
+  void aFaultOfTheDiskThatOnlyTheOtherThreadMeetsIsReported() throws IOException {
+    IOException fault = new IOException("a bad block");
+    AtomicBoolean reported = new AtomicBoolean();
+    DurableStream stream =
+        new DurableStream(
+            OutputStream.nullOutputStream(),
+            _ -> {
+              if (!reported.getAndSet(true)) {
+                throw fault;
+              }
+            });
+    stream.write(new byte[DurableStream.STRETCH_BYTES]);
+    assertThatThrownBy(stream::finish).isSameAs(fault);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.argand.train.loop;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.internal.Meanwhile;
+import dev.argand.core.plugin.Registry;
 import dev.argand.train.data.internal.Block;
 import dev.argand.train.graph.GraphComparison;
 import dev.argand.train.graph.Problem;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
  * got the planner's own code compiled.
  */
 public final class EarlyPlan {
-  private record Guess(Graph graph, CompletableFuture<Executable> executable) {}
+  private record Guess(Registry registry, Graph graph, CompletableFuture<Executable> executable) {}
 
   private static final int HEAP_BYTES_PER_WEIGHT = 256;
   private static final CompletableFuture<Optional<Guess>> NONE =
@@ -53,7 +54,7 @@ public final class EarlyPlan {
     try {
       Block sample = BenchmarkStep.random(problem, 1);
       Graph graph = new TrainingStep(problem).graph(List.of(sample.input(), sample.target()));
-      guess.complete(Optional.of(new Guess(graph, planned)));
+      guess.complete(Optional.of(new Guess(problem.network().registry(), graph, planned)));
       Executable executable = problem.compile(graph);
       executable.prepare(problem.settings().get(Keys.BATCH));
       planned.complete(executable);
@@ -69,6 +70,7 @@ public final class EarlyPlan {
     return started
         .getAndSet(NONE)
         .join()
+        .filter(guess -> guess.registry.equals(problem.network().registry()))
         .filter(guess -> GraphComparison.areAlike(guess.graph, graph))
         .flatMap(
             guess -> guess.executable.handle((planned, _) -> Optional.ofNullable(planned)).join())

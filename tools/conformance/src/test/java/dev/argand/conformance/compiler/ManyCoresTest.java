@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.argand.compiler.Gradients;
 import dev.argand.compiler.run.TiledExecutable;
+import dev.argand.compiler.threads.Team;
 import dev.argand.compiler.threads.ThreadPool;
 import dev.argand.core.Domain;
 import dev.argand.core.Precision;
@@ -20,6 +21,7 @@ import dev.argand.store.ModelFiles;
 import dev.argand.train.loop.BenchmarkStep;
 import dev.argand.train.settings.Settings;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -30,6 +32,33 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** More threads are never fewer busy ones, and never other bits. */
 class ManyCoresTest {
   private static final RunSettings VECTOR = RunSettings.defaults().withBackend("vector");
+
+  /** Notes the teams that runs really get. */
+  private static final class WatchedPool implements Team.Source {
+    final List<Integer> teamSizes = new ArrayList<>();
+    private final ThreadPool pool;
+
+    WatchedPool(int processors) {
+      pool = new ThreadPool(processors);
+    }
+
+    @Override
+    public int processors() {
+      return pool.processors();
+    }
+
+    @Override
+    public Team hire(int most) {
+      Team team = pool.hire(most);
+      teamSizes.add(team.size());
+      return team;
+    }
+
+    @Override
+    public void dismiss(Team team) {
+      pool.dismiss(team);
+    }
+  }
 
   @AfterEach
   void useTheMachinesCache() {
@@ -136,10 +165,14 @@ class ManyCoresTest {
   private static List<Tensor> afterTwoSteps(Network network, int batch, int processors) {
     BenchmarkStep step = BenchmarkStep.of(network, VECTOR.withThreads(processors), batch);
     TiledExecutable executable = (TiledExecutable) step.executable();
-    executable.useThreadsOf(new ThreadPool(processors));
+    WatchedPool pool = new WatchedPool(processors);
+    executable.useThreadsOf(pool);
     assertThat(executable.division(batch, processors).busy())
         .isGreaterThanOrEqualTo(Math.min(processors, 8));
     assertThat(step.getAsDouble() + step.getAsDouble()).isFinite();
+    assertThat(pool.teamSizes)
+        .hasSize(processors == 1 ? 0 : 2)
+        .allMatch(size -> size == processors);
     return executable.variables().stream().sorted().map(executable::get).toList();
   }
 }

@@ -147,6 +147,11 @@ class TiersTest {
                 .to(precision),
             Tensor.generateReal(table.shape(), at -> at / 37 % 2 == 0 && at < 5 * 37 ? 200 * at : 0)
                 .to(precision));
+    for (double index : new double[] {7, -1, 2.5, Double.NaN}) {
+      Tensor indices = Tensor.generateReal(x.shape().prepend(1), at -> at == 299 ? index : 0);
+      assertThatThrownBy(() -> executable.run(indices))
+          .hasMessageEndingWith("is not a whole number from 0 to 6");
+    }
     lookups.assertSameInEveryTier();
   }
 

@@ -49,7 +49,6 @@ final class Interpreter implements Emitter {
   private int values;
 
   private Interpreter(Species species) {
-
     blocks = Blocks.of(species.precision());
     lanes = species.lanes();
   }

@@ -23,7 +23,6 @@ record CacheBlocks(int mc, int nc) {
   /** For {@code k} depths and that many groups of columns. */
   static CacheBlocks of(MicroKernelSpec kernel, int k, int groups) {
     int groupBytes = kernel.vectors() * kernel.species().bytes();
-
     int panelBytes =
         Pack.panel(k, kernel.rows()) / passes(k) * kernel.species().precision().bytes();
     int nc = evenly(groups, Math.max(4, SECOND_LEVEL_BYTES / groupBytes / k));

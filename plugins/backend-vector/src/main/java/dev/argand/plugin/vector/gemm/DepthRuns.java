@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
  * gathered into blocks that stay in cache.
  */
 final class DepthRuns {
-
   final int[] table;
   final int[] blockEnds;
   final int leftStep;

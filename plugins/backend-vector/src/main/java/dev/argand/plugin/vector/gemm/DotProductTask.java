@@ -97,7 +97,6 @@ public final class DotProductTask implements Task {
     this.species = species;
     rows = new Side(product, M, product.left());
     columns = new Side(product, N, product.right());
-
     DotBlock block = DotBlock.fastest(rows.starts.length, columns.starts.length, species);
     kernelRows = block.rows();
     kernelColumns = block.columns();

@@ -83,7 +83,6 @@ public final class GemmTask implements Task {
 
     int vectors =
         RegisterBlock.vectors(mr, Math.ceilDiv(product.count(N), species.lanes()), species);
-
     int[] columns =
         ColumnGroups.offsets(
             Axes.of(product.space(), product.axes(N), List.of(right, result)),
@@ -201,9 +200,7 @@ public final class GemmTask implements Task {
     call[MicroKernelSpec.PAIRS] = 2 * m;
     call[MicroKernelSpec.GROUP_FROM] = groupFrom;
     call[MicroKernelSpec.GROUP_TO] = groupTo;
-
     for (int row = rowFrom; row < rowTo; row += blocks.mc()) {
-
       call[MicroKernelSpec.ROW_FROM] = row;
       call[MicroKernelSpec.ROW_TO] = Math.min(rowTo, row + blocks.mc());
       for (Pass pass : passes) {

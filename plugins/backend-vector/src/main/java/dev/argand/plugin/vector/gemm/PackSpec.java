@@ -73,7 +73,6 @@ record PackSpec(Species species, int rows, Way way) implements Kernel.Spec {
     Array source = code.array(0);
     Array packed = code.array(1);
     Array signs = code.array(2);
-
     Counter row = code.argument(ROW);
     Counter target = code.argument(TARGET);
     List<Counter> starts =

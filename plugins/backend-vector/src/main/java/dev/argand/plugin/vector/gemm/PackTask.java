@@ -52,7 +52,6 @@ public final class PackTask implements Task {
 
   private final int panel;
   private final int depthsPerStep;
-
   private final Kernel byVectors;
   private final Kernel byNumbers;
 
@@ -99,7 +98,6 @@ public final class PackTask implements Task {
             : new PackSpec(species, block, along ? PackSpec.Way.ALONG : PackSpec.Way.ACROSS);
     panel = Pack.panel(planes * depths.length, block);
     depthsPerStep = vectors.depths();
-
     byVectors = KernelCache.of(vectors);
     byNumbers = KernelCache.of(numbers);
   }

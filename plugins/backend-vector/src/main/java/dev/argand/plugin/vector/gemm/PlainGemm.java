@@ -71,7 +71,6 @@ final class PlainGemm implements Kernel.Code {
       int vectors = Math.min(groupsAtOnce(spec), call[GROUP_TO] - group) * spec.vectors();
       for (int row = call[ROW_FROM]; row < call[ROW_TO]; row += rowsAtOnce) {
         int rows = Math.min(rowsAtOnce, call[ROW_TO] - row);
-
         for (int i = 0; i < rows; i++) {
           blocks.fill(registers[SPARE + 1 + i], 0, start + vectors * lanes, 0);
         }

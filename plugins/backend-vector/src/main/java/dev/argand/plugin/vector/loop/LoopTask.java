@@ -95,7 +95,7 @@ public final class LoopTask implements Task {
             .map(stream -> lane.stride(stream) * Math.max(0, lane.size() - species.lanes()))
             .toArray();
     // A vector that overhangs its row writes its neighbours back, which another thread may own.
-    int[] divided = hasWholeVectors ? ParallelAxis.axes(loop, nest, firstStore) : new int[0];
+    int[] divided = hasWholeVectors ? ParallelAxes.of(loop, nest, firstStore) : new int[0];
     rowAxis = divided.length > 0 ? divided[0] : -1;
     columnAxis = divided.length > 1 ? divided[1] : -1;
     grid =
@@ -111,7 +111,6 @@ public final class LoopTask implements Task {
         IntStream.range(0, streams)
             .mapToObj(stream -> movement(accesses.get(stream), stream, nest, species))
             .toList();
-
     List<LoopSpec.Result> results =
         IntStream.range(0, loop.stores().size())
             .mapToObj(index -> {
@@ -196,7 +195,6 @@ public final class LoopTask implements Task {
 
   @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
-
     if (isShort && partitions == 1) {
       if (hasWholeVectors) {
         callWith(wholeCall, whole, memory);

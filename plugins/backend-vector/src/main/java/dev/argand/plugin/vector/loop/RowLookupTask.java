@@ -61,6 +61,11 @@ public final class RowLookupTask implements Task {
   }
 
   @Override
+  public int grains() {
+    return lookup.grains(inList.length);
+  }
+
+  @Override
   public void run(WorkerMemory memory, int partition, int partitions) {
     int end = lookup.start(inList.length, partition + 1, partitions);
     for (int from = lookup.start(inList.length, partition, partitions);

@@ -54,7 +54,6 @@ record TransposeSpec(Species species) implements Kernel.Spec {
     int lanes = species.lanes();
     Array source = code.array(0);
     Array target = code.array(1);
-
     Counter from = code.argument(SOURCE);
     Counter to = code.argument(TARGET);
     Counter stride = code.argument(TARGET_STRIDE);

@@ -23,7 +23,6 @@ public final class TransposeTask implements Task {
   private final int[] blocks;
   private final int[] strips;
   private final int items;
-
   private final Kernel kernel;
 
   public TransposeTask(Loop copy, Transposition axes, Species species) {
@@ -34,7 +33,6 @@ public final class TransposeTask implements Task {
     blocks = starts(columns.length, species.lanes());
     strips = starts(along.size(), species.lanes());
     items = rest.count() * strips.length;
-
     kernel = KernelCache.of(new TransposeSpec(species));
   }
 

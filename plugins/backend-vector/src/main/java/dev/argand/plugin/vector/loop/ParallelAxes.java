@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Finds axes along which threads can divide a loop without writing to the same place. */
-final class ParallelAxis {
+final class ParallelAxes {
   /**
    * An outer axis of this size divides evenly enough, and gives each thread one block of memory.
    */
   private static final int AMPLE = 8 * Runtime.getRuntime().availableProcessors();
 
-  private ParallelAxis() {}
+  private ParallelAxes() {}
 
   /** The indices in the nest of at most two such axes, the outer first. */
-  static int[] axes(Loop loop, LoopNest nest, int firstStore) {
+  static int[] of(Loop loop, LoopNest nest, int firstStore) {
     List<Integer> longestFirst =
         IntStream.range(0, nest.axes().size())
             .filter(index -> nest.axes().get(index).size() > 1)
