@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.lower.Tiling.Layout;
 import dev.argand.compiler.rewrite.Additions;
 import dev.argand.compiler.rewrite.FlatGraph;
 import dev.argand.compiler.rewrite.RangeGuard;
@@ -38,6 +39,7 @@ final class BufferAssignment {
   private static final int WORTH_NO_CLEARING = 256;
 
   private final int tile;
+  private final Layout layout;
   private final int slots;
   private final boolean single;
   private final Set<Node> wholeSums = new HashSet<>();
@@ -52,6 +54,7 @@ final class BufferAssignment {
   /** The nodes {@code likeTensors} are laid out so, unless they are a part of a larger one. */
   BufferAssignment(FlatGraph flat, Tiling tiling, Set<Node> likeTensors) {
     tile = tiling.tile();
+    layout = tiling.layout();
     slots = tiling.slots();
     single = tiling.single();
     uses.addAll(flat.graph().outputs());
@@ -73,6 +76,10 @@ final class BufferAssignment {
         needMemory.addAll(node.inputs());
       }
     }
+  }
+
+  Layout layout() {
+    return layout;
   }
 
   /** The space that a node's statements run over. */
@@ -98,7 +105,7 @@ final class BufferAssignment {
   /** One new plane of a node's shape. */
   Access plane(Node node) {
     return Layouts.allocate(
-        node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, space(node));
+        node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, space(node), layout);
   }
 
   /** The sum over the batch that a node is added to, in place of being stored. */
@@ -135,9 +142,8 @@ final class BufferAssignment {
 
   /** New planes in which the samples of a tile lie one after the other, as they do in a tensor. */
   List<Access> likeTensor(Node node) {
-    int[] strides = Layouts.sampleBySample(space(node));
     return Stream.generate(
-            () -> new Access(new Buffer(Buffer.Region.TILE, space(node).size()), 0, strides))
+            () -> Layouts.allocateDense(Buffer.Region.TILE, space(node), Layout.APART))
         .limit(node.domain().parts())
         .toList();
   }
@@ -172,7 +178,7 @@ final class BufferAssignment {
     boolean ordered =
         !(user.primitive() instanceof Primitive.Scatter scatter)
             || keepsLastAxis(scatter.maps().getFirst())
-            || (user.isBatched() && tile > 1);
+            || (user.isBatched() && layout == Layout.INTERLEAVED);
     int depth = nesting.getOrDefault(input, 0) + 1;
     if (ordered
         && depth <= MAX_NESTING

@@ -146,7 +146,10 @@ final class Contractions {
     List<Expr> three = new ArrayList<>();
     for (int index = 0; index < 3; index++) {
       Access plane =
-          Layouts.allocate(node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED, results);
+          Layouts.allocate(
+              node.isBatched() ? Buffer.Region.TILE : Buffer.Region.SHARED,
+              results,
+              buffers.layout());
       // The sign of a conjugate comes after the product, whose factors can then stay in place.
       ComplexExpr x = ComplexExpr.real(unsigned(lefts.get(index)));
       ComplexExpr y = ComplexExpr.real(unsigned(rights.get(index)));

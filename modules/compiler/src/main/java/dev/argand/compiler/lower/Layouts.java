@@ -3,15 +3,17 @@ package dev.argand.compiler.lower;
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Buffer;
 import dev.argand.compiler.loop.WorkerMemory;
+import dev.argand.compiler.lower.Tiling.Layout;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.IndexMap;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
- * The arithmetic of strides. A value is stored row-major with the samples of a tile innermost, so
- * they fill the vector lanes whatever a layer does to the other axes. An axis of size 1 always has
- * stride 0, so equal accesses compare equal.
+ * The arithmetic of strides. A value is stored row-major, with the samples of a tile innermost or
+ * outermost, as its {@link Layout} says. An axis of size 1 always has stride 0, so equal accesses
+ * compare equal.
  */
 public final class Layouts {
 
@@ -27,7 +29,30 @@ public final class Layouts {
     return new Access(buffer, 0, rowMajor(space(shape, 1)));
   }
 
-  /** New room for a space. Rows that would all fall into the same cache sets are set apart. */
+  /** New room for a space whose samples lie in this way. */
+  static Access allocate(Buffer.Region region, Shape space, Layout layout) {
+    int last = space.rank() - 1;
+    if (layout == Layout.INTERLEAVED || space.get(last) == 1) {
+      return allocate(region, space);
+    }
+    Shape samplesFirst = space.with(last, 1).prepend(space.get(last));
+    int[] sources =
+        IntStream.range(0, space.rank()).map(axis -> axis == last ? 0 : axis + 1).toArray();
+    return arrange(allocate(region, samplesFirst), sources);
+  }
+
+  /** New room without any gap, which can take any shape. */
+  static Access allocateDense(Buffer.Region region, Shape space, Layout layout) {
+    return new Access(
+        new Buffer(region, space.size()),
+        0,
+        layout == Layout.INTERLEAVED ? rowMajor(space) : sampleBySample(space));
+  }
+
+  /**
+   * New row-major room for a space. Rows that would all fall into the same cache sets are set
+   * apart.
+   */
   static Access allocate(Buffer.Region region, Shape space) {
     int[] strides = rowMajor(space);
     int size = space.size();

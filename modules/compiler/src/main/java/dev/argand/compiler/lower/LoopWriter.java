@@ -16,9 +16,11 @@ import java.util.stream.IntStream;
 final class LoopWriter {
   private final Schedule schedule;
   private final CpuTarget target;
+  private final Tiling.Layout layout;
 
-  LoopWriter(Schedule schedule, CpuTarget target) {
+  LoopWriter(Schedule schedule, CpuTarget target, Tiling.Layout layout) {
     this.schedule = schedule;
+    this.layout = layout;
     this.target = target;
   }
 
@@ -100,7 +102,9 @@ final class LoopWriter {
   void append(int phase, Loop loop) {
     if (target instanceof CpuTarget.Simd simd && loop.cost() > simd.budget()) {
       Splitting.split(
-              loop, simd.budget(), () -> Layouts.allocate(Schedule.region(phase), loop.space()))
+              loop,
+              simd.budget(),
+              () -> Layouts.allocate(Schedule.region(phase), loop.space(), layout))
           .forEach(piece -> schedule.add(phase, piece));
     } else {
       schedule.add(phase, loop);

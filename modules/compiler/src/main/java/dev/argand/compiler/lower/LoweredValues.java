@@ -70,7 +70,7 @@ final class LoweredValues {
     List<Access> dense =
         source.list().stream()
             .limit(source.isReal() ? 1 : 2)
-            .map(part -> new Access(new Buffer(region, space.size()), 0, Layouts.rowMajor(space)))
+            .map(part -> Layouts.allocateDense(region, space, buffers.layout()))
             .toList();
     loops.set(schedule.phase(input), space, dense, source);
     return rearranged(node, ComplexExpr.load(dense));

@@ -74,16 +74,18 @@ public final class Lowering {
     bodies = flat.bodies();
     batchSize = outer == null ? new Buffer(Buffer.Region.SHARED, 1) : outer.batchSize;
     fallbacks = flat.fallbacks();
-    demand = new Demand(flat, tiling.tile(), outer == null);
+    demand = new Demand(flat, tiling.layout() == Tiling.Layout.INTERLEAVED, outer == null);
     buffers =
         new BufferAssignment(
             flat,
             tiling,
-            outer == null && tiling.tile() == 1 && target instanceof CpuTarget.Simd
+            outer == null
+                    && tiling.layout() == Tiling.Layout.APART
+                    && target instanceof CpuTarget.Simd
                 ? Ports.likeTensors(flat.graph(), demand)
                 : Set.of());
     schedule = new Schedule(flat.nodes(), outer == null ? new Labels() : outer.schedule.labels());
-    loops = new LoopWriter(schedule, target);
+    loops = new LoopWriter(schedule, target, tiling.layout());
     values = new LoweredValues(buffers, schedule, loops);
     ports = new Ports(values, buffers, schedule, loops, target);
     lines = new AxisLowering(values, buffers, schedule, loops, target);
@@ -111,7 +113,7 @@ public final class Lowering {
         body,
         state,
         target,
-        new Tiling(tiling.tile(), tiling.slots(), false, tiling.sharing()),
+        new Tiling(tiling.tile(), tiling.layout(), tiling.slots(), false, tiling.sharing()),
         this);
   }
 

@@ -73,7 +73,7 @@ final class Ports {
     }
     schedule.turnTo(node);
     List<Access> wanted = buffers.likeTensor(node);
-    if (!values.isStored(node) && buffers.space(node).get(node.shape().rank()) == 1) {
+    if (!values.isStored(node) && buffers.layout() == Tiling.Layout.APART) {
       loops.set(schedule.phase(node), buffers.space(node), wanted, values.get(node));
       return new Port(node.shape(), true, wanted);
     }

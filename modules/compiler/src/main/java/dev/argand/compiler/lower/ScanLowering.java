@@ -105,9 +105,8 @@ final class ScanLowering {
       planes.forEach(plane -> lasting.add(plane.buffer()));
     } else {
       planes =
-          Stream.generate(() ->
-                  new Access(
-                      new Buffer(Buffer.Region.TILE, space.size()), 0, Layouts.rowMajor(space)))
+          Stream.generate(
+                  () -> Layouts.allocateDense(Buffer.Region.TILE, space, inner.buffers.layout()))
               .limit(argument.domain().parts())
               .toList();
       ComplexExpr slice = value.move(ScanLowering::atStep);

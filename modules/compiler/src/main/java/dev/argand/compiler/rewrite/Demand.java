@@ -26,15 +26,15 @@ public final class Demand {
   /** A step can read the sequences of its own scan alone, so those of inner ones are stored. */
   private final boolean isOutermost;
 
-  /** For a graph whose tiles have so many samples; a scan's body is not outermost. */
-  public Demand(FlatGraph flat, int tile, boolean isOutermost) {
+  /** For a graph whose tiles interleave their samples or not; a scan's body is not outermost. */
+  public Demand(FlatGraph flat, boolean samplesFillLanes, boolean isOutermost) {
     this.isOutermost = isOutermost;
     for (Node user : flat.nodes()) {
       ImmutableSet.copyOf(user.inputs()).forEach(node -> users.put(node, user));
     }
     results = new HashSet<>(flat.graph().outputs());
     flat.graph().updates().forEach(update -> results.add(update.value()));
-    samplesFillLanes = tile > 1;
+    this.samplesFillLanes = samplesFillLanes;
   }
 
   /**

@@ -58,7 +58,7 @@ final class PlanPrinter {
         """
         passes
           expand convolutions    %d nodes, %d in Winograd's form
-        %stiles    %d of %d samples, for a batch of %d%s
+        %stiles    %d of %d samples%s, for a batch of %d%s
         threads  %d on tiles of their own, up to %d on one statement
         memory   %.0f KiB of variables, %.0f KiB of working memory, %.0f KiB in a tile
         kernels  %d
@@ -69,6 +69,7 @@ final class PlanPrinter {
         passes,
         tiles,
         tiling.tile(),
+        tiling.tile() > 1 && tiling.layout() == Tiling.Layout.APART ? " that lie apart" : "",
         batch,
         tiling.slots() > 1 ? ", summed in " + tiling.slots() + " slots" : "",
         division.workers(),

@@ -2,6 +2,7 @@ package dev.argand.compiler.schedule;
 
 import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.lower.Tiling;
+import dev.argand.compiler.lower.Tiling.Layout;
 import dev.argand.compiler.optimize.Concurrency;
 import dev.argand.compiler.rewrite.FlatGraph;
 
@@ -36,8 +37,11 @@ public final class CostModel {
 
   private static final int MAX_TILE = 256;
 
-  /** What a result costs besides its terms, where samples do not fill the lanes. */
-  private static final double TERMS_PER_TRANSPOSED_RESULT = 176;
+  /** With so few channels in the lanes, a sample takes twice as long as in a vector of samples. */
+  private static final double CHANNELS_AT_HALF_SPEED = 40;
+
+  /** From so many samples on, two short tiles repay reading the weights twice. */
+  private static final int TWO_SHORT_TILES = 8;
 
   /** With fewer, statements are too short for threads to divide. */
   private static final int MANY_WEIGHTS = 1 << 15;
@@ -61,21 +65,26 @@ public final class CostModel {
 
   /** The tiles and slots for a batch. */
   public Tiling tiling(int batch) {
+    if (trainsBestSampleBySample()) {
+      return tiling(batch, 1, Layout.APART);
+    }
     int halves = threads(batch, 2);
     int granule = granule(batch);
-    int tile;
-    if (trainsBestSampleBySample()) {
-      tile = 1;
-    } else if (granule > 1 && weightsFillLanes(batch, tile(batch, halves, granule))) {
-      tile = shortTile(batch);
-    } else if (granule > 1 && gradientsOutweighSamples(batch, halves)) {
-      tile = roundUp(batch, granule);
-    } else {
-      tile = tile(batch, halves, granule);
+    boolean staysWhole = granule > 1 && gradientsOutweighSamples(batch, halves);
+    int usual = staysWhole ? roundUp(batch, granule) : tile(batch, halves, granule);
+    // Threads divide the steps of a recurrence badly, and large matrices well.
+    int parts = load.mostlySteps() || !(staysWhole || batch < TWO_SHORT_TILES) ? halves : 1;
+    int shortTile = shortTile(Math.ceilDiv(batch, parts));
+    if (granule > 1 && channelsFillLanesBetter(batch, parts * shortTile, usual)) {
+      return tiling(batch, shortTile, Layout.APART);
     }
+    return tiling(batch, usual, usual == 1 ? Layout.APART : Layout.INTERLEAVED);
+  }
+
+  private Tiling tiling(int batch, int tile, Layout layout) {
     int tiles = Math.ceilDiv(batch, tile);
     int slots = load.sumsOverBatch() ? Math.min(tiles, mostSlots(batch)) : 1;
-    return new Tiling(tile, slots, tiles == slots, sharing(batch, tiles));
+    return new Tiling(tile, layout, slots, tiles == slots, sharing(batch, tiles));
   }
 
   private Tiling.Sharing sharing(int batch, int tiles) {
@@ -96,7 +105,7 @@ public final class CostModel {
 
   /** The tiling that takes the least memory: one sample at a time. */
   public static Tiling leanest() {
-    return new Tiling(1, 1, false, Tiling.Sharing.ALWAYS);
+    return new Tiling(1, Layout.APART, 1, false, Tiling.Sharing.ALWAYS);
   }
 
   /** A power of two, which the usual numbers of cores divide. */
@@ -121,20 +130,22 @@ public final class CostModel {
   }
 
   /**
-   * Whether large matrices do the work, and tiles of whole vectors would have many spare lanes. The
-   * samples are then better the rows of each product, with the outputs of a matrix in the lanes.
+   * Whether matrices on vectors do the work, and tiles of whole vectors of samples would leave many
+   * lanes, or a second thread, idle. Short tiles, which have room for so many samples in all, then
+   * do better. Their samples are the rows of each product, with the channels in the lanes.
    */
-  private boolean weightsFillLanes(int batch, int usualTile) {
-    double depth = Math.sqrt(load.largestWeights());
-    double slowness = 1 + TERMS_PER_TRANSPOSED_RESULT / depth;
+  private boolean channelsFillLanesBetter(int batch, int roomInShortTiles, int usualTile) {
+    int fewest = load.mostlySteps() ? threads(batch, 2) * lanes : lanes;
+    int roomInUsualTiles = Math.max(fewest, roundUp(batch, usualTile));
+    double slowness = 1 + CHANNELS_AT_HALF_SPEED / Math.sqrt(load.largestWeights());
     return load.mostlyVectors()
         && batch <= MAX_TILE / 2
-        && slowness * shortTile(batch) < roundUp(batch, usualTile);
+        && slowness * roomInShortTiles < roomInUsualTiles;
   }
 
   /** Few sizes occur, so that batches share plans. */
-  private int shortTile(int batch) {
-    return roundUp(batch, batch == 2 ? 2 : batch < lanes ? 4 : 8);
+  private static int shortTile(int samples) {
+    return roundUp(samples, samples == 1 ? 1 : samples <= 8 ? 2 : 4);
   }
 
   /** Whether a copy of the gradients for each part would be larger than that part's values. */
@@ -148,8 +159,9 @@ public final class CostModel {
 
   /** Tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */
   private int granule(int batch) {
-    boolean longRows = load.rowLength() >= 4 * lanes && !load.breaksRows();
-    boolean rowsFillMore = load.rowLength() >= lanes && 2 * batch <= lanes;
+    boolean longRows =
+        load.rowLength() >= 4 * lanes && !load.breaksRows() && !load.hasDenseLayers();
+    boolean rowsFillMore = 2 * batch <= lanes && load.hasRowsOf(batch);
     return batch == 1 || samplesThatFit() < lanes || longRows || rowsFillMore ? 1 : lanes;
   }
 

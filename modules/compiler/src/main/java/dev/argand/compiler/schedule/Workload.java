@@ -23,7 +23,8 @@ final class Workload {
   private static final int WEIGHT_OF_STEPS = 2;
 
   private double sampleWork;
-  private double sampleWorkSquared;
+  private double stepWork;
+  private double denseWork;
   private double vectorWork;
   private double sharedWork;
   private double storedNumbers;
@@ -54,7 +55,7 @@ final class Workload {
           runs = outside;
         });
     // The terms of a shared weight's gradient go straight into the sum over the batch.
-    Demand demand = new Demand(graph, 1, true);
+    Demand demand = new Demand(graph, /* samplesFillLanes= */ false, /* isOutermost= */ true);
     Set<Node> summed = new HashSet<>();
     for (Node node : graph.nodes().reversed()) {
       boolean addsTerms =
@@ -83,11 +84,6 @@ final class Workload {
   /** The operations of a whole batch. */
   double work(int batch) {
     return sampleWork * batch + sharedWork;
-  }
-
-  /** One sample's operations in the node where a typical operation is done. */
-  double typicalNodeWork() {
-    return sampleWorkSquared / Math.max(1, sampleWork);
   }
 
   /** The numbers that one sample stores, were nothing fused or reused. */
@@ -139,6 +135,16 @@ final class Workload {
     return 2 * vectorWork > sampleWork;
   }
 
+  /** Whether matrices on vectors would take much of the time, at their speed on one sample. */
+  boolean hasDenseLayers() {
+    return 16 * denseWork > sampleWork;
+  }
+
+  /** Whether most work is in the steps of a loop. */
+  boolean mostlySteps() {
+    return 2 * WEIGHT_OF_STEPS * stepWork > sampleWork;
+  }
+
   /** How many positions of the largest value are contiguous: a row under windows, else all. */
   int rowLength() {
     // Only samples can fill the lanes of a recurrence, however long the rows around it are.
@@ -146,6 +152,15 @@ final class Workload {
       return 1;
     }
     return hasWindows ? largestShape.get(largestShape.rank() - 1) : largestShape.from(1).size();
+  }
+
+  /** Whether rows are at least so long, in the largest value or in most of what is stored. */
+  boolean hasRowsOf(int length) {
+    double numbers = 0;
+    for (double each : numbersByRowLength.tailMap(length).values()) {
+      numbers += each;
+    }
+    return rowLength() >= length || (!mostlyVectors() && 2 * numbers > storedNumbers);
   }
 
   private void count(Node node) {
@@ -178,10 +193,11 @@ final class Workload {
 
   private void countPerSample(Node node, double size, double operations) {
     sampleWork += runs * operations;
-    sampleWorkSquared += runs * operations * operations;
+    stepWork += runs == 1 ? 0 : runs * operations;
     if (node.inputs().stream().allMatch(input -> !input.isBatched() || input.shape().rank() < 2)) {
       // A step's vectors weigh more, since the large products around a loop do not mind the tile.
       vectorWork += runs == 1 ? operations : WEIGHT_OF_STEPS * runs * operations;
+      denseWork += node.primitive() instanceof Primitive.Contract ? runs * operations : 0;
     }
     if (node.primitive() instanceof Primitive.ScanResult) {
       storedNumbers += size;
