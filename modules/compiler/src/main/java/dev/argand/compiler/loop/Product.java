@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Matrix products between real planes. The planes of one operand share their strides and region.
@@ -129,6 +130,16 @@ public record Product(
   /** The offset of each point along the axes with a role, in row-major order. */
   public int[] offsets(Role role, Access access) {
     return Axes.of(space, axes(role), List.of(access)).offsets(0);
+  }
+
+  /** The length of the innermost run of a role's axes that is contiguous in all accesses. */
+  public int run(Role role, List<Access> accesses) {
+    List<Axes.Axis> axes = Axes.of(space, axes(role), accesses).list();
+    return !axes.isEmpty()
+            && IntStream.range(0, accesses.size())
+                .allMatch(index -> axes.getLast().stride(index) == 1)
+        ? axes.getLast().size()
+        : 1;
   }
 
   /** The axes with a role, as the left factor has them. */

@@ -10,6 +10,7 @@ import dev.argand.core.Tensor;
 import dev.argand.core.backend.Executable;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The forms that a matrix product takes for awkward sizes. */
 class ProductFormsTest {
@@ -57,8 +59,30 @@ class ProductFormsTest {
     Node y = Node.contract("oi,i->o", narrow, Node.contract("oi,i->o", wide, x));
     String plan = check(x, List.of(wide, narrow), y, samples);
     if (samples == 2) {
-      assertThat(plan).contains("1 of 2 samples");
+      assertThat(plan).contains("1 of 2 samples that lie apart");
     }
+  }
+
+  /** The last tile is not full, and the weights' gradient sums over steps and samples at once. */
+  @ParameterizedTest
+  @EnumSource
+  void aFewSamplesOfARecurrenceLieApartInTwoTiles(Domain domain) {
+    Node x = Node.input("x", Shape.of(9, 96), domain);
+    Node weights = Node.variable("w", Shape.of(96, 96), domain);
+    Primitive.Scan.Values run =
+        Node.scan(
+            9,
+            Primitive.Scan.Direction.FORWARD,
+            List.of(x.sum(0).reshape(Shape.of(96))),
+            List.of(x),
+            (states, entries) -> {
+              Node sum =
+                  Node.contract("oi,i->o", weights, states.getFirst()).plus(entries.getFirst());
+              List<Node> next = List.of(sum.map("z / (9 + 9 * abs(z))"));
+              return new Primitive.Scan.Values(next, next);
+            });
+    assertThat(check(x, List.of(weights), run.outputs().getFirst(), 3))
+        .contains("2 of 2 samples that lie apart");
   }
 
   /** Rows of 3 lie 4 apart. From 16 channels on, a complex product is three real ones. */
