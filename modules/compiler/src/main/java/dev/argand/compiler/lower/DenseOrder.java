@@ -16,9 +16,14 @@ final class DenseOrder {
   private final int[] axes;
 
   DenseOrder(Product product, Product.Role... outermostFirst) {
-    whole = product.space();
-    axes =
-        Stream.of(outermostFirst).flatMapToInt(role -> IntStream.of(product.axes(role))).toArray();
+    this(
+        product.space(),
+        Stream.of(outermostFirst).flatMapToInt(role -> IntStream.of(product.axes(role))).toArray());
+  }
+
+  DenseOrder(Shape whole, int[] axes) {
+    this.whole = whole;
+    this.axes = axes;
   }
 
   Shape space() {

@@ -57,10 +57,18 @@ final class Ports {
   /** The value of an input. */
   ComplexExpr read(Node input) {
     List<Access> given = buffers.likeTensor(input);
-    if (transpose(input, given, buffers.planes(input))) {
+    List<Access> planes = buffers.planes(input);
+    if (transpose(input, given, planes)) {
       transposed.put(input, given);
+    } else {
+      // Short rows with padding between them fill no blocks, though all rows together do.
+      List<Access> unpadded = buffers.fresh(input);
+      if (transpose(input, given, unpadded)) {
+        transposed.put(input, given);
+        loops.set(schedule.phase(input), buffers.space(input), planes, ComplexExpr.load(unpadded));
+      }
     }
-    return ComplexExpr.load(buffers.planes(input));
+    return ComplexExpr.load(planes);
   }
 
   Port input(Node node) {

@@ -13,8 +13,9 @@ import dev.argand.compiler.loop.CpuTarget;
 import dev.argand.compiler.loop.Loop;
 import dev.argand.compiler.loop.Pack;
 import dev.argand.compiler.loop.Product;
-import dev.argand.compiler.optimize.ProductCost;
-import dev.argand.compiler.optimize.ShortRows;
+import dev.argand.compiler.product.Panels;
+import dev.argand.compiler.product.ProductCost;
+import dev.argand.compiler.product.ShortRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,7 @@ final class ProductWriter {
     if (inner < gemmCycles(outer)) {
       schedule.add(phase, product);
     } else if (cost.hasContiguousResult(outer)) {
-      writeGemm(withSuitableRight(outer));
+      writeWithSuitableRight(outer);
     } else {
       writeThroughCopy(outer);
     }
@@ -97,7 +98,7 @@ final class ProductWriter {
       Optional<ShortRows> found = ShortRows.of(each).filter(this::paysToJoin);
       if (found.isPresent()) {
         Product dense = withDenseResult(found.get().joined());
-        writeGemm(withSuitableRight(dense));
+        writeWithSuitableRight(dense);
         return Optional.of(dense.result().stream().map(found.get()::withoutGaps).toList());
       }
     }
@@ -116,17 +117,28 @@ final class ProductWriter {
         < otherwise;
   }
 
-  private Product withSuitableRight(Product product) {
-    return cost.hasContiguousColumns(product) && !ProductCost.crowdsCache(product)
-        ? product
-        : withCopiedRight(product, new DenseOrder(product, BATCH, K, N), 0);
+  /** Copies the right factor first, unless it suits the micro-kernel as it lies. */
+  private void writeWithSuitableRight(Product product) {
+    if (cost.hasContiguousColumns(product) && !ProductCost.crowdsCache(product)) {
+      writeGemm(product);
+      return;
+    }
+    boolean isShared = phaseOf(product.right()) != phase;
+    Optional<Panels> panels = isShared ? Panels.of(product, target.lanes()) : Optional.empty();
+    if (panels.isEmpty()) {
+      writeGemm(withCopiedRight(product, new DenseOrder(product, BATCH, K, N), 0));
+      return;
+    }
+    Product cut = panels.get().cut();
+    writeGemm(withCopiedRight(cut, new DenseOrder(cut.space(), panels.get().order()), 0));
+    panels.get().rest().ifPresent(this::writeWithSuitableRight);
   }
 
   /** Multiplies into a matrix whose columns fill the lanes, and copies that to the result. */
   private void writeThroughCopy(Product product) {
     DenseOrder order = new DenseOrder(product, BATCH, M, N);
     Product dense = withDenseResult(product);
-    writeGemm(withSuitableRight(dense));
+    writeWithSuitableRight(dense);
     Loop.Mode mode = product.accumulates() ? Loop.Mode.ADD : Loop.Mode.SET;
     for (int plane = 0; plane < product.result().size(); plane++) {
       loops.append(phase, order.copy(dense.result().get(plane), product.result().get(plane), mode));

@@ -29,6 +29,9 @@ public final class CostModel {
   /** The largest value of a tile should fit the second-level cache several times over. */
   private static final double VALUE_BYTES = 64 << 10;
 
+  /** Several times what a second-level cache holds. */
+  private static final double DISTANT_BYTES = 4 << 20;
+
   /** About the most that a last-level cache holds. */
   private static final double LAST_LEVEL_BYTES = 32 << 20;
 
@@ -70,7 +73,8 @@ public final class CostModel {
     }
     int halves = threads(batch, 2);
     int granule = granule(batch);
-    boolean staysWhole = granule > 1 && gradientsOutweighSamples(batch, halves);
+    boolean staysWhole =
+        granule > 1 && (gradientsOutweighSamples(batch, halves) || weightsOutgrowCache(batch));
     int usual = staysWhole ? roundUp(batch, granule) : tile(batch, halves, granule);
     // Threads divide the steps of a recurrence badly, and large matrices well.
     int parts = load.mostlySteps() || !(staysWhole || batch < TWO_SHORT_TILES) ? halves : 1;
@@ -155,6 +159,15 @@ public final class CostModel {
         && batch <= MAX_TILE
         && load.largestWeights() >= Math.max(MANY_WEIGHTS, valuesOfPart)
         && batch <= samplesThatFit();
+  }
+
+  /**
+   * Whether threads had better read a part of each matrix than all of it for tiles of their own.
+   */
+  private boolean weightsOutgrowCache(int batch) {
+    return load.mostlyVectors()
+        && load.largestWeights() * bytes >= DISTANT_BYTES
+        && batch <= Math.min(MAX_TILE, samplesThatFit());
   }
 
   /** Tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */

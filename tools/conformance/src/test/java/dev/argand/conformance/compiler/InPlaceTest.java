@@ -76,6 +76,19 @@ class InPlaceTest {
   }
 
   @Test
+  void aSmallImageIsTransposedInBlocksBeforeItIsPadded() {
+    Node x = Node.input("x", Shape.of(8, 5, 3), Domain.REAL);
+    Node y = x.pad(2, 1, 1, false).map("z * z + 1").sumAll();
+    Tensor samples = Tensors.random(x.shape().prepend(32), Domain.REAL, new SplittableRandom(3));
+    Executable executable = compile(x, y);
+    assertThat(executable.explain(32)).contains("transpose");
+    RandomGraphTest.assertClose(
+        "y",
+        executable.run(samples).getFirst(),
+        new NaiveEvaluator(Map.of("x", samples), 32).evaluate(y));
+  }
+
+  @Test
   void aCroppedSumOfAFormulaIsOneLoopOverWhatIsKept() {
     Node x = Node.input("x", Shape.of(4, 100), Domain.REAL);
     assertThat(compile(x, x.map("2 * z + 1").sum(0).slice(1, 10, 90)).explain(1).lines())

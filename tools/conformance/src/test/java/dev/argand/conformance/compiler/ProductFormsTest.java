@@ -20,6 +20,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The forms that a matrix product takes for awkward sizes. */
 class ProductFormsTest {
@@ -61,6 +62,16 @@ class ProductFormsTest {
     if (samples == 2) {
       assertThat(plan).contains("1 of 2 samples that lie apart");
     }
+  }
+
+  /** 130 columns leave a rest that is shorter than a vector, so it takes the last panel too. */
+  @ParameterizedTest(name = "{0} outputs")
+  @ValueSource(ints = {128, 130, 152})
+  void theCopyOfALargeMatrixHasItsColumnsInPanels(int outputs) {
+    Node x = Node.input("x", Shape.of(1100), Domain.REAL);
+    Node weights = Node.variable("w", Shape.of(outputs, 1100), Domain.REAL);
+    assertThat(check(x, List.of(weights), Node.contract("oi,i->o", weights, x), 4))
+        .containsPattern("loop \\[\\d+, 1100, (8|16|32), 1]");
   }
 
   /** The last tile is not full, and the weights' gradient sums over steps and samples at once. */

@@ -1,4 +1,4 @@
-package dev.argand.compiler.optimize;
+package dev.argand.compiler.product;
 
 import static dev.argand.compiler.loop.Product.Role.BATCH;
 import static dev.argand.compiler.loop.Product.Role.K;

@@ -1,4 +1,4 @@
-package dev.argand.compiler.optimize;
+package dev.argand.compiler.product;
 
 import dev.argand.compiler.loop.Access;
 import dev.argand.compiler.loop.Product;
