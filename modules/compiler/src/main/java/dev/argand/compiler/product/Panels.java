@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A product whose columns are cut into panels, each as wide as a micro-kernel. A copy of the right
- * factor that has one panel after the other is read in order. With long rows, a kernel would take a
- * few cache lines from each page, and the processor would fetch nothing ahead.
+ * A product whose columns are cut into panels, each as wide as the widest micro-kernel. A copy of
+ * the right factor that has one panel after the other is read in order. With long rows, a kernel
+ * would take a few cache lines from each page, and the processor would fetch nothing ahead.
  *
  * @param cut the product over whole panels, which its first axis counts
  * @param rest the product for the other columns, if there are any

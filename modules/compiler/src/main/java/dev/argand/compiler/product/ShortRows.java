@@ -15,6 +15,9 @@ import java.util.Optional;
  * @param along the axis within a row
  */
 public record ShortRows(Product product, int down, int along) {
+  /** So many times the columns cost more than any copy. */
+  private static final int MOST_WASTE = 4;
+
   /** The rows of a product's right factor, if it has such. */
   public static Optional<ShortRows> of(Product product) {
     int[] axes = product.axes(Product.Role.N);
@@ -24,8 +27,9 @@ public record ShortRows(Product product, int down, int along) {
     ShortRows rows = new ShortRows(product, axes[axes.length - 2], axes[axes.length - 1]);
     boolean isPosition = rows.along < product.space().rank() - 1;
     boolean isContiguous = product.right().getFirst().stride(rows.along) == 1;
-    return Optional.of(rows)
-        .filter(_ -> isPosition && isContiguous && rows.pitch() > rows.length());
+    boolean hasNarrowGaps =
+        rows.pitch() > rows.length() && rows.pitch() <= (long) MOST_WASTE * rows.length();
+    return Optional.of(rows).filter(_ -> isPosition && isContiguous && hasNarrowGaps);
   }
 
   /** The columns in a row. */

@@ -11,9 +11,11 @@ import dev.argand.compiler.rewrite.FlatGraph;
  * because it fixes the order of sums. The {@link Scheduler} then fits the threads to it.
  *
  * <p>A <em>tile</em> is some samples that go through the whole graph together. Tiles are as small
- * as stays efficient, and a batch that is worth two threads has at least two. A <em>slot</em> is a
- * copy of every sum over the batch, to which a fixed set of tiles adds in a fixed order. More slots
- * let more tiles run at once, but each must be cleared and added up.
+ * as stays efficient, and a batch that is worth two threads has at least two. A usual tile is one
+ * sample, or whole vectors of interleaved ones; a <em>short</em> tile has fewer than that, which
+ * lie apart. A <em>slot</em> is a copy of every sum over the batch, to which a fixed set of tiles
+ * adds in a fixed order. More slots let more tiles run at once, but each must be cleared and added
+ * up.
  */
 public final class CostModel {
   /** Less work than this, in operations, is done sooner than another thread could join in. */
@@ -76,10 +78,13 @@ public final class CostModel {
     boolean staysWhole =
         granule > 1 && (gradientsOutweighSamples(batch, halves) || weightsOutgrowCache(batch));
     int usual = staysWhole ? roundUp(batch, granule) : tile(batch, halves, granule);
-    // Threads divide the steps of a recurrence badly, and large matrices well.
-    int parts = load.mostlySteps() || !(staysWhole || batch < TWO_SHORT_TILES) ? halves : 1;
+    // Threads divide large matrices well, and the steps of a recurrence badly.
+    boolean isOneShortTile = (staysWhole || batch < TWO_SHORT_TILES) && !load.mostlySteps();
+    int parts = isOneShortTile ? 1 : halves;
     int shortTile = shortTile(Math.ceilDiv(batch, parts));
-    if (granule > 1 && channelsFillLanesBetter(batch, parts * shortTile, usual)) {
+    if (granule > 1
+        && shortTile <= usual
+        && channelsFillLanesBetter(batch, parts * shortTile, usual)) {
       return tiling(batch, shortTile, Layout.APART);
     }
     return tiling(batch, usual, usual == 1 ? Layout.APART : Layout.INTERLEAVED);
@@ -170,7 +175,7 @@ public final class CostModel {
         && batch <= Math.min(MAX_TILE, samplesThatFit());
   }
 
-  /** Tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */
+  /** Usual tiles are a multiple of this: the lanes hold samples, unless positions can fill them. */
   private int granule(int batch) {
     boolean longRows =
         load.rowLength() >= 4 * lanes && !load.breaksRows() && !load.hasDenseLayers();

@@ -11,6 +11,7 @@ import dev.argand.core.Precision;
 import dev.argand.core.Shape;
 import dev.argand.core.graph.Graph;
 import dev.argand.core.graph.Node;
+import dev.argand.core.graph.Primitive.Scan;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,40 @@ class CostModelTest {
   void denseLayers(int width, int batch, int tile, int slots) {
     Tiling tiling = denseLayers(width).tiling(batch);
     assertThat(List.of(tiling.tile(), tiling.slots())).containsExactly(tile, slots);
+  }
+
+  @ParameterizedTest(name = "width {0}, batch {1}")
+  @CsvSource({
+    "256, 3, 4, APART",
+    "256, 8, 8, INTERLEAVED",
+    "256, 10, 12, APART",
+    "8, 3, 8, INTERLEAVED"
+  })
+  void wideLayersGetAShortTileWhereLanesWouldStayEmpty(
+      int width, int batch, int tile, Tiling.Layout layout) {
+    Tiling tiling = denseLayers(width).tiling(batch);
+    assertThat(tiling.tile()).isEqualTo(tile);
+    assertThat(tiling.layout()).isEqualTo(layout);
+  }
+
+  @Test
+  void aShortTileTakesNoMoreMemoryThanTheUsualOnes() {
+    Node x = Node.input("x", Shape.of(8000, 256), Domain.REAL);
+    Node matrix = Node.variable("w", Shape.of(256, 256), Domain.REAL);
+    Scan.Values run =
+        Node.scan(
+            8000,
+            Scan.Direction.FORWARD,
+            List.of(x.sum(0).reshape(Shape.of(256))),
+            List.of(x),
+            (states, entries) -> {
+              Node sum =
+                  Node.contract("oi,i->o", matrix, states.getFirst()).plus(entries.getFirst());
+              return new Scan.Values(List.of(sum.map("tanh(z)")), List.of());
+            });
+    CostModel model = step(x, run.carries().getFirst(), List.of(matrix));
+    assertThat(model.tiling(6).tile()).isEqualTo(4);
+    assertThat(model.tiling(33).tile()).isLessThanOrEqualTo(model.tiling(48).tile());
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +62,30 @@ class ProductFormsTest {
     String plan = check(x, List.of(wide, narrow), y, samples);
     if (samples == 2) {
       assertThat(plan).contains("1 of 2 samples that lie apart");
+    }
+  }
+
+  @Test
+  void rowsThatLieFarApartAreNotJoined() {
+    Node x = Node.input("x", Shape.of(16, 64, 100_000), Domain.REAL);
+    Node weights = Node.variable("w", Shape.of(512, 16), Domain.REAL);
+    Node y = Node.contract("oi,ihw->ohw", weights, x.slice(2, 0, 3)).map("tanh(z)");
+    Graph graph = new Graph(List.of(x), List.of(y));
+    assertThat(RandomGraphTest.backend("vector").compile(graph, Precision.SINGLE, 1).explain(1))
+        .contains("=192 ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void samplesThatLieApartAreTransformedSortedAndLookedUp(int samples) {
+    Node x = Node.input("x", Shape.of(150), Domain.REAL);
+    Node weights = Node.variable("w", Shape.of(96, 150), Domain.REAL);
+    Node hidden = Node.contract("oi,i->o", weights, x);
+    Node sorted = hidden.gather(0, hidden.sortOrder(0));
+    Node y = sorted.times(hidden).slice(0, 0, 16).fft(0);
+    String plan = check(x, List.of(weights), y, samples);
+    if (samples == 2) {
+      assertThat(plan).contains("samples that lie apart");
     }
   }
 
