@@ -6,10 +6,11 @@ import dev.argand.core.Tensor;
 import dev.argand.io.Contents.SignalMetadata.Annotation;
 import dev.argand.io.Contents.SignalMetadata.Capture;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -18,7 +19,8 @@ import java.util.function.IntUnaryOperator;
  * @param values the numbers; [rows, columns] for a table and [instants, channels] for a signal
  * @param kind what the axes are known to mean
  * @param columns the names of a table's columns, if it has a header
- * @param classes if the file holds names, these, with their indices as the values
+ * @param classes if the file holds names, these in alphabetical order, with their indices as the
+ *     values
  * @param metadata a signal's sample rate, captures and annotations
  */
 public record Contents(
@@ -63,16 +65,13 @@ public record Contents(
     return new Contents(values, Kind.TABLE, columns, classes, SignalMetadata.NONE);
   }
 
-  /** A vector of class names. */
+  /** A vector of class names, numbered in alphabetical order. */
   public static Contents names(List<String> names) {
-    Map<String, Integer> classes = new LinkedHashMap<>();
+    List<String> classes = List.copyOf(new TreeSet<>(names));
     int[] indices =
-        names.stream()
-            .mapToInt(name -> classes.computeIfAbsent(name, _ -> classes.size()))
-            .toArray();
+        names.stream().mapToInt(name -> Collections.binarySearch(classes, name)).toArray();
     DataArray values = DataArray.of(Tensor.integers(Shape.of(indices.length), indices));
-    return new Contents(
-        values, Kind.ARRAY, List.of(), List.copyOf(classes.keySet()), SignalMetadata.NONE);
+    return new Contents(values, Kind.ARRAY, List.of(), classes, SignalMetadata.NONE);
   }
 
   /** Instants per second. */

@@ -103,7 +103,7 @@ class BinaryFormatsTest {
       zip.write(npy("<U2", false, "(2,)", "e9000000 00000000 61000000 62000000"));
     }
     assertThat(DataFiles.read(file + ":x").values().read().toDoubles()).containsExactly(7, 9);
-    assertThat(DataFiles.read(file + ":labels").classes()).containsExactly("é", "ab");
+    assertThat(DataFiles.read(file + ":labels").classes()).containsExactly("ab", "é");
     assertThatThrownBy(() -> DataFiles.read(file.toString()))
         .hasMessageEndingWith("FILE:NAME; the file holds x (real [2]), labels (names [2])");
     assertThatThrownBy(() -> DataFiles.read(file + ":label")).hasMessageContaining("'labels'?");

@@ -127,8 +127,8 @@ class TableTest {
     assertThat(read(text, "5,X-im,2").values().read()).isEqualTo(both);
     assertThat(read(text, "gain,x").columns()).containsExactly("gain", "x");
     Contents labels = read(text, "land_cover");
-    assertThat(labels.classes()).containsExactly("sea", "old town");
-    assertThat(labels.values().read().toDoubles()).containsExactly(0, 1, 0);
+    assertThat(labels.classes()).containsExactly("old town", "sea");
+    assertThat(labels.values().read().toDoubles()).containsExactly(1, 0, 1);
     assertThatThrownBy(() -> read(text, "gian")).hasMessageContaining("did you mean 'gain'");
   }
 
@@ -144,12 +144,12 @@ class TableTest {
   @Test
   void aClassMayBeNamedLikeAMissingValueOrANumber() throws IOException {
     assertThat(read("label\nwifi\nnone\nnone\nlte\nnone\n", "").classes())
-        .containsExactly("wifi", "none", "lte");
+        .containsExactly("lte", "none", "wifi");
     assertThat(read("x,label\n1,wifi\n2,lte\n3,None\n4,None\n5,lte\n", "label").classes())
-        .containsExactly("wifi", "lte", "None");
+        .containsExactly("None", "lte", "wifi");
     Contents mixed = read("label\nA\n7\nB\nA\n7\nB\n", "");
-    assertThat(mixed.classes()).containsExactly("A", "7", "B");
-    assertThat(mixed.values().read().toDoubles()).containsExactly(0, 1, 2, 0, 1, 2);
+    assertThat(mixed.classes()).containsExactly("7", "A", "B");
+    assertThat(mixed.values().read().toDoubles()).containsExactly(1, 0, 2, 1, 0, 2);
   }
 
   @ParameterizedTest
@@ -198,7 +198,7 @@ class TableTest {
     List<String> names = List.of("-10dB", "'-10dB", "'tis", "@home", "-10dB");
     DataFiles.write(folder.resolve("t.csv"), Contents.names(names));
     assertThat(DataFiles.read(folder.resolve("t.csv").toString()).classes())
-        .isEqualTo(names.subList(0, 4));
+        .containsExactlyInAnyOrderElementsOf(names.subList(0, 4));
   }
 
   @Test

@@ -456,6 +456,28 @@ public final class Predictor {
     }
   }
 
+  /**
+   * Brings every batch of up to so many samples of the declared shape to full speed. It predicts a
+   * batch of zeros of each size, and waits for the compiler, which takes some seconds.
+   *
+   * @return this predictor
+   */
+  public Predictor warmUp(int mostSamples) {
+    if (mostSamples < 1) {
+      throw new ArgandException("a warm-up takes at least 1 sample, not " + mostSamples);
+    }
+    Node input = network.trace().input();
+    try (CompiledNetwork plan = lease(new CompiledNetwork.Key(input.shape(), Mode.PREDICTION))) {
+      IntStream.rangeClosed(1, mostSamples).forEach(plan.executable()::prepare);
+      plan.executable().warmUp();
+    }
+    for (int samples = 1; samples <= mostSamples; samples++) {
+      Shape batch = input.shape().prepend(samples);
+      var _ = packed().predict(Tensor.builder(batch, input.domain(), settings.precision()).build());
+    }
+    return this;
+  }
+
   /** The compiled prediction for the declared input shape, which can explain itself. */
   public Executable executable() {
     // The caller may keep it, so the lease is never returned.

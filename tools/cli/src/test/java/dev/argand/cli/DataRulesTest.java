@@ -52,6 +52,14 @@ class DataRulesTest extends Workspace {
   }
 
   @Test
+  void aSampleThatIsNotFiniteIsNamed() {
+    identity("[2]", "real");
+    write("x.npy", Tensor.real(Shape.of(3, 2), 1, 2, 3, 4, 5, Double.NaN));
+    assertThat(refusal("predict @id.yaml --input @x.npy --out @out.npy"))
+        .contains("not finite, as in sample 2");
+  }
+
+  @Test
   void anOverflowIsRefusedRatherThanWritten() {
     identity("[2]", "real");
     write("x.npy", Tensor.real(Shape.of(2, 2), 1, 2, 3, 1e39));

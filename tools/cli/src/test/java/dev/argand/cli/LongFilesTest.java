@@ -70,7 +70,8 @@ class LongFilesTest extends Workspace {
     Path out = Files.writeString(file("y.npy"), "earlier");
     Contents outputs = predict(700_000, out);
     assertThatThrownBy(() -> DataFiles.write(out, outputs))
-        .hasMessageStartingWith(file("x.npy") + ": the input has numbers that are not finite");
+        .hasMessageStartingWith(
+            file("x.npy") + ": the input has numbers that are not finite, as at instant 700000");
     assertThat(out).hasContent("earlier");
     assertThat(out.getParent()).isDirectoryNotContaining("glob:**.part");
   }

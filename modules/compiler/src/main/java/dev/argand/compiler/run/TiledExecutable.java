@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a graph by the plan that suits each batch size. */
 public final class TiledExecutable implements Executable {
-  private static final int MAX_PLANS = 8;
+  /** Enough for every batch of up to a few hundred samples. */
+  private static final int MAX_PLANS = 32;
 
   private record PlanKey(Tiling tiling, Concurrency threads) {}
 
@@ -47,6 +48,8 @@ public final class TiledExecutable implements Executable {
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumSize(MAX_PLANS)
+          // Each holds its own packed weights.
+          .softValues()
           .<PlanKey, BoundProgram>build()
           .asMap();
   private volatile @Nullable Recent recent;

@@ -53,6 +53,9 @@ final class Workspace {
   private final ThreadTuner tuner = new ThreadTuner();
   private final Map<Integer, Crew> crewsByThreads = new HashMap<>();
 
+  /** Whether the first phase, which packs the weights, depends on the number of samples too. */
+  private final boolean preparesForSize;
+
   private Crew crew;
   private long preparedVersion = -1;
   private int preparedSize;
@@ -76,6 +79,10 @@ final class Workspace {
     tiling = plan.tiling();
     variables = state.memory();
     shared = Plane.zeros(variables.precision(), program.sharedSize());
+    preparesForSize =
+        program.phases().getFirst().stream()
+            .flatMap(statement -> statement.reads().stream())
+            .anyMatch(read -> read.buffer().equals(program.batchSize()));
     crew = new Crew(0, 0, worker(1), new Worker[0]);
     inputs = program.inputs().stream().map(Transfer::new).toArray(Transfer[]::new);
     outputs = program.outputs().stream().map(Transfer::new).toArray(Transfer[]::new);
@@ -103,9 +110,9 @@ final class Workspace {
     batch = samples;
     results = into;
     organize(team, Math.min(threads, team.size()), Math.ceilDiv(batch.size(), tiling.tile()));
-    if (preparedVersion != state.version() || preparedSize != batch.size()) {
+    shared.set(program.batchSize().address(), batch.size());
+    if (preparedVersion != state.version() || (preparesForSize && preparedSize != batch.size())) {
       preparedVersion = -1;
-      shared.set(program.batchSize().address(), batch.size());
       runOnce(0);
       preparedVersion = state.version();
       preparedSize = batch.size();

@@ -18,14 +18,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The tiling of a training step, on a machine with eight lanes. */
+/** The tiling of a training step, mostly on a machine with eight lanes. */
 class CostModelTest {
-  private static final CpuTarget.Simd EIGHT_LANES =
-      (CpuTarget.Simd)
-          Proxy.newProxyInstance(
-              CostModelTest.class.getClassLoader(),
-              new Class<?>[] {CpuTarget.Simd.class},
-              (_, method, _) -> method.getName().equals("lanes") ? (Object) 8 : Precision.SINGLE);
+  private static CpuTarget.Simd machine(int lanes) {
+    return (CpuTarget.Simd)
+        Proxy.newProxyInstance(
+            CostModelTest.class.getClassLoader(),
+            new Class<?>[] {CpuTarget.Simd.class},
+            (_, method, _) -> method.getName().equals("lanes") ? (Object) lanes : Precision.SINGLE);
+  }
 
   @ParameterizedTest(name = "width {0}, batch {1}")
   @CsvSource({
@@ -58,11 +59,11 @@ class CostModelTest {
 
   @Test
   void aShortTileTakesNoMoreMemoryThanTheUsualOnes() {
-    Node x = Node.input("x", Shape.of(8000, 256), Domain.REAL);
+    Node x = Node.input("x", Shape.of(4000, 256), Domain.REAL);
     Node matrix = Node.variable("w", Shape.of(256, 256), Domain.REAL);
     Scan.Values run =
         Node.scan(
-            8000,
+            4000,
             Scan.Direction.FORWARD,
             List.of(x.sum(0).reshape(Shape.of(256))),
             List.of(x),
@@ -71,9 +72,10 @@ class CostModelTest {
                   Node.contract("oi,i->o", matrix, states.getFirst()).plus(entries.getFirst());
               return new Scan.Values(List.of(sum.map("tanh(z)")), List.of());
             });
-    CostModel model = step(x, run.carries().getFirst(), List.of(matrix));
+    CostModel model = step(x, run.carries().getFirst(), List.of(matrix), 16);
     assertThat(model.tiling(6).tile()).isEqualTo(4);
-    assertThat(model.tiling(33).tile()).isLessThanOrEqualTo(model.tiling(48).tile());
+    assertThat(model.tiling(48).tile()).isEqualTo(16);
+    assertThat(model.tiling(33).tile()).isEqualTo(16);
   }
 
   @Test
@@ -92,11 +94,11 @@ class CostModelTest {
     for (Node matrix : weights) {
       y = Node.contract("oi,i->o", matrix, y).map("tanh(z)");
     }
-    return step(x, y, weights);
+    return step(x, y, weights, 8);
   }
 
-  private static CostModel step(Node x, Node y, List<Node> weights) {
+  private static CostModel step(Node x, Node y, List<Node> weights, int lanes) {
     Graph graph = new Graph(List.of(x), Gradients.of(y.map("abs(z)^2").sumAll(), weights));
-    return new CostModel(FlatGraph.of(graph, true), EIGHT_LANES);
+    return new CostModel(FlatGraph.of(graph, true), machine(lanes));
   }
 }

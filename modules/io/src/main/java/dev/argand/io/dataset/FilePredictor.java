@@ -40,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -258,21 +259,28 @@ public final class FilePredictor {
             1, (double) network.trace().output().shape().size() / inputs.lead().shape().size());
     Map<String, Spool> outputs = Maps.toMap(names, _ -> new Spool());
     List<Shape> batches = new ArrayList<>();
+    long count = 0;
     for (Map<String, Contents> file : files) {
       for (Rows all :
           inputs.along(inputs.cut(lead(file), false, fromPattern), file, false, fromPattern)) {
         List<Rows> blocks = all.pieces((long) Math.ceil(ReadOptions.BLOCK_BYTES / growth));
-        blocks.forEach(block -> batches.add(lead(block.inputs()).values().shape()));
+        long[] firsts = new long[blocks.size()];
+        for (int block = 0; block < firsts.length; block++) {
+          firsts[block] = count;
+          batches.add(lead(blocks.get(block).inputs()).values().shape());
+          count += batches.getLast().get(0);
+        }
         ReadAhead<Map<String, Tensor>> loaded =
             new ReadAhead<>(one -> load(blocks.get((int) one.from())), blocks.size(), 1);
         ReadAhead<Map<String, Tensor>> results =
-            new ReadAhead<>(one -> run(loaded.read(one)), blocks.size(), 1);
+            new ReadAhead<>(
+                one -> run(loaded.read(one), firsts[(int) one.from()]), blocks.size(), 1);
         for (Range one : new Range(0, blocks.size()).split(1)) {
           addTo(outputs, results.read(one), DataArray::of);
         }
       }
     }
-    long count = batches.stream().mapToLong(batch -> batch.get(0)).sum();
+
     String description =
         new Interpretation(Interpretation.Kind.SAMPLES, batches.getFirst())
             .describe(first.values().domain(), count);
@@ -372,7 +380,7 @@ public final class FilePredictor {
   }
 
   private Map<String, Recording> run(Rows capture) {
-    capture.fixed().values().forEach(FilePredictor::finite);
+    capture.fixed().values().forEach(value -> requireFinite(value, _ -> ""));
     Map<String, Recording> signals =
         ImmutableMap.copyOf(Maps.transformValues(capture.inputs(), FilePredictor::asRecording));
     if (result == Result.INVERSE) {
@@ -387,11 +395,17 @@ public final class FilePredictor {
 
   private static Recording asRecording(Contents signal) {
     DataArray values = signal.values().permute(-1, 1, 0);
-    return new FileRecording(values, FilePredictor::finite);
+    return new FileRecording(
+        values,
+        (block, from) ->
+            requireFinite(block, at -> ", as at instant " + (from + at % block.shape().get(2))));
   }
 
-  private Map<String, Tensor> run(Map<String, Tensor> batches) {
-    batches.values().forEach(FilePredictor::finite);
+  private Map<String, Tensor> run(Map<String, Tensor> batches, long firstSample) {
+    for (Tensor batch : batches.values()) {
+      requireFinite(
+          batch, at -> ", as in sample " + (firstSample + at / batch.shape().from(1).size()));
+    }
     return result == Result.INVERSE
         ? Map.of(names.getFirst(), predictor.invert(Iterables.getOnlyElement(batches.values())))
         : predictor.predict(batches);
@@ -405,11 +419,13 @@ public final class FilePredictor {
     return isLabelled(name) ? network.logits(name).decide(checked) : checked;
   }
 
-  private static Tensor finite(Tensor batch) {
-    if (batch.firstNotFinite() >= 0) {
-      throw new ArgandException("the input has numbers that are not finite", Remedy.INSPECT_FILE);
+  private static void requireFinite(Tensor input, IntFunction<String> placeOfEntry) {
+    int entry = input.firstNotFinite();
+    if (entry >= 0) {
+      throw new ArgandException(
+          "the input has numbers that are not finite" + placeOfEntry.apply(entry),
+          Remedy.INSPECT_FILE);
     }
-    return batch;
   }
 
   private Contents named(String name, DataArray values, SignalMetadata metadata) {

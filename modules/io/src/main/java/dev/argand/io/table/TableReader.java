@@ -3,7 +3,9 @@ package dev.argand.io.table;
 import com.google.common.base.Ascii;
 import dev.argand.core.ArgandException;
 import dev.argand.core.Domain;
+import dev.argand.core.Plane;
 import dev.argand.core.Precision;
+import dev.argand.core.Shape;
 import dev.argand.io.Contents;
 import dev.argand.io.DataArray;
 import dev.argand.io.DataArray.Encoding;
@@ -13,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,16 +87,40 @@ final class TableReader {
             firstComma + " may have a decimal comma or a thousands separator; write it without");
       }
       drain(numbers, storage);
+      Shape shape = DataArray.shapeOf(count, columns.size());
+      Encoding doubles = Encoding.of(Precision.DOUBLE);
+      List<String> sorted = classes.keySet().stream().sorted().toList();
       DataArray values =
-          DataArray.packed(
-              DataArray.shapeOf(count, columns.size()),
-              domain,
-              Encoding.of(Precision.DOUBLE),
-              storage.contents());
+          holdsNames
+              ? DataArray.of(
+                  shape, renumbered(doubles.numbers(storage.contents()), sorted), Double.BYTES)
+              : DataArray.packed(shape, domain, doubles, storage.contents());
       List<String> names =
           layout.header().isEmpty() ? List.of() : columns.stream().map(Column::name).toList();
-      return Optional.of(Contents.table(values, names, List.copyOf(classes.keySet())));
+      return Optional.of(Contents.table(values, names, sorted));
     }
+  }
+
+  /** Names were numbered as they came, and the order of the rows must not decide their numbers. */
+  private DataArray.Numbers renumbered(DataArray.Numbers stored, List<String> sorted) {
+    int[] places =
+        classes.keySet().stream()
+            .mapToInt(name -> Collections.binarySearch(sorted, name))
+            .toArray();
+    return new DataArray.Numbers() {
+      @Override
+      public Precision precision() {
+        return stored.precision();
+      }
+
+      @Override
+      public void copy(long from, long step, int count, Plane target) {
+        stored.copy(from, step, count, target);
+        for (int at = 0; at < count; at++) {
+          target.set(at, places[(int) target.get(at)]);
+        }
+      }
+    };
   }
 
   private static void drain(ByteBuffer numbers, Storage storage) throws IOException {

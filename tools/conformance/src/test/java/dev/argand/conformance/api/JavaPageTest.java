@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.argand.conformance.docs.Pages;
+import dev.argand.core.ArgandException;
 import dev.argand.core.Complex;
 import dev.argand.core.Plane;
 import dev.argand.core.Precision;
@@ -112,6 +113,14 @@ class JavaPageTest {
     Network trained = Trainer.of(given).fit(x, x);
     assertThat(trained.lacksScales()).isFalse();
     assertThat(trained.outputScales().byChannel().getFirst()).isCloseTo(30, within(1e-6));
+  }
+
+  @Test
+  void warmsUpForAService() {
+    Network network = Network.of(Model.of(complex(1), formula("i * z")));
+    Predictor predictor = network.predictor().warmUp(12);
+    assertThat(predictor.predict(Tensor.real(Shape.of(1, 1), 2)).im(0)).isEqualTo(2);
+    assertThatThrownBy(() -> predictor.warmUp(0)).isInstanceOf(ArgandException.class);
   }
 
   @Test

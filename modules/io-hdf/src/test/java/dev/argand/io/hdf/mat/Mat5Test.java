@@ -61,8 +61,8 @@ class Mat5Test {
   @Test
   void aMatrixOfCharactersIsClassNames() {
     Contents labels = DataFiles.read(ODD + ":labels");
-    assertThat(labels.classes()).containsExactly("sea", "Grün 😀");
-    assertThat(labels.values().read().toDoubles()).containsExactly(0, 1, 0);
+    assertThat(labels.classes()).containsExactly("Grün 😀", "sea");
+    assertThat(labels.values().read().toDoubles()).containsExactly(1, 0, 1);
   }
 
   @Test
