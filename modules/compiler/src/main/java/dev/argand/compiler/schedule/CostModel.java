@@ -148,13 +148,13 @@ public final class CostModel {
     int roomInUsualTiles = Math.max(fewest, roundUp(batch, usualTile));
     double slowness = 1 + CHANNELS_AT_HALF_SPEED / Math.sqrt(load.largestWeights());
     return load.mostlyVectors()
-        && batch <= MAX_TILE / 2
+        && batch <= MAX_TILE / 4
         && slowness * roomInShortTiles < roomInUsualTiles;
   }
 
-  /** Few sizes occur, so that batches share plans. */
+  /** Only 1, 2, 4, 6, 8, 12, 16, 24 and so on occur, so that batches share plans. */
   private static int shortTile(int samples) {
-    return roundUp(samples, samples == 1 ? 1 : samples <= 8 ? 2 : 4);
+    return roundUp(samples, samples == 1 ? 1 : Math.max(2, Integer.highestOneBit(samples - 1) / 2));
   }
 
   /** Whether a copy of the gradients for each part would be larger than that part's values. */
