@@ -22,6 +22,7 @@ POOLS = {
     for name, kind in (("max", "max"), ("mean", "avg"))
     for rank in (1, 2, 3)
 }
+LONGEST_EXPORTED_SCAN = 256
 
 
 class Torch(Operations):
@@ -87,6 +88,8 @@ class Torch(Operations):
     def scan(self, step: Callable[[State, Array], State], state: State, inputs: Array) -> Array:
         if self.compiled:
             raise NotImplementedError("an unrolled recurrence takes minutes to compile")
+        if torch.onnx.is_in_onnx_export() and inputs.shape[0] > LONGEST_EXPORTED_SCAN:
+            raise NotImplementedError("a long unrolled recurrence takes many minutes to export")
         outputs = []
         for entry in map(Pair, inputs.real, inputs.imag) if isinstance(inputs, Pair) else inputs:
             state = step(state, entry)
