@@ -20,7 +20,7 @@ public final class TransposeTask implements Task {
   private final Axis along;
   private final Axes rest;
   private final int[] columns;
-  private final int[] blocks;
+  private final int lanes;
   private final int[] strips;
   private final int items;
   private final Kernel kernel;
@@ -30,16 +30,16 @@ public final class TransposeTask implements Task {
     along = axes.alongSource();
     rest = axes.rest();
     columns = axes.alongTarget().offsets(0);
-    blocks = starts(columns.length, species.lanes());
-    strips = starts(along.size(), species.lanes());
+    lanes = species.lanes();
+    strips = starts(along.size(), lanes);
     items = rest.count() * strips.length;
     kernel = KernelCache.of(new TransposeSpec(species));
   }
 
-  /** Where each block starts; the last steps back to fit. */
+  /** Where each strip starts; the last steps back to fit. */
   private static int[] starts(int size, int lanes) {
     return IntStream.range(0, Math.ceilDiv(size, lanes))
-        .map(block -> Math.min(block * lanes, size - lanes))
+        .map(strip -> Math.min(strip * lanes, size - lanes))
         .toArray();
   }
 
@@ -71,7 +71,6 @@ public final class TransposeTask implements Task {
     Object to = memory.plane(target.buffer()).array();
     int[] call = memory.integers(TransposeSpec.BLOCKS + 1);
     call[TransposeSpec.TARGET_STRIDE] = along.stride(1);
-    call[TransposeSpec.BLOCKS] = blocks.length;
 
     for (int item = Task.start(items, partition, partitions),
             end = Task.start(items, partition + 1, partitions);
@@ -82,7 +81,16 @@ public final class TransposeTask implements Task {
           memory.address(source) + rest.offset(0, item / strips.length) + strip;
       call[TransposeSpec.TARGET] =
           memory.address(target) + rest.offset(1, item / strips.length) + strip * along.stride(1);
-      kernel.run(from, to, to, to, columns, blocks, call);
+      transpose(from, to, call, 0, columns.length / lanes);
+      if (columns.length % lanes != 0) {
+        transpose(from, to, call, columns.length - lanes, 1);
+      }
     }
+  }
+
+  private void transpose(Object from, Object to, int[] call, int firstColumn, int blocks) {
+    call[TransposeSpec.FIRST_COLUMN] = firstColumn;
+    call[TransposeSpec.BLOCKS] = blocks;
+    kernel.run(from, to, to, to, columns, columns, call);
   }
 }
