@@ -43,15 +43,36 @@ final class LoweredValues {
   }
 
   /**
-   * A node for a formula to read. A transposed one is copied, or the formula would lose its lanes.
+   * An input for a formula to read. A conjugate leaves it where it lies, since that of a
+   * convolution's windows only goes into a product, and a copy would repeat each entry many times.
    */
-  ComplexExpr inRows(Node node) {
-    if (isRearranged(node)
-        && node.isBatched()
-        && loops.transposes(buffers.space(node), buffers.fresh(node), get(node))) {
+  ComplexExpr readBy(Node formula, Node input) {
+    return isConjugate(formula) ? get(input) : inRows(input);
+  }
+
+  /** A transposed node is copied, or a formula would lose its lanes. */
+  private ComplexExpr inRows(Node node) {
+    if (isConjugate(node) && isTransposed(node.inputs().getFirst())) {
+      put(node, inRows(node.inputs().getFirst()).conj());
+    } else if (isTransposed(node)) {
       put(node, ComplexExpr.load(copy(node)));
     }
     return get(node);
+  }
+
+  private boolean isTransposed(Node node) {
+    return isRearranged(node)
+        && node.isBatched()
+        && loops.transposes(buffers.space(node), buffers.fresh(node), get(node))
+        && !isSameAlongRows(node);
+  }
+
+  /** A formula then reads one number into all lanes. */
+  private boolean isSameAlongRows(Node node) {
+    int last = node.shape().rank() - 1;
+    return last >= 0
+        && node.shape().get(last) > 1
+        && get(node).accesses().getFirst().stride(last) == 0;
   }
 
   /** A view or reshape node applied to a value that has its input's shape. */

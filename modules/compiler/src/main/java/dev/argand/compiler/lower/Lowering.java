@@ -303,7 +303,7 @@ public final class Lowering {
       variables.put(
           map.names().get(index),
           values
-              .inRows(node.inputs().get(index))
+              .readBy(node, node.inputs().get(index))
               .move(access -> Layouts.broadcast(access, node.shape().rank())));
     }
     if (RangeGuard.needsNoStore(node)) {

@@ -65,6 +65,20 @@ class PlanStructureTest {
   }
 
   @Test
+  void theWeightGradientOfALongSignalReadsItsWindowsWhereTheyLie() {
+    Network filter =
+        network(
+            """
+            input: {shape: [1, 16384], type: complex}
+            layers: [conv: {channels: 12, kernel: 31}, modrelu, conv: {channels: 1, kernel: 31}]
+            """);
+    String plan = BenchmarkStep.of(filter, VECTOR, 1).executable().explain(1);
+    assertThat(lines(plan, "conv (backward)"))
+        .anyMatch(line -> line.startsWith("dot M=1 N=372"))
+        .noneMatch(line -> line.contains("16384, 31"));
+  }
+
+  @Test
   void theManualShowsTheStatementsOfItsExample() throws IOException {
     String[] blocks =
         Files.readString(Path.of("../../docs/compiler.md")).split("```(yaml|text)?", -1);
