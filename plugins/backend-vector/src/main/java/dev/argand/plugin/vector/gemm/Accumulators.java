@@ -5,7 +5,9 @@ import dev.argand.plugin.vector.codegen.Emitter;
 import dev.argand.plugin.vector.codegen.Emitter.Value;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A small matrix of running sums that stays in registers. */
 final class Accumulators {
@@ -14,13 +16,24 @@ final class Accumulators {
   private final int columns;
   private final List<Value> sums;
 
-  Accumulators(Emitter code, int rows, int columns) {
+  private Accumulators(Emitter code, int rows, int columns, Supplier<Value> zero) {
     this.code = code;
     this.rows = rows;
     this.columns = columns;
+    sums = Stream.generate(zero).limit((long) rows * columns).toList();
+  }
+
+  /** The sums start as copies of one zero, which is the quickest to compile. */
+  static Accumulators fromOneZero(Emitter code, int rows, int columns) {
     Value zero = code.constant(0);
-    sums = IntStream.range(0, rows * columns).mapToObj(_ -> code.copy(zero)).toList();
+    Accumulators sums = new Accumulators(code, rows, columns, () -> code.copy(zero));
     code.release(zero);
+    return sums;
+  }
+
+  /** Each sum starts from a constant of its own. */
+  static Accumulators fromOwnZeros(Emitter code, int rows, int columns) {
+    return new Accumulators(code, rows, columns, () -> code.constant(0));
   }
 
   Value get(int row, int column) {

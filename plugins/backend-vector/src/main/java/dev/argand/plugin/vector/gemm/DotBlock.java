@@ -5,8 +5,8 @@ import java.util.List;
 
 /** The rows and columns whose inner products {@link DotKernelSpec} keeps in registers. */
 record DotBlock(int rows, int columns) {
-  /** Each divides the matrix in the scratch room. */
-  private static final List<DotBlock> NARROW = List.of(new DotBlock(3, 4), new DotBlock(4, 3));
+  /** Each divides the matrix in the scratch room. Of two that are equally fast, the later wins. */
+  private static final List<DotBlock> NARROW = List.of(new DotBlock(4, 3), new DotBlock(3, 4));
 
   private static final List<DotBlock> WIDE =
       List.of(new DotBlock(3, 4), new DotBlock(4, 3), new DotBlock(6, 4), new DotBlock(4, 6));

@@ -51,7 +51,11 @@ record DotKernelSpec(Species species, int rows, int columns, boolean adds, boole
   public void emit(Emitter code) {
     Array left = code.array(0);
     Array right = code.array(1);
-    Accumulators sums = new Accumulators(code, rows, columns);
+    // With sixteen registers and one zero, HotSpot spills the adding form's sums in some runs.
+    Accumulators sums =
+        adds && species.bytes() < 64
+            ? Accumulators.fromOwnZeros(code, rows, columns)
+            : Accumulators.fromOneZero(code, rows, columns);
     Counter leftStep = code.argument(LEFT_STEP);
     Counter rightStep = code.argument(RIGHT_STEP);
     List<Counter> starts =

@@ -58,7 +58,8 @@ record GemvSpec(Species species, int vectors, int pitch, List<Product.Term> term
                 vector -> vector == vectors - 1 ? last : Int.of(vector * species.lanes()))
             .toList();
     List<Counter> starts = IntStream.range(0, DEPTH).mapToObj(code::argument).toList();
-    List<Accumulators> sums = terms.stream().map(_ -> new Accumulators(code, 1, vectors)).toList();
+    List<Accumulators> sums =
+        terms.stream().map(_ -> Accumulators.fromOneZero(code, 1, vectors)).toList();
     code.loop(
         Int.of(0),
         code.argument(DEPTH),

@@ -103,7 +103,7 @@ record MicroKernelSpec(
               Int.of(1),
               group -> {
                 Factors factors = new Factors(code, weights, right, starts(code, group, 0));
-                Accumulators sums = new Accumulators(code, rows, vectors);
+                Accumulators sums = Accumulators.fromOneZero(code, rows, vectors);
                 multiply(factors, sums, depth, block, lead);
                 if (unroll > 0) {
                   code.loop(
