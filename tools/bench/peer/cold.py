@@ -47,7 +47,10 @@ def race(path: Path, samples: int, folder: Path) -> float:
     module = Planar(modelfile.load(path), [], samples)
     planes, x, y = tuple(module.planes.values()), folder / "x.npy", folder / "y.npy"
     np.save(x, (torch.complex(*planes) if planes[1:] else planes[0]).numpy())
-    (folder / "m.onnx").write_bytes(module.exported())
+    try:
+        (folder / "m.onnx").write_bytes(module.exported())
+    except RuntimeError as fault:
+        sys.exit(f"PyTorch cannot export {path}: {fault}")
     torch.jit.trace(module, planes).save(folder / "m.pt")
     own = best_seconds(*ARGAND, "predict", path, "--input", x, "--out", y, writes=y)
     onnx = best_seconds(sys.executable, "-c", SCRIPT.format(ONNX), folder / "m.onnx", x, y, writes=y)

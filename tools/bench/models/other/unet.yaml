@@ -8,6 +8,6 @@ layers:
         - []
         - - conv: {channels: 16, kernel: 3, stride: 2}
           - modrelu
-          - conv-transpose: {channels: 8, kernel: 4, stride: 2}
+          - conv-transpose: {channels: 8, kernel: 4, stride: 2, padding: zeros}
   - conv: {channels: 2, kernel: 3}
 train: {batch: 8}

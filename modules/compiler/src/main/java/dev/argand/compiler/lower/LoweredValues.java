@@ -43,31 +43,19 @@ final class LoweredValues {
   }
 
   /**
-   * An input for a formula to read. A conjugate leaves it where it lies, since that of a
-   * convolution's windows only goes into a product, and a copy would repeat each entry many times.
+   * A node for a formula to read. A transposed one is copied, or the formula would lose its lanes.
    */
-  ComplexExpr readBy(Node formula, Node input) {
-    return isConjugate(formula) ? get(input) : inRows(input);
-  }
-
-  /** A transposed node is copied, or a formula would lose its lanes. */
-  private ComplexExpr inRows(Node node) {
-    if (isConjugate(node) && isTransposed(node.inputs().getFirst())) {
-      put(node, inRows(node.inputs().getFirst()).conj());
-    } else if (isTransposed(node)) {
+  ComplexExpr inRows(Node node) {
+    if (isRearranged(node)
+        && node.isBatched()
+        && loops.transposes(buffers.space(node), buffers.fresh(node), get(node))
+        && !isSameAlongRows(node)) {
       put(node, ComplexExpr.load(copy(node)));
     }
     return get(node);
   }
 
-  private boolean isTransposed(Node node) {
-    return isRearranged(node)
-        && node.isBatched()
-        && loops.transposes(buffers.space(node), buffers.fresh(node), get(node))
-        && !isSameAlongRows(node);
-  }
-
-  /** A formula then reads one number into all lanes. */
+  /** Such a node needs no copy: a formula reads one number into all lanes. */
   private boolean isSameAlongRows(Node node) {
     int last = node.shape().rank() - 1;
     return last >= 0
@@ -155,7 +143,7 @@ final class LoweredValues {
         || node.primitive() instanceof Primitive.Reshape;
   }
 
-  private static boolean isConjugate(Node node) {
+  static boolean isConjugate(Node node) {
     return node.primitive() instanceof Primitive.Elementwise map && map.formula().equals(CONJUGATE);
   }
 }

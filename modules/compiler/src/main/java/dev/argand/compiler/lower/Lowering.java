@@ -298,12 +298,14 @@ public final class Lowering {
 
   private ComplexExpr elementwise(Node node, Primitive.Elementwise map) {
     Shape space = buffers.space(node);
+    // A product reads a conjugate where it lies. A copy of windows would repeat each entry.
+    Function<Node, ComplexExpr> read =
+        LoweredValues.isConjugate(node) && demand.feedsProduct(node) ? values::get : values::inRows;
     Map<String, ComplexExpr> variables = new HashMap<>();
     for (int index = 0; index < node.inputs().size(); index++) {
       variables.put(
           map.names().get(index),
-          values
-              .readBy(node, node.inputs().get(index))
+          read.apply(node.inputs().get(index))
               .move(access -> Layouts.broadcast(access, node.shape().rank())));
     }
     if (RangeGuard.needsNoStore(node)) {

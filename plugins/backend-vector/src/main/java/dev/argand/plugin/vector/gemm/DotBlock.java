@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The rows and columns whose inner products {@link DotKernelSpec} keeps in registers. */
 record DotBlock(int rows, int columns) {
-  /** Each divides the matrix in the scratch room. Of two that are equally fast, the later wins. */
+  /** Each divides the matrix in the scratch room. */
   private static final List<DotBlock> NARROW = List.of(new DotBlock(4, 3), new DotBlock(3, 4));
 
   private static final List<DotBlock> WIDE =
@@ -14,7 +14,10 @@ record DotBlock(int rows, int columns) {
   /** The vectors of all columns together that stay in the first-level cache while rows pass. */
   private static final int CACHED_VECTORS = 384;
 
-  /** The block that does so many rows and columns soonest; the last is filled up with repeats. */
+  /**
+   * The block that does so many rows and columns soonest; the last is filled up with repeats. A tie
+   * goes to the later in the list, so that fewer rows pass by the cached columns.
+   */
   static DotBlock fastest(int rows, int columns, Species species) {
     DotBlock best = new DotBlock(1, 1);
     for (DotBlock size : species.bytes() == 64 ? WIDE : NARROW) {

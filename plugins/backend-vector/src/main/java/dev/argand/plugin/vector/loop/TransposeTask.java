@@ -91,6 +91,6 @@ public final class TransposeTask implements Task {
   private void transpose(Object from, Object to, int[] call, int firstColumn, int blocks) {
     call[TransposeSpec.FIRST_COLUMN] = firstColumn;
     call[TransposeSpec.BLOCKS] = blocks;
-    kernel.run(from, to, to, to, columns, columns, call);
+    kernel.run(from, to, to, to, columns, /* unused */ columns, call);
   }
 }
