@@ -71,8 +71,9 @@ class ProductFormsTest {
     Node weights = Node.variable("w", Shape.of(512, 16), Domain.REAL);
     Node y = Node.contract("oi,ihw->ohw", weights, x.slice(2, 0, 3)).map("tanh(z)");
     Graph graph = new Graph(List.of(x), List.of(y));
+    // Whole rows of 3, in as many strips as the processor's cache asks for.
     assertThat(RandomGraphTest.backend("vector").compile(graph, Precision.SINGLE, 1).explain(1))
-        .contains("=192 ");
+        .containsPattern("=(24|48|96|192) ");
   }
 
   @ParameterizedTest
@@ -95,7 +96,9 @@ class ProductFormsTest {
   void theCopyOfALargeMatrixHasItsColumnsInPanels(int outputs) {
     Node x = Node.input("x", Shape.of(1100), Domain.REAL);
     Node weights = Node.variable("w", Shape.of(outputs, 1100), Domain.REAL);
-    assertThat(check(x, List.of(weights), Node.contract("oi,i->o", weights, x), 4))
+    Node y = Node.contract("oi,i->o", weights, x);
+    // The samples must fill no whole vectors, and processors differ in their width.
+    assertThat(check(x, List.of(weights), y, 4) + check(x, List.of(weights), y, 6))
         .containsPattern("loop \\[\\d+, 1100, (8|16|32), 1]");
   }
 

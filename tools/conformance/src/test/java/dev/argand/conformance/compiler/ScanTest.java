@@ -58,7 +58,9 @@ final class ScanTest {
     String plan = trainingPlan(3000);
     assertThat(plan)
         .hasLineCount((int) trainingPlan(30).lines().count())
-        .contains("for each of 3000 steps", "M=20 N=20 K=48000");
+        .contains("for each of 3000 steps")
+        // All steps of a tile, which has as many samples as the processor has lanes.
+        .containsPattern("M=20 N=20 K=(12|24|48)000");
   }
 
   @Test
