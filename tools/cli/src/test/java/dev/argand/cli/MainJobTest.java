@@ -111,7 +111,10 @@ class MainJobTest extends Workspace {
     succeed("predict @c.safetensors --input @u.csv --labels --out @p.csv");
     assertThat(file("p.csv")).hasContent("label\n'=sea\n<b>&\n");
     succeed("predict @c.safetensors --input @u.csv --labels --out @p.npy");
-    assertThat(DataFiles.read(file("p.npy").toString()).classes()).containsExactly("=sea", "<b>&");
+    var labels = DataFiles.read(file("p.npy").toString());
+    assertThat(labels.classes()).containsExactly("<b>&", "=sea");
+    Tensor numbers = labels.values().read();
+    assertThat(new double[] {numbers.re(0), numbers.re(1)}).containsExactly(1, 0);
     write("u.csv", "right,middle\n5,0.5\n");
     assertThat(refusal("predict @c.safetensors --input @u.csv --out @p.csv"))
         .contains("'left' is missing");
